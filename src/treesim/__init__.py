@@ -1,0 +1,1 @@
+"""Sentence similarity on the human scale."""

@@ -1,0 +1,1 @@
+"""Pairs, readers, benchmarks and their protocols."""

@@ -1,0 +1,44 @@
+"""Sentence pairs, their label scale, and the splits of a data set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+# How a benchmark turns its subsets into one figure: over all pairs at once, as a mean
+# weighted by subset size, or as a plain mean.
+Aggregation = Literal["pooled", "weighted", "mean"]
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    first: str
+    second: str
+    gold: float | None = None
+    subset: str = "all"  # the row of the results table
+    domain: str = ""  # the source across years; folds hold out whole domains
+    languages: tuple[str, str] = ("en", "en")
+    origin: str = ""  # shared by translations of one pair, which folds keep together
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    scale: Scale
+    train: Sequence[Pair]
+    val: Sequence[Pair] = ()  # when empty, validation is out-of-fold on `train`
+    test: Sequence[Pair] = ()
+    aggregation: Aggregation = "pooled"
+    overlap_removed: int = 0  # training pairs dropped because they are test pairs
+    overlap_kept: int = 0  # the same, left in to keep a published split
+
+
+def gold_scores(pairs: Sequence[Pair]) -> np.ndarray:
+    return np.array([pair.gold for pair in pairs], dtype=np.float64)

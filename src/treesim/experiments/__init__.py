@@ -1,0 +1,1 @@
+"""Training and evaluation runs: the Hydra and wandb glue."""

@@ -1,0 +1,1 @@
+"""Feature families: thin adapters from the algorithms to table columns."""

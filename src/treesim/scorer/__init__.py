@@ -1,0 +1,1 @@
+"""Fitting, scoring, saving and loading a whole model."""

@@ -1,0 +1,1 @@
+"""Parsed sentences, word vectors and lexicons."""

@@ -1,0 +1,1 @@
+"""The child-sum Tree-LSTM, on pre-parsed trees."""
