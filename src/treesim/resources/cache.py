@@ -1,0 +1,36 @@
+"""Where cached files live, and the hashes that name and check them."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+import pooch
+
+from treesim.errors import ResourceError
+
+
+def cache_dir(*parts: str) -> Path:
+    """A folder of the cache, created if need be. `TREESIM_CACHE` moves the whole cache."""
+    root = Path(os.environ.get("TREESIM_CACHE") or pooch.os_cache("treesim"))
+    folder = root.expanduser().absolute().joinpath(*parts)
+    remedy = "Set TREESIM_CACHE to a folder that you can write to."
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ResourceError(
+            f"Cannot create the cache folder {folder}: {error.strerror}. {remedy}"
+        ) from error
+    if not os.access(folder, os.W_OK):
+        raise ResourceError(f"The cache folder {folder} is read-only. {remedy}")
+    return folder
+
+
+def file_sha256(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(value: object) -> str:
+    """A short hash of JSON-able data, the same in every process and for any order of keys."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,119 @@
+"""Public data files: downloaded on first use, checked against their SHA-256 and cached."""
+
+import logging
+import os
+import shutil
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from urllib.parse import quote
+
+import pooch
+
+from treesim.errors import ResourceError, ResourceUnavailableError
+from treesim.resources.atomic import atomic_file
+from treesim.resources.cache import cache_dir, file_sha256
+
+log = logging.getLogger(__name__)
+
+# Seconds to connect, and to wait for more bytes. The first is short: being offline is common.
+_TIMEOUT = (5, 30)
+
+
+@dataclass(frozen=True, slots=True)
+class PinnedFile:
+    url: str
+    sha256: str
+    size: int
+
+
+@cache
+def manifest() -> dict[str, PinnedFile]:
+    """Every file that can be fetched, by `<owner>/<repo>/<path>`."""
+    text = files("treesim.resources").joinpath("manifest.toml").read_text(encoding="utf-8")
+    return {
+        f"{repository}/{path}": PinnedFile(
+            f"https://raw.githubusercontent.com/{repository}/{entry['commit']}/{quote(path)}",
+            sha256,
+            size,
+        )
+        for repository, entry in tomllib.loads(text).items()
+        for path, (sha256, size) in entry["files"].items()
+    }
+
+
+def checksum(path: str) -> str:
+    """The pinned SHA-256 of a file, without fetching it."""
+    return _pinned(path).sha256
+
+
+def fetch(path: str) -> Path:
+    """The cached copy of `<owner>/<repo>/<path>`, from `TREESIM_MIRROR` alone if that is set."""
+    pinned = _pinned(path)
+    cached = cache_dir("data") / path
+    if cached.is_file():
+        if file_sha256(cached) == pinned.sha256:
+            return cached
+        log.warning("The cached file %s is damaged. Fetching it again.", cached)
+
+    mirror = os.environ.get("TREESIM_MIRROR", "")
+    source = _in_mirror(mirror, path) if mirror else pinned.url
+    try:
+        with atomic_file(cached) as draft:
+            _transfer(source, draft, pinned.size)
+            _verify(draft, pinned, source)
+    except OSError as error:  # which includes every failure of an HTTP request
+        remedy = (
+            f"TREESIM_MIRROR is {mirror}, so no other source was tried: put {pinned.url} there, "
+            "or unset the variable."
+            if mirror
+            else "Check the connection, or set TREESIM_MIRROR to a folder or URL that holds the "
+            "file as <owner>/<repo>/<path>."
+        )
+        raise ResourceUnavailableError(
+            f"Cannot fetch {source} ({_reason(error)}). {remedy}"
+        ) from error
+    return cached
+
+
+def _pinned(path: str) -> PinnedFile:
+    if path not in manifest():
+        raise ResourceError(
+            f"{path} is not a known data file. They are listed in treesim/resources/manifest.toml."
+        )
+    return manifest()[path]
+
+
+def _in_mirror(mirror: str, path: str) -> str | Path:
+    if mirror.startswith(("http://", "https://")):
+        return f"{mirror.rstrip('/')}/{quote(path)}"
+    return Path(mirror.removeprefix("file://")).expanduser() / path
+
+
+def _transfer(source: str | Path, destination: Path, size: int) -> None:
+    amount = f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.1f} kB"
+    if isinstance(source, Path):
+        shutil.copyfile(source, destination)
+        log.info("Copied %s (%s) into the cache", source, amount)
+    else:
+        log.info("Downloading %s (%s)", source, amount)
+        pooch.HTTPDownloader(timeout=_TIMEOUT, chunk_size=1 << 16)(source, str(destination), None)
+
+
+def _verify(file: Path, pinned: PinnedFile, source: str | Path) -> None:
+    found = file_sha256(file)
+    if found != pinned.sha256:
+        raise ResourceError(
+            f"{source} fails its checksum: its SHA-256 is {found}, not {pinned.sha256}. "
+            f"It was not kept. Try again, or give TREESIM_MIRROR an unchanged copy of {pinned.url}."
+        )
+
+
+def _reason(error: OSError) -> str:
+    """A few words in place of the HTTP library's nested messages."""
+    response = getattr(error, "response", None)
+    if response is not None:
+        return f"HTTP status {response.status_code}"
+    return error.strerror or "the connection failed"
