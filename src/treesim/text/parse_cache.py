@@ -1,0 +1,54 @@
+"""Parses on disk: one SQLite file for each parser version, which processes can share."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import fields
+
+from treesim.errors import ResourceError
+from treesim.resources.cache import cache_dir
+from treesim.text.sentence import Sentence
+
+# Raise this when `Sentence` or the way that it is filled changes.
+LAYOUT = 1
+
+
+class ParseCache:
+    def __init__(self, parser_version: str) -> None:
+        self.path = cache_dir("parses") / f"{parser_version}-{LAYOUT}.sqlite"
+
+    def read(self, texts: Iterable[str], entities: bool) -> dict[str, Sentence]:
+        """The stored parses of `texts`, leaving out any that lack wanted entities."""
+        found = {}
+        with self._connect() as database:
+            for text in texts:
+                row = database.execute("SELECT parse FROM parses WHERE text = ?", [text]).fetchone()
+                if row:
+                    *columns, labels = json.loads(row[0])
+                    if entities and labels is None:
+                        continue
+                    tokens = [*map(tuple, columns), tuple(labels) if entities else None]
+                    found[text] = Sentence(*tokens)  # type: ignore[arg-type]
+        return found
+
+    def write(self, parses: Mapping[str, Sentence]) -> None:
+        names = [field.name for field in fields(Sentence)]
+        rows = [
+            (text, json.dumps([getattr(sentence, name) for name in names]))
+            for text, sentence in parses.items()
+        ]
+        with self._connect() as database:
+            database.executemany("INSERT OR REPLACE INTO parses VALUES (?, ?)", rows)
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.path, timeout=120)) as database, database:
+                database.execute("CREATE TABLE IF NOT EXISTS parses (text PRIMARY KEY, parse)")
+                yield database
+        except sqlite3.Error as error:
+            raise ResourceError(
+                f"The parse cache {self.path} cannot be used ({error}). "
+                "Delete it, or set TREESIM_CACHE to another folder."
+            ) from error

@@ -1,0 +1,92 @@
+"""Dependency parsing with spaCy, once for each distinct sentence."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from treesim.errors import DataError, ResourceError
+from treesim.progress import track
+from treesim.resources.pipeline import pipeline_folder, pipeline_identity
+from treesim.text.parse_cache import ParseCache
+from treesim.text.sentence import Sentence, normalise
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+BATCH = 128
+# spaCy's parser needs about 1 GB for this many characters.
+MAX_CHARACTERS = 100_000
+
+
+class Parser:
+    """`entities` adds entity recognition, which halves the speed. `cache` keeps parses on disk."""
+
+    def __init__(self, entities: bool = False, cache: bool = False) -> None:
+        self.entities = entities
+        self.cache = cache
+
+    def parse(self, texts: Sequence[str]) -> list[Sentence]:
+        texts = [normalise(text) for text in texts]
+        store = ParseCache(parser_version()) if self.cache else None
+        parsed = store.read(set(texts), self.entities) if store else {}
+        missing = [text for text in dict.fromkeys(texts) if text not in parsed]
+        if missing and len(longest := max(missing, key=len)) > MAX_CHARACTERS:
+            raise DataError(
+                f"The text that starts {longest[:40]!r} has {len(longest):,} characters, and the "
+                f"limit is {MAX_CHARACTERS:,}. Split it into shorter texts."
+            )
+        for start in track(range(0, len(missing), BATCH), f"Parsing {len(missing):,} sentences"):
+            batch = missing[start : start + BATCH]
+            fresh = dict(zip(batch, self._annotate(batch), strict=True))
+            parsed |= fresh
+            if store:
+                store.write(fresh)
+        return [parsed[text] for text in texts]
+
+    def _annotate(self, inputs: "Sequence[str | Doc]") -> list[Sentence]:
+        documents = _load(pipeline_folder()).pipe(
+            inputs, batch_size=BATCH, disable=[] if self.entities else ["ner"]
+        )
+        return [_to_sentence(document, self.entities) for document in documents]
+
+
+def parser_version() -> str:
+    return f"{pipeline_identity()}-spacy-{version('spacy')}"
+
+
+@cache
+def _load(folder: Path) -> "Language":
+    import spacy
+
+    try:
+        return spacy.load(folder, exclude=["senter"])
+    except (OSError, ValueError) as error:
+        raise ResourceError(
+            f"The spaCy pipeline in {folder} does not load ({error}). Delete or reinstall it."
+        ) from error
+
+
+def _to_sentence(document: "Doc", entities: bool) -> Sentence:
+    heads = [token.head.i for token in document]
+    relations = [token.dep_ for token in document]
+    # spaCy gives a root for each sentence that it finds. The longest one adopts the others.
+    spans = sorted(document.sents, key=len, reverse=True) if len(document) else []
+    for span in spans:
+        for token in span:
+            if token.head.i == token.i:
+                heads[token.i], relations[token.i] = spans[0].root.i, "parataxis"
+    if spans:
+        heads[spans[0].root.i], relations[spans[0].root.i] = -1, "ROOT"
+    labels = (f"{token.ent_iob_}-{token.ent_type_}" if token.ent_type else "" for token in document)
+    return Sentence(
+        words=tuple(token.text for token in document),
+        lemmas=tuple(token.lemma_ for token in document),
+        tags=tuple(token.tag_ for token in document),
+        heads=tuple(heads),
+        relations=tuple(relations),
+        spaces=tuple(bool(token.whitespace_) for token in document),
+        entities=tuple(labels) if entities else None,
+    )

@@ -1,0 +1,25 @@
+"""A parsed sentence as plain data, so that nothing above this package needs spaCy."""
+
+import unicodedata
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One value per token in each field. The heads form a single tree."""
+
+    words: tuple[str, ...]
+    lemmas: tuple[str, ...]
+    tags: tuple[str, ...]  # Penn Treebank
+    heads: tuple[int, ...]  # -1 at the root
+    relations: tuple[str, ...]  # spaCy's dependency labels
+    spaces: tuple[bool, ...]  # whether a space follows the token
+    entities: tuple[str, ...] | None = None  # "B-PERSON", "I-PERSON" or ""; None if not looked for
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+
+def normalise(text: str) -> str:
+    """Remove the differences that a reader cannot see: runs of white space, and Unicode form."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
