@@ -1,0 +1,94 @@
+"""The child-sum Tree-LSTM and its distance-and-angle head (Tai, Socher and Manning 2015)."""
+
+import math
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from treesim.errors import ConfigError, DataError
+from treesim.treelstm import dgl_engine, fused
+from treesim.treelstm.batch import Batch, make_batch
+from treesim.treelstm.settings import Settings
+from treesim.treelstm.trees import TreePairs
+
+_ENGINES = {"fused": fused.root_states, "dgl": dgl_engine.root_states}
+SCORING_BATCH_SIZE = 128
+
+
+class ChildSumEncoder(nn.Module):
+    """Turns each tree of a batch into its root's hidden state."""
+
+    def __init__(self, input_size: int, memory: int, engine: str) -> None:
+        super().__init__()
+        self.engine = engine
+        self.word_gates = nn.Linear(input_size, 4 * memory)
+        self.children_gates = nn.Linear(memory, 3 * memory, bias=False)
+        self.child_forget = nn.Linear(memory, memory, bias=False)
+
+    def forward(self, batch: Batch) -> Tensor:
+        u_iou, u_f = self.children_gates.weight, self.child_forget.weight
+        projected = self.word_gates(batch.vectors.to(u_f.dtype))
+        # Rounding would build up along a tree's depth, so the recurrence keeps full precision.
+        with torch.autocast(projected.device.type, enabled=False):
+            return _ENGINES[self.engine](batch, projected.to(u_f.dtype), u_iou, u_f)
+
+
+class SimilarityNetwork(nn.Module):
+    """Predicts a distribution over evenly spaced points of the label scale, `low` to `high`."""
+
+    def __init__(self, input_size: int, settings: Settings, low: float, high: float) -> None:
+        super().__init__()
+        if not (math.isfinite(low) and math.isfinite(high) and low < high):
+            raise ConfigError(
+                f"A label scale cannot run from {low} to {high}. Give a finite low below the high."
+            )
+        self.input_size, self.settings, self.low, self.high = input_size, settings, low, high
+        self.encoder = ChildSumEncoder(input_size, settings.memory, settings.engine)
+        self.compare = nn.Linear(2 * settings.memory, settings.hidden)
+        self.classify = nn.Linear(settings.hidden, settings.classes)
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Log-probabilities, one row a pair."""
+        first, second = self.encoder(batch).chunk(2)
+        angle_and_distance = torch.cat([first * second, (first - second).abs()], dim=1)
+        logits = self.classify(self.compare(angle_and_distance).sigmoid())
+        return logits.log_softmax(dim=1, dtype=torch.promote_types(logits.dtype, torch.float32))
+
+    def expectation(self, probabilities: Tensor) -> Tensor:
+        """The score that each distribution stands for, on the label scale."""
+        points = torch.linspace(
+            self.low, self.high, self.settings.classes, device=probabilities.device
+        )
+        return (probabilities * points).sum(dim=1)
+
+    def target(self, gold: Tensor) -> Tensor:
+        """The distribution on the two points around each label whose expectation is the label."""
+        classes = self.settings.classes
+        position = (gold - self.low) / (self.high - self.low) * (classes - 1)
+        distance = position[:, None] - torch.arange(classes, device=gold.device)
+        return (1 - distance.abs()).clamp(min=0)
+
+    def loss(self, log_probabilities: Tensor, gold: Tensor) -> Tensor:
+        """The mean KL divergence from the targets. The optimiser adds the L2 term."""
+        return nn.functional.kl_div(log_probabilities, self.target(gold), reduction="batchmean")
+
+
+@torch.inference_mode()
+def predict(network: SimilarityNetwork, pairs: TreePairs) -> np.ndarray:
+    """Each pair's score on the label scale, in input order, computed on the network's device."""
+    if not len(pairs):
+        return np.empty(0)
+    if pairs.vectors.shape[1] != network.input_size:
+        raise DataError(
+            f"The Tree-LSTM takes word vectors of size {network.input_size}, not "
+            f"{pairs.vectors.shape[1]}. Use the vectors that it was trained with."
+        )
+    device = network.classify.weight.device
+    scores = []
+    for start in range(0, len(pairs), SCORING_BATCH_SIZE):
+        batch = make_batch(pairs, range(len(pairs))[start : start + SCORING_BATCH_SIZE])
+        if device.type == "cuda":
+            batch = batch.pin_memory()
+        scores.append(network.expectation(network(batch.to(device, device.type == "cuda")).exp()))
+    return torch.cat(scores).cpu().numpy().astype(np.float64).clip(network.low, network.high)

@@ -1,0 +1,104 @@
+"""Parsed sentences as the Tree-LSTM takes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from treesim.errors import DataError
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """A dependency tree: each node's row in a vector table, and its parent (-1 at the root)."""
+
+    words: np.ndarray
+    heads: np.ndarray
+    heights: np.ndarray = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        words, heads = np.asarray(self.words), np.asarray(self.heads)
+        if words.ndim != 1 or words.shape != heads.shape or not len(words):
+            raise DataError(
+                f"A tree has words of shape {words.shape} and heads of shape {heads.shape}. "
+                "Give at least one word, and one head for each."
+            )
+        if words.dtype.kind not in "iu" or heads.dtype.kind not in "iu" or words.min() < 0:
+            raise DataError(
+                "A tree's words must be row numbers from 0, and its heads node numbers. "
+                "Give both as integer arrays."
+            )
+        object.__setattr__(self, "words", words.astype(np.int64))
+        object.__setattr__(self, "heads", heads.astype(np.int64))
+        object.__setattr__(self, "heights", _heights(heads.tolist()))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+
+def _heights(heads: list[int]) -> np.ndarray:
+    """Each node's distance from its farthest leaf. Fails unless `heads` form one tree."""
+    if heads.count(-1) != 1 or min(heads) < -1 or max(heads) >= len(heads):
+        raise DataError(
+            f"A tree of {len(heads)} nodes has {heads.count(-1)} roots and heads from {min(heads)} "
+            f"to {max(heads)}. Mark one root with -1 and keep other heads below {len(heads)}."
+        )
+    waiting = [0] * len(heads)
+    for head in heads:
+        if head >= 0:
+            waiting[head] += 1
+    heights = [0] * len(heads)
+    ready = [node for node, children in enumerate(waiting) if not children]
+    # The queue grows as it is read, in order of height, so a node's last child is its tallest.
+    for node in ready:
+        head = heads[node]
+        if head >= 0:
+            waiting[head] -= 1
+            if not waiting[head]:
+                heights[head] = heights[node] + 1
+                ready.append(head)
+    if len(ready) < len(heads):
+        raise DataError("A tree's heads form a cycle. Every node must lead up to the root.")
+    return np.array(heights, dtype=np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class TreePairs:
+    """Pairs of trees, the frozen vector table that their words index, and any labels."""
+
+    first: Sequence[Tree]
+    second: Sequence[Tree]
+    vectors: np.ndarray
+    gold: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.first) != len(self.second):
+            raise DataError(
+                f"There are {len(self.first)} first trees and {len(self.second)} second trees. "
+                "Give one of each for every pair."
+            )
+        if self.gold is not None and np.shape(self.gold) != (len(self),):
+            raise DataError(
+                f"{len(self)} pairs have labels of shape {np.shape(self.gold)}. "
+                "Give one label for every pair."
+            )
+        if self.vectors.ndim != 2 or not np.isfinite(self.vectors).all():
+            raise DataError("The word vectors must be a table of finite numbers, one row a word.")
+        words = [tree.words for side in (self.first, self.second) for tree in side]
+        if words and (last := np.concatenate(words).max()) >= len(self.vectors):
+            raise DataError(
+                f"A tree uses row {last} of a vector table with {len(self.vectors)} rows. "
+                "Give the table that the trees were numbered with."
+            )
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def select(self, indices: Sequence[int] | np.ndarray) -> "TreePairs":
+        """The pairs at `indices`, in that order, sharing this vector table."""
+        return TreePairs(
+            [self.first[index] for index in indices],
+            [self.second[index] for index in indices],
+            self.vectors,
+            None if self.gold is None else self.gold[np.asarray(indices, dtype=np.int64)],
+        )
