@@ -1,0 +1,34 @@
+"""When two pairs are the same: they match ignoring order, case and punctuation."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from treesim.data.pairs import Pair
+
+
+def sentence_key(text: str) -> str:
+    """The letters, marks and digits of `text` in any script, without case."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    # Spaces go too, because sources differ in how they split "don't" and "U.S.".
+    key = "".join(char for char in folded if unicodedata.category(char)[0] in "LMN")
+    # Texts of symbols alone, such as emoji, would otherwise all be one sentence.
+    return key or "".join(folded.split())
+
+
+def pair_key(pair: Pair) -> str:
+    return "\t".join(sorted((sentence_key(pair.first), sentence_key(pair.second))))
+
+
+def pair_hashes(pairs: Iterable[Pair]) -> np.ndarray:
+    """One int64 for each pair's key. Saved models keep these, so they must never change."""
+    prefixes = b"".join(hashlib.sha256(pair_key(pair).encode()).digest()[:8] for pair in pairs)
+    return np.frombuffer(prefixes, dtype="<i8").astype(np.int64)
+
+
+def remove_overlap(train: Sequence[Pair], held_out: Iterable[Pair]) -> list[Pair]:
+    """The pairs of `train` that are not in `held_out`, in their order."""
+    held_out_keys = {pair_key(pair) for pair in held_out}
+    return [pair for pair in train if pair_key(pair) not in held_out_keys]
