@@ -1,0 +1,147 @@
+"""A data set made of the user's own files of labelled pairs."""
+
+import logging
+import math
+import re
+from collections.abc import Sequence
+
+from treesim.data.columns import (
+    KNOWN_NAMES,
+    describe_column,
+    find_column,
+    guess_label,
+    guess_texts,
+    list_columns,
+)
+from treesim.data.overlap import remove_overlap
+from treesim.data.pairs import Dataset, Pair, Scale, gold_scores
+from treesim.data.tables import Row, Table, parse_number, read_table
+from treesim.errors import DataError
+
+log = logging.getLogger(__name__)
+
+_NAME_COLUMNS = "data.columns=[A,B,LABEL]"
+
+
+def load_files(
+    train: str | None,
+    val: str | None,
+    test: str | None,
+    low: float,
+    high: float,
+    columns: Sequence[str] | None = None,
+    domain_column: str | None = None,
+) -> Dataset:
+    """Read the files that are given, and take validation and test pairs out of training.
+
+    `columns` are the two texts and the label, by name or by position from 1.
+    """
+    if train is None and val is None and test is None:
+        raise DataError("No file was given. Set data.train=FILE to train, or data.test=FILE.")
+    if columns is not None and (isinstance(columns, str) or len(columns) != 3):
+        raise DataError(f"Name two text columns and a label, as {_NAME_COLUMNS}, not {columns}.")
+    scale = _checked_scale(low, high)
+    all_train, val_pairs, test_pairs = (
+        [] if path is None else _read_pairs(str(path), scale, columns, domain_column)
+        for path in (train, val, test)
+    )
+    train_pairs = remove_overlap(all_train, [*val_pairs, *test_pairs])
+    if all_train and not train_pairs:
+        raise DataError(
+            f"Every pair of {train} is also a validation or test pair, which leaves nothing to "
+            "train on. Give data.val and data.test other pairs, or leave them out."
+        )
+    removed = len(all_train) - len(train_pairs)
+    return Dataset("file", scale, train_pairs, val_pairs, test_pairs, overlap_removed=removed)
+
+
+def _checked_scale(low: object, high: object) -> Scale:
+    if isinstance(low, int | float) and isinstance(high, int | float) and 0 < high - low < math.inf:
+        return Scale(float(low), float(high))
+    raise DataError(
+        f"data.low={low} and data.high={high} are not a scale. Give two numbers, the lower first."
+    )
+
+
+def _read_pairs(
+    path: str, scale: Scale, columns: Sequence[str] | None, domain_column: str | None
+) -> list[Pair]:
+    table = read_table(path, KNOWN_NAMES.union(map(str, columns or ())))
+    domain = None if domain_column is None else find_column(table, domain_column)
+    first, second, label = chosen = _choose_columns(table, columns, domain)
+    log.info(
+        "%s: %d pairs, with texts in %s and %s and labels in %s",
+        path,
+        len(table.rows),
+        *(describe_column(table, column) for column in chosen),
+    )
+    pairs = []
+    for row in table.rows:
+        texts = _cell(table, row, first, "text"), _cell(table, row, second, "text")
+        source = "" if domain is None else _cell(table, row, domain, "domain")
+        gold = _label(table, row, label, scale)
+        pairs.append(Pair(*texts, gold, subset=source or "all", domain=source))
+    _warn_if_scale_is_too_wide(path, pairs, scale)
+    return pairs
+
+
+def _choose_columns(table: Table, columns: Sequence[str] | None, domain: int | None) -> list[int]:
+    if columns is not None:
+        chosen = [find_column(table, column) for column in columns]
+        if len(set(chosen)) < len(chosen):
+            raise DataError(f"{columns} repeats a column. Name three, as {_NAME_COLUMNS}.")
+        return chosen
+    taken = [] if domain is None else [domain]
+    texts = guess_texts(table, taken)
+    label = None if texts is None else guess_label(table, [*taken, *texts])
+    if texts is None or label is None:
+        missing = "two texts" if texts is None else "label"
+        raise DataError(
+            f"{table.path}: cannot tell where to find the {missing} among {list_columns(table)}. "
+            f"Each row needs two texts and a number: set {_NAME_COLUMNS}, by name or by position "
+            "from 1."
+        )
+    return [*texts, label]
+
+
+def _cell(table: Table, row: Row, column: int, role: str) -> str:
+    cell = row.cells[column].strip()
+    if not cell:
+        setting = "data.domain_column=NAME" if role == "domain" else _NAME_COLUMNS
+        raise DataError(
+            f"{table.path}, line {row.line}: the {role} in {describe_column(table, column)} is "
+            f"empty. Fill it in, delete the row, or choose another column with {setting}."
+        )
+    return cell
+
+
+def _label(table: Table, row: Row, column: int, scale: Scale) -> float:
+    cell = _cell(table, row, column, "label")
+    subject = f"{table.path}, line {row.line}: the label {cell!r}"
+    label = parse_number(cell)
+    if label is None:
+        raise DataError(
+            f"{subject} in {describe_column(table, column)} is not a number. Correct it, or "
+            f"choose another column with {_NAME_COLUMNS}."
+        )
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell) and label * 1000 <= scale.high:
+        raise DataError(
+            f"{subject} could be {label:g} or {label * 1000:g}. Write it without a comma."
+        )
+    if not scale.low <= label <= scale.high:
+        raise DataError(
+            f"{subject} is off the scale of {scale.low:g} to {scale.high:g}. Correct it, or give "
+            "your scale with data.low=LOWEST data.high=HIGHEST."
+        )
+    return label
+
+
+def _warn_if_scale_is_too_wide(path: str, pairs: Sequence[Pair], scale: Scale) -> None:
+    """Labels from 0 to 1 fit the default scale too, and would pass unnoticed."""
+    labels = gold_scores(pairs)
+    if len(labels) >= 10 and labels.max() - labels.min() <= (scale.high - scale.low) / 4:
+        log.warning(
+            "%s: labels run only from %g to %g on a scale of %g to %g. If yours is another "
+            "scale, set data.low= and data.high=.",
+            *(path, labels.min(), labels.max(), scale.low, scale.high),
+        )
