@@ -27,6 +27,14 @@ class Scale:
     low: float
     high: float
 
+    def convert(self, scores: np.ndarray, source: "Scale") -> np.ndarray:
+        """Scores on the scale `source`, mapped linearly onto this one."""
+        if source == self:
+            return scores
+        return self.low + (scores - source.low) * (self.high - self.low) / (
+            source.high - source.low
+        )
+
 
 @dataclass(frozen=True)
 class Dataset:

@@ -19,7 +19,9 @@ log = logging.getLogger(__name__)
 NAME = "en_core_web_lg"
 VERSION = "3.8.0"
 FOLDER = f"{NAME}-{VERSION}"
-RELEASE_URL = f"https://github.com/explosion/spacy-models/releases/download/{FOLDER}/{FOLDER}.tar.gz"
+RELEASE_URL = (
+    f"https://github.com/explosion/spacy-models/releases/download/{FOLDER}/{FOLDER}.tar.gz"
+)
 
 
 def pipeline_folder() -> Path:

@@ -1,0 +1,6 @@
+defaults:
+  - xgboost@members.xgboost
+  - ridge@members.ridge
+  - _self_
+
+kind: average

@@ -1,0 +1,7 @@
+kind: xgboost
+rounds: 400
+learning_rate: 0.03
+max_depth: 4
+min_child_weight: 20
+row_sample: 0.8
+column_sample: 0.3

@@ -1,0 +1,20 @@
+# @package _global_
+# Tree-LSTM, alignment, centroid and RTM features, into XGBoost and ridge.
+defaults:
+  - /network@model.features.treelstm.network
+  - _self_
+
+model:
+  name: stack
+  engine: fused
+  sample_fallback: true
+  features:
+    treelstm:
+      checkpoint: null  # a model trained earlier, in place of three out-of-fold networks
+      network:
+        max_epochs: 5
+    alignment:
+      similarity: ${oc.select:data.word_similarity,ppdb}
+    centroid: {}
+    rtm:
+      groups: [length, characters, lix, punctuation, coverage, vector]

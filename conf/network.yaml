@@ -1,0 +1,10 @@
+# The Tree-LSTM's settings, which recipes mount under a feature family. See docs/treelstm.md.
+engine: ${model.engine}
+memory: 150
+hidden: 50
+classes: 5
+learning_rate: 0.025
+l2: 1.0e-4
+batch_size: 25
+max_epochs: 12
+patience: 3

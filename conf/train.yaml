@@ -1,0 +1,26 @@
+defaults:
+  - run
+  - _self_
+  - data: sts2016
+  - learner: average
+  - trainer: cpu
+  - logger: none
+  - model: stack  # last, so that a recipe can choose its own data and learner
+
+seed: 0
+output_dir: outputs/train-${now:%Y%m%d-%H%M%S-%f}
+
+hydra:
+  help:
+    template: |
+      Train a recipe, measure it and save it.
+
+        treesim train model=treelstm data=sick seed=0 output_dir=outputs/sick
+        treesim train -m model=treelstm seed=0,1,2
+
+      Choose with group=option:
+
+      $APP_CONFIG_GROUPS
+      Change any of these with key=value:
+
+      $CONFIG

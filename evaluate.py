@@ -1,0 +1,6 @@
+"""The same as `treesim evaluate`. See docs/training.md."""
+
+from treesim.experiments.evaluate import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""An evaluation run: measure a saved model on a data set's test pairs."""
+
+import logging
+from dataclasses import replace
+
+from omegaconf import DictConfig
+
+from treesim.errors import ConfigError, DataError
+from treesim.experiments import run_folder
+from treesim.experiments.datasets import load_data
+from treesim.experiments.launch import job_folder, launch
+from treesim.experiments.results import measure
+from treesim.experiments.tracking import log_results, tracked
+from treesim.reports.console import show_messages
+from treesim.reports.tables import print_results
+from treesim.scorer.scorer import Scorer
+
+log = logging.getLogger(__name__)
+
+
+def main() -> None:
+    launch(evaluate, "evaluate")
+
+
+def evaluate(config: DictConfig) -> None:
+    show_messages()
+    if config.checkpoint is None:
+        raise ConfigError("No model was named. Add checkpoint=DIR/model, from a training run.")
+    scorer = Scorer.load(str(config.checkpoint), cache_parses=config.cache)
+    # The overlap that matters here is with the model's own training pairs.
+    data = replace(load_data(config.data), overlap_removed=0, overlap_kept=0)
+    if not data.test:
+        raise DataError("There are no test pairs. Set data.test=FILE.")
+    warnings = []
+    for role, pairs in ("test", data.test), ("validation", data.val):
+        if seen := scorer.count_seen(pairs):
+            warnings.append(
+                f"The model was trained on {seen:,} of these {len(pairs):,} {role} pairs, "
+                "which flatters its figures."
+            )
+            log.warning(warnings[-1])
+    if scorer.scale != data.scale:
+        warnings.append(
+            f"Scores were mapped linearly from the model's scale, {scorer.scale.low:g} to "
+            f"{scorer.scale.high:g}, to the data's, {data.scale.low:g} to {data.scale.high:g}."
+        )
+    folder = job_folder(config)
+    with run_folder.claim(folder, config.overwrite), tracked(config, folder) as run:
+        val, test = (
+            data.scale.convert(scorer.score(pairs), scorer.scale) for pairs in (data.val, data.test)
+        )
+        metrics = measure(scorer.name, data, val, test)
+        metrics["notes"] += warnings
+        metrics["overlap"]["kept"] = scorer.count_seen(data.test)
+        run_folder.write_results(folder, config, data.test, test, metrics)
+        log_results(run, metrics)
+    print_results(metrics)
+    log.info("Saved the results in %s", folder)

@@ -1,0 +1,36 @@
+"""What is known about a batch of pairs. Families share it, so nothing is worked out twice."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from treesim.data.pairs import Pair
+from treesim.text.parser import Parser
+from treesim.text.sentence import Sentence, normalise
+
+Result = TypeVar("Result")
+
+
+class Analysis:
+    def __init__(self, pairs: Sequence[Pair], parser: Parser) -> None:
+        self.pairs = pairs
+        self.parser = parser
+        self._shared: dict[Hashable, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    @cached_property
+    def texts(self) -> list[tuple[str, str]]:
+        return [(normalise(pair.first), normalise(pair.second)) for pair in self.pairs]
+
+    @cached_property
+    def sentences(self) -> list[tuple[Sentence, Sentence]]:
+        parsed = self.parser.parse([text for texts in self.texts for text in texts])
+        return list(zip(parsed[::2], parsed[1::2], strict=True))
+
+    def shared(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """The result of `compute`, which runs only the first time that `key` is asked for."""
+        if key not in self._shared:
+            self._shared[key] = compute()
+        return self._shared[key]

@@ -1,0 +1,78 @@
+"""The protocol between a recipe and its feature families."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from treesim import components
+from treesim.data.pairs import Dataset
+from treesim.features.analysis import Analysis
+
+if TYPE_CHECKING:
+    from treesim.treelstm.training import TrainerFactory
+
+KINDS = {
+    "treelstm": "treesim.features.treelstm:TreeLSTMScore",
+    "alignment": "treesim.features.alignment:AlignedShare",
+    "centroid": "treesim.features.centroid:CentroidCosine",
+    "rtm": "treesim.features.rtm:RTMFeatures",
+}
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a family may use as it is fitted."""
+
+    data: Dataset
+    folds: np.ndarray  # one per training pair
+    seed: int
+    make_trainer: "TrainerFactory"
+    trainer_settings: Mapping[str, Any]  # what shapes the trainers' arithmetic, for cache keys
+    stacked: bool  # whether a learner will be fitted to the family's columns
+
+
+class Family(ABC):
+    """A dataclass of settings that turns pairs into named columns, one row per pair.
+
+    What it learns goes in attributes that end in an underscore, and through `save` and `load`.
+    """
+
+    needs_entities: ClassVar[bool] = False
+
+    def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+        """Fit on the training pairs. Columns that learn from labels come back out-of-fold."""
+        return self.transform(analysis)
+
+    @abstractmethod
+    def transform(self, analysis: Analysis) -> pd.DataFrame: ...
+
+    def resources(self) -> dict[str, str]:
+        """The name and version of each outside file that scoring needs."""
+        return {}
+
+    def fit_inputs(self, training: Training) -> Any:
+        """Whatever shapes the fit besides settings, resources and the training pairs' text."""
+        return None
+
+    def seen_pairs(self) -> np.ndarray:
+        """Hashes of labelled pairs that the family learned from, beyond the run's own."""
+        return np.empty(0, dtype=np.int64)
+
+    def save(self, folder: Path) -> None:  # noqa: B027 (most families learn nothing)
+        """Write what was learned into an existing, empty folder."""
+
+    def load(self, folder: Path) -> None:  # noqa: B027
+        """Read what `save` wrote."""
+
+
+def build_family(description: Mapping[str, Any]) -> Family:
+    return components.build("feature family", KINDS, description)
+
+
+def describe_family(family: Family) -> dict[str, Any]:
+    return components.describe(KINDS, family)

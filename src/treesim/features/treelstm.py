@@ -1,0 +1,152 @@
+"""The Tree-LSTM's score as a column: trained here, or taken from a model trained earlier."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from safetensors.torch import load_file, save_file
+
+from treesim.data.pairs import Pair, Scale, gold_scores
+from treesim.errors import ModelError
+from treesim.features.analysis import Analysis
+from treesim.features.family import Family, Training
+from treesim.resources import model_folder
+from treesim.resources.pipeline import pipeline_identity
+from treesim.text.sentence import Sentence
+from treesim.text.vectors import pipeline_vectors
+from treesim.treelstm.network import SimilarityNetwork, predict
+from treesim.treelstm.settings import Settings
+from treesim.treelstm.trees import Tree, TreePairs
+
+# Without a validation split, this share of a network's training pairs chooses its best epoch.
+STOPPING_SHARE = 0.1
+
+
+@dataclass
+class TreeLSTMScore(Family):
+    network: Settings = field(default_factory=Settings)
+    checkpoint: str | None = None  # a saved model whose Tree-LSTM is used as it is
+
+    def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+        self.scale_ = training.data.scale
+        self.seen_ = super().seen_pairs()
+        if self.checkpoint:
+            self._adopt(model_folder.find_model(self.checkpoint))
+            return self.transform(analysis)
+        train = tree_pairs(analysis)
+        val = tree_pairs(Analysis(training.data.val, analysis.parser))
+        if len(val) and not training.stacked:
+            self.networks_ = [self._train(train, val, training, "treelstm")]
+            return self.transform(analysis)
+        self.networks_ = []
+        scores = np.empty(len(train))
+        for fold in np.unique(training.folds):
+            inside = training.folds == fold
+            others = train.select(np.flatnonzero(~inside))
+            self.networks_.append(self._train(others, val, training, f"treelstm_fold{fold}"))
+            scores[inside] = predict(self.networks_[-1], train.select(np.flatnonzero(inside)))
+        return pd.DataFrame({"score": scores})
+
+    def transform(self, analysis: Analysis) -> pd.DataFrame:
+        pairs = tree_pairs(analysis)
+        scores = [
+            self.scale_.convert(predict(network, pairs), Scale(network.low, network.high))
+            for network in self.networks_
+        ]
+        return pd.DataFrame({"score": np.mean(scores, axis=0)})
+
+    def resources(self) -> dict[str, str]:
+        return {"parser": pipeline_identity()}
+
+    def fit_inputs(self, training: Training) -> Any:
+        data = training.data
+        if self.checkpoint:
+            index = model_folder.read_index(model_folder.find_model(self.checkpoint))
+            return [index["checksums"], asdict(data.scale)]
+        return [
+            gold_scores(data.train).tolist(),
+            [asdict(pair) for pair in data.val],
+            asdict(data.scale),
+            training.folds.tolist(),
+            training.seed,
+            training.stacked,
+            dict(training.trainer_settings),
+        ]
+
+    def seen_pairs(self) -> np.ndarray:
+        return self.seen_
+
+    def save(self, folder: Path) -> None:
+        shapes = []
+        for number, network in enumerate(self.networks_):
+            weights = {name: value.float() for name, value in network.state_dict().items()}
+            save_file(weights, folder / f"network{number}.safetensors")
+            shapes.append([network.input_size, asdict(network.settings), network.low, network.high])
+        contents = {"scale": asdict(self.scale_), "networks": shapes}
+        (folder / "networks.json").write_text(json.dumps(contents, indent=2))
+        model_folder.write_pair_hashes(folder, self.seen_)
+
+    def load(self, folder: Path) -> None:
+        contents = json.loads((folder / "networks.json").read_text())
+        self.scale_ = Scale(**contents["scale"])
+        self.seen_ = model_folder.read_pair_hashes(folder)
+        self.networks_ = []
+        for number, (input_size, settings, low, high) in enumerate(contents["networks"]):
+            # The engines share their weights, and only this one runs everywhere.
+            settings = replace(Settings(**settings), engine="fused")
+            network = SimilarityNetwork(input_size, settings, low, high)
+            network.load_state_dict(load_file(folder / f"network{number}.safetensors"))
+            self.networks_.append(_for_scoring(network))
+
+    def _train(
+        self, train: TreePairs, val: TreePairs, training: Training, name: str
+    ) -> SimilarityNetwork:
+        # Lightning is slow to import, and scoring does without it.
+        from treesim.treelstm.training import train_network
+
+        if not len(val):
+            order = np.random.default_rng(training.seed).permutation(len(train))
+            held_out = max(1, round(STOPPING_SHARE * len(train)))
+            train, val = train.select(order[held_out:]), train.select(order[:held_out])
+        low, high = self.scale_.low, self.scale_.high
+        return _for_scoring(
+            train_network(
+                train, val, self.network, low, high, training.seed, training.make_trainer, name
+            )
+        )
+
+    def _adopt(self, folder: Path) -> None:
+        index = model_folder.read_index(folder)
+        names = [name for name, entry in index["features"].items() if entry["kind"] == "treelstm"]
+        if not names:
+            raise ModelError(f"{folder} holds no Tree-LSTM. Name a run of model=treelstm.")
+        model_folder.check_resources(folder, index["resources"][names[0]], self.resources())
+        scale = self.scale_
+        self.load(folder / "features" / names[0])
+        self.scale_, self.seen_ = scale, model_folder.read_pair_hashes(folder)
+
+
+def _for_scoring(network: SimilarityNetwork) -> SimilarityNetwork:
+    # Single precision rounds differently in each batch, enough to cross a boosted tree's split.
+    return network.double().eval()
+
+
+def tree_pairs(analysis: Analysis) -> TreePairs:
+    rows: dict[str, int] = {}
+
+    def tree(sentence: Sentence) -> Tree:
+        # Empty text becomes one unknown word.
+        words = [rows.setdefault(word, len(rows)) for word in sentence.words or [""]]
+        return Tree(np.array(words), np.array(sentence.heads or [-1]))
+
+    first = [tree(sentence) for sentence, _ in analysis.sentences]
+    second = [tree(sentence) for _, sentence in analysis.sentences]
+    return TreePairs(first, second, pipeline_vectors().embed(list(rows)), _labels(analysis.pairs))
+
+
+def _labels(pairs: Sequence[Pair]) -> np.ndarray | None:
+    return None if any(pair.gold is None for pair in pairs) else gold_scores(pairs)

@@ -1,0 +1,37 @@
+"""The mean of several learners' predictions."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import Field
+
+from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
+
+
+@dataclass
+class Average(Learner):
+    members: Annotated[dict[str, dict[str, Any]], Field(min_length=1)]
+
+    def __post_init__(self) -> None:
+        self.members_ = {name: build_learner(member) for name, member in self.members.items()}
+        # Saved models then record every setting, and outlive a change of defaults.
+        self.members = {name: describe_learner(member) for name, member in self.members_.items()}
+
+    def fit(self, examples: Examples, seed: int) -> Self:
+        for member in self.members_.values():
+            member.fit(examples, seed)
+        return self
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        return np.mean([member.predict(features) for member in self.members_.values()], axis=0)
+
+    def save(self, folder: Path) -> None:
+        for name, member in self.members_.items():
+            (folder / name).mkdir()
+            member.save(folder / name)
+
+    def load(self, folder: Path) -> None:
+        for name, member in self.members_.items():
+            member.load(folder / name)

@@ -1,0 +1,75 @@
+"""A saved model's index file: its format, and a checksum for every other file in the folder."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from treesim.errors import ModelError
+from treesim.resources.cache import digest, file_sha256
+
+FORMAT = 1
+INDEX = "model.json"
+TRAINING_PAIRS = "training_pairs.safetensors"
+_REMEDY = "Restore the folder from a copy, or train the model again."
+
+
+def find_model(path: str | Path) -> Path:
+    """The model folder at `path`, which may also be the run folder that holds it."""
+    path = Path(path).expanduser()
+    for folder in path, path / "model":
+        if (folder / INDEX).is_file():
+            return folder
+    cause = f"it has no {INDEX}" if path.exists() else "there is no such folder"
+    raise ModelError(f"{path} is not a model: {cause}. Name the model/ folder of a training run.")
+
+
+def write_index(folder: Path, contents: dict[str, Any]) -> None:
+    """Call this last: it records the files that are in `folder` now."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    checksums = {path.relative_to(folder).as_posix(): file_sha256(path) for path in files}
+    index = {"format": FORMAT, **contents, "checksums": checksums}
+    text = json.dumps({**index, "digest": digest(index)}, indent=2)
+    (folder / INDEX).write_text(text + "\n", encoding="utf-8")
+
+
+def read_index(folder: Path) -> dict[str, Any]:
+    """The index, once it and every file that it lists are found unchanged."""
+    try:
+        index = json.loads((folder / INDEX).read_text(encoding="utf-8"))
+        newer = index["format"] > FORMAT
+    except (ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"{folder / INDEX} is damaged ({error}). {_REMEDY}") from error
+    if newer:
+        raise ModelError(
+            f"{folder} has model format {index['format']}, and this treesim reads up to {FORMAT}. "
+            "Upgrade treesim."
+        )
+    if index.pop("digest", None) != digest(index):
+        raise ModelError(f"{folder / INDEX} has changed since it was saved. {_REMEDY}")
+    for name, checksum in index["checksums"].items():
+        if not (folder / name).is_file():
+            raise ModelError(f"The model {folder} lacks its file {name}. {_REMEDY}")
+        if file_sha256(folder / name) != checksum:
+            raise ModelError(f"{folder / name} does not match its checksum. {_REMEDY}")
+    return index
+
+
+def write_pair_hashes(folder: Path, hashes: np.ndarray) -> None:
+    save_file({"hashes": hashes}, folder / TRAINING_PAIRS)
+
+
+def read_pair_hashes(folder: Path) -> np.ndarray:
+    return load_file(folder / TRAINING_PAIRS)["hashes"]
+
+
+def check_resources(folder: Path, needed: dict[str, str], present: dict[str, str]) -> None:
+    """A model never scores with another parser or lexicon than the one that it learned with."""
+    for role, identity in needed.items():
+        if present.get(role) != identity:
+            raise ModelError(
+                f"The model {folder} was trained with the {role} {identity}, and this machine has "
+                f"{present.get(role)}. Provide the former, or train the model again."
+            )

@@ -1,0 +1,66 @@
+"""Features of the written form: length, character n-grams, readability and punctuation."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from treesim.rtm.overlap import count_cosine, ratio
+
+MARKS = {
+    "full_stop": ".",
+    "comma": ",،",
+    "colon": ":",
+    "semicolon": ";؛",
+    "question": "?¿؟",
+    "exclamation": "!¡",
+    "quote": '"“”„«»',
+    "apostrophe": "'‘’`",
+    "bracket": "()[]{}",
+    "dash": "-–—",
+    "slash": "/\\",
+    "percent": "%٪",
+    "currency": "$€£¥₺",
+    "symbol": "&#@*+=<>_|~^",
+}
+_MARK_CLASS = {mark: name for name, marks in MARKS.items() for mark in marks}
+
+
+def length(source: Sequence[str], target: Sequence[str]) -> dict[str, float]:
+    def measure(tokens: Sequence[str]) -> dict[str, float]:
+        characters = sum(map(len, tokens))
+        mean = ratio(characters, len(tokens))
+        return {"words": len(tokens), "characters": characters, "token_length": mean}
+
+    first, second = measure(source), measure(target)
+    return {
+        **{f"source_{name}": value for name, value in first.items()},
+        **{f"target_{name}": value for name, value in second.items()},
+        **{f"{name}_ratio": ratio(first[name], second[name]) for name in first},
+    }
+
+
+def character_ngrams(source: str, target: str) -> dict[str, float]:
+    def grams(text: str, n: int) -> Counter[str]:
+        return Counter(text[start : start + n] for start in range(len(text) - n + 1))
+
+    source, target = source.lower(), target.lower()
+    return {f"cosine_{n}": count_cosine(grams(source, n), grams(target, n)) for n in range(2, 7)}
+
+
+def lix(text: str) -> float:
+    """Björnsson's readability index: words per period, plus the percentage of long words."""
+    words = text.split()
+    periods = sum(word[0] in ".:!?" or word[-1] in ".:!?" for word in words)
+    long_words = sum(len(word) > 6 for word in words)
+    return len(words) / max(periods, 1) + 100 * ratio(long_words, len(words))
+
+
+def punctuation(source: str, target: str) -> dict[str, float]:
+    counts = [
+        Counter(_MARK_CLASS[mark] for mark in text if mark in _MARK_CLASS)
+        for text in (source, target)
+    ]
+    features: dict[str, float] = {}
+    for side, count in zip(("source", "target"), counts, strict=True):
+        features |= {f"{side}_{name}": count[name] for name in MARKS}
+        features[f"{side}_total"] = count.total()
+    return features | {"cosine": count_cosine(*counts)}
