@@ -6,9 +6,9 @@ from collections.abc import Collection
 from treesim.data.tables import Table, holds_numbers, name_key
 from treesim.errors import DataError
 
-_TEXT_NAMES = [("first", "second"), ("left", "right"), ("premise", "hypothesis")] + [
+_TEXT_NAMES = [("a", "b"), ("first", "second"), ("left", "right"), ("premise", "hypothesis")] + [
     (stem + one, stem + other)
-    for stem in ("sentence", "sent", "text", "question", "s", "")
+    for stem in ("sentence", "sent", "text", "question", "s")
     for one, other in ("12", "ab")
 ]
 _LABEL_NAMES = (

@@ -13,7 +13,7 @@ _SICK_FILES = {"train": "train", "val": "trial", "test": "test_annotated"}
 _STSB_FILES = {"train": "train", "val": "dev", "test": "test"}
 
 # The sources in each release of a year. Only 2012 came with training data of its own.
-_RELEASES = {
+_RELEASES: dict[int, dict[str, tuple[str, ...]]] = {
     2012: {
         "train": ("MSRpar", "MSRvid", "SMTeuroparl"),
         "gold": ("MSRpar", "MSRvid", "SMTeuroparl", "surprise.OnWN", "surprise.SMTnews"),

@@ -15,6 +15,7 @@ from treesim.errors import DataError
 log = logging.getLogger(__name__)
 
 _DELIMITERS = "\t;,|"
+_MISSING = ("na", "nan", "none", "null")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _QUOTED = re.compile(r'"([^"]|"")*"')
 
@@ -112,6 +113,7 @@ def _json_cell(value: object) -> str:
 
 
 def _read_delimited(path: Path, text: str) -> list[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     delimiter = _find_delimiter(text)
     if delimiter != "\t":
         return _read_quoted(path, text, delimiter)
@@ -137,7 +139,7 @@ def _find_delimiter(text: str) -> str:
         return "\t"
 
     def regularity(delimiter: str) -> tuple[int, int]:
-        rows = csv.reader([line[:500] for line in lines], delimiter=delimiter)
+        rows = csv.reader(lines, delimiter=delimiter)
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
@@ -145,7 +147,6 @@ def _find_delimiter(text: str) -> str:
 
 
 def _read_quoted(path: Path, text: str, delimiter: str) -> list[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     # Typed files often put a space between a delimiter and the quote that opens a cell.
     spaced = re.search(rf'"{re.escape(delimiter)} +"', text) is not None
     spaced = spaced or text.count(delimiter) == text.count(delimiter + " ")
@@ -210,8 +211,10 @@ def _is_header(row: Row, below: Sequence[Row], known: Collection[str]) -> bool:
     if sum(name_key(name) in known for name in names) >= 2:
         return True
     # A first pair with a label such as "n/a" must be reported, not lost as a header.
-    has_sentence = any(len(name.split()) > 3 or name[-1] in ".?!" for name in names)
-    return not has_sentence and any(
+    has_data = any(
+        len(name.split()) > 3 or name[-1] in ".?!" or name_key(name) in _MISSING for name in names
+    )
+    return not has_data and any(
         cell.strip() and holds_numbers(below, column) for column, cell in enumerate(row.cells)
     )
 
