@@ -1,5 +1,5 @@
 kind: xgboost
-rounds: 400
+rounds: 250
 learning_rate: 0.03
 max_depth: 4
 min_child_weight: 20

@@ -17,4 +17,5 @@ model:
       similarity: ${oc.select:data.word_similarity,ppdb}
     centroid: {}
     rtm:
-      groups: [length, characters, lix, punctuation, coverage, vector]
+      # length, lix and punctuation are left out: they tell domains apart, which misleads on a new one.
+      groups: [characters, coverage, vector]

@@ -1,6 +1,7 @@
 """Stages 1, 2 and 7 of the word aligner of Sultan, Bethard and Sumner (2014)."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from treesim.align.similarity import Link, Paraphrases, similar_words
 from treesim.text.sentence import Sentence
@@ -26,13 +27,16 @@ class Alignment:
             self.linked[0].add(i)
             self.linked[1].add(j)
 
-    def proportions(self) -> tuple[float, float]:
-        """The share of each sentence's content words that are aligned."""
-        first, second = (
-            sum(content[index] for index in linked) / max(sum(content), 1)
-            for content, linked in zip(self.content, self.linked, strict=True)
-        )
-        return first, second
+    def proportions(self, weight: Callable[[str], float] = lambda _: 1.0) -> tuple[float, float]:
+        """The share of each sentence's content words that are aligned, by their lemmas' weight."""
+        shares = []
+        for side, sentence in enumerate((self.first, self.second)):
+            weights = [
+                weight(lemma) if content else 0.0
+                for lemma, content in zip(sentence.lemmas, self.content[side], strict=True)
+            ]
+            shares.append(sum(weights[i] for i in self.linked[side]) / (sum(weights) or 1))
+        return shares[0], shares[1]
 
 
 def align_sentences(first: Sentence, second: Sentence, paraphrases: Paraphrases) -> Alignment:

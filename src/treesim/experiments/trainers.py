@@ -51,7 +51,11 @@ def _trainer(settings: Mapping[str, Any], **arguments: Any) -> Trainer:
     logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
     # Lightning's use of a torch class, and its advice on step logs, which we do not write.
     warnings.filterwarnings("ignore", ".*(LeafSpec|smaller than the logging interval)")
-    quiet = {"enable_progress_bar": False, "enable_model_summary": False, "num_sanity_val_steps": 0}
+    quiet: dict[str, Any] = {
+        "enable_progress_bar": False,
+        "enable_model_summary": False,
+        "num_sanity_val_steps": 0,
+    }
     try:
         return Trainer(**(quiet | arguments | dict(settings)))
     except (TypeError, ValueError, MisconfigurationException) as error:

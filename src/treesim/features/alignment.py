@@ -1,33 +1,37 @@
 """The share of each sentence's content words that align with the other sentence."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal, get_args
 
 import pandas as pd
+from pydantic import Field
 
 from treesim.align.aligner import align_sentences
 from treesim.align.similarity import ListedParaphrases, NearbyVectors, Paraphrases
 from treesim.errors import ResourceUnavailableError
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family
+from treesim.features.weighted import LemmaWeighted
 from treesim.progress import track
 from treesim.resources.pipeline import pipeline_identity
 from treesim.text.ppdb import load_ppdb, ppdb_identity
 from treesim.text.vectors import pipeline_vectors
 
+Column = Literal["first", "second", "harmonic", "idf_least", "idf_most", "idf_harmonic"]
+
 
 @dataclass
-class AlignedShare(Family):
+class AlignedShare(LemmaWeighted):
     similarity: Literal["ppdb", "vectors"] = "ppdb"
+    columns: Annotated[tuple[Column, ...], Field(min_length=1)] = get_args(Column)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
         paraphrases = self._paraphrases()
         rows = []
         for sentences in track(analysis.sentences, "Aligning"):
-            first, second = align_sentences(*sentences, paraphrases).proportions()
-            harmonic = 2 * first * second / (first + second) if first + second else 0.0
-            rows.append((first, second, harmonic))
-        return pd.DataFrame(rows, columns=["first", "second", "harmonic"])
+            alignment = align_sentences(*sentences, paraphrases)
+            plain, weighted = alignment.proportions(), alignment.proportions(self.idf_)
+            rows.append([*plain, _harmonic(*plain), *sorted(weighted), _harmonic(*weighted)])
+        return pd.DataFrame(rows, columns=get_args(Column))[list(self.columns)]
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.similarity == "ppdb" else {}
@@ -43,3 +47,7 @@ class AlignedShare(Family):
                 f"{error} A model trained with model.features.alignment.similarity=vectors "
                 "needs no PPDB."
             ) from error
+
+
+def _harmonic(first: float, second: float) -> float:
+    return 2 * first * second / (first + second) if first + second else 0.0

@@ -16,7 +16,7 @@ Share = Annotated[float, Field(gt=0, le=1)]
 
 @dataclass
 class XGBoost(Learner):
-    rounds: PositiveInt = 400
+    rounds: PositiveInt = 250
     learning_rate: PositiveFloat = 0.03
     max_depth: PositiveInt = 4
     min_child_weight: NonNegativeFloat = 20

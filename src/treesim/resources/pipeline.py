@@ -6,6 +6,7 @@ import logging
 import os
 import shutil
 import subprocess
+import tarfile
 import tempfile
 from pathlib import Path
 
@@ -65,7 +66,7 @@ def _install(destination: Path) -> None:
             try:
                 install(Path(scratch)).rename(destination)
                 return
-            except (OSError, subprocess.CalledProcessError) as error:
+            except (OSError, EOFError, tarfile.TarError, subprocess.CalledProcessError) as error:
                 faults.append(str(error))
     raise ResourceUnavailableError(
         f"Could not install spaCy's {FOLDER} ({'; '.join(faults)}). Run "

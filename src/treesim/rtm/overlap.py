@@ -23,7 +23,9 @@ def ngrams(tokens: Sequence[str], n: int) -> Counter[Gram]:
 
 def _units(tokens: Sequence[str]) -> dict[str, Counter[Gram]]:
     one, two, three = (ngrams(tokens, n) for n in (1, 2, 3))
-    skips = Counter(pair for gap in (2, 3) for pair in zip(tokens, tokens[gap:], strict=False))
+    skips: Counter[Gram] = Counter(
+        pair for gap in (2, 3) for pair in zip(tokens, tokens[gap:], strict=False)
+    )
     return {
         "1": one,
         "2": two,

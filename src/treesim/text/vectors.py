@@ -1,7 +1,7 @@
 """Word vectors, looked up by word in a memory-mapped matrix."""
 
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -24,10 +24,6 @@ class WordVectors:
         """The row of the word as written, else of its lower case."""
         row = self.find(word)
         return self.find(word.lower()) if row is None else row
-
-    def known(self, words: Iterable[str]) -> np.ndarray:
-        """The vectors of the words that have one."""
-        return self.matrix[[row for row in map(self.row, words) if row is not None]]
 
     def embed(self, words: Sequence[str]) -> np.ndarray:
         """A vector for every word. An unknown word gets small noise that its spelling seeds."""

@@ -1,0 +1,92 @@
+import json
+import logging
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from treesim.errors import ResourceUnavailableError
+from treesim.resources.download import fetch
+from treesim.resources.pipeline import pipeline_folder
+
+SMALL_NETWORK = [
+    f"model.features.treelstm.network.{setting}" for setting in ("memory=16", "max_epochs=2")
+]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    """A cache of the tests' own, and no source of data but the mirror."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TREESIM_PIPELINE", str(pipeline_folder()))
+        patch.setenv("TREESIM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        if not os.environ.get("TREESIM_MIRROR"):
+            patch.setenv("TREESIM_MIRROR", str(tmp_path_factory.mktemp("empty-mirror")))
+        for name in [name for name in os.environ if name.startswith("WANDB_")]:
+            patch.delenv(name)
+        patch.setenv("NETRC", os.devnull)
+        for name in "WANDB_CACHE_DIR", "WANDB_CONFIG_DIR", "WANDB_DATA_DIR":
+            patch.setenv(name, str(tmp_path_factory.mktemp("wandb")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def skip_without_real_data(request):
+    if request.node.get_closest_marker("real_data"):
+        try:
+            fetch("alvations/stasis/SICK-data/SICK_trial.txt")
+        except ResourceUnavailableError:
+            pytest.skip("TREESIM_MIRROR does not name a mirror of the public data")
+
+
+@pytest.fixture
+def no_data(monkeypatch, tmp_path):
+    """A machine on which no data file can be had."""
+    monkeypatch.setenv("TREESIM_MIRROR", str(tmp_path / "empty-mirror"))
+    monkeypatch.setenv("TREESIM_CACHE", str(tmp_path / "empty-cache"))
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Run the `treesim` command in this process. A failure raises SystemExit with its message."""
+    from treesim.cli.app import main
+
+    def run(*arguments):
+        logger = logging.getLogger("treesim")
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(sys, "argv", ["treesim", *map(str, arguments)])
+            patch.setattr(logger, "handlers", [])
+            patch.setattr(logger, "propagate", True)
+            try:
+                main()
+            except SystemExit as stop:
+                if stop.code:
+                    raise
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def train(command):
+    """Train with a small Tree-LSTM into `folder`, and return its metrics."""
+
+    def run(folder, *overrides):
+        command("train", f"output_dir={folder}", *SMALL_NETWORK, *overrides)
+        return json.loads((Path(folder) / "metrics.json").read_text())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def stack_run(train, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stack")
+    train(folder, "data=sample")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def treelstm_run(train, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("treelstm")
+    train(folder, "model=treelstm", "data=sample")
+    return folder
