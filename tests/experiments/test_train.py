@@ -98,6 +98,7 @@ def test_the_default_run_falls_back_to_the_sample_and_says_so(train, no_data, tm
         (["-m", "seed=0,1"], "TREESIM_MIRROR"),
         (["model=nonesuch"], "Choose from: .*stack"),
         (["sede=1"], "sede"),
+        (["a b"], "key=value"),
         (["data=sample", "seed=-1"], "seed=-1"),
         (["data=sample", "model.engine=fast"], "fused or dgl"),
         (["data=sample", "trainer.precision=7"], "trainer settings"),

@@ -3,12 +3,14 @@
 import os
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
-from hydra.errors import HydraException, MissingConfigException
+from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from hydra.experimental.callback import Callback
 from hydra.types import RunMode
 from omegaconf import DictConfig
@@ -26,9 +28,21 @@ def launch(job: Callable[[DictConfig], Any], config_name: str) -> None:
     """Run `job` once, or once for each point of a sweep, as the command line asks."""
     # Otherwise Hydra prints every exception itself, traceback and all.
     os.environ["HYDRA_FULL_ERROR"] = "1"
+
+    @wraps(job)
+    def guarded(config: DictConfig) -> Any:
+        # In a sweep the fault goes to Hydra, which finishes the other jobs and names this one.
+        with nullcontext() if in_sweep() else clean_exit():
+            return job(config)
+
     with clean_exit():
         try:
-            hydra.main(str(CONFIG_FOLDER), config_name, version_base="1.3")(job)()
+            hydra.main(str(CONFIG_FOLDER), config_name, version_base="1.3")(guarded)()
+        except OverrideParseException as error:
+            raise ConfigError(
+                f"Cannot read the setting {error.override!r}. Write key=value, and put a value "
+                "with unusual characters in quotes, as in \"key='a=b (c)'\"."
+            ) from error
         except MissingConfigException as error:
             choices = f" Choose from: {', '.join(error.options)}." if error.options else ""
             raise ConfigError(f"There is no config {error.missing_cfg_file!r}.{choices}") from error

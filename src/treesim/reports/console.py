@@ -1,6 +1,7 @@
 """How messages and faults reach the terminal."""
 
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +30,10 @@ def clean_exit() -> Iterator[None]:
         yield
     except TreesimError as error:
         raise SystemExit(f"error: {error}") from None
+    except BrokenPipeError:
+        # The reader has seen enough. Python would complain as it flushes the output on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(141) from None
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         raise SystemExit(
