@@ -14,6 +14,7 @@ class Layout(NamedTuple):
     """A batch's sizes. They stay on the host, so that no level waits for the device."""
 
     level_sizes: list[int]
+    level_edges: list[int]
     trees: int
     distinct_words: int
     vector_size: int
@@ -23,10 +24,11 @@ class Layout(NamedTuple):
 class Batch:
     """A forest with its nodes sorted by height, so that each level is one slice.
 
+    A subtree that occurs several times is kept once, so a node can have several parents.
     Every tensor is a view of one buffer, which moves to a device in one transfer.
 
     words: each node's row in `vectors`.
-    parents: each node's parent; a root has the number of nodes instead.
+    children, parents: the two ends of each edge, sorted by parent.
     roots: the root of each pair's first tree, then of each pair's second tree.
     vectors: one row for each distinct word.
     gold: each pair's label; empty for pairs without labels.
@@ -34,20 +36,22 @@ class Batch:
 
     def __init__(self, buffer: Tensor, layout: Layout) -> None:
         self.buffer, self.layout = buffer, layout
-        nodes = sum(layout.level_sizes)
-        index_bytes = 8 * (2 * nodes + layout.trees)
+        edges = sum(layout.level_edges)
+        lengths = [sum(layout.level_sizes), edges, edges, layout.trees]
+        index_bytes = 8 * sum(lengths)
         indices = buffer[:index_bytes].view(torch.int64)
-        self.words, self.parents, self.roots = indices.split([nodes, nodes, layout.trees])
+        self.words, self.children, self.parents, self.roots = indices.split(lengths)
         numbers = buffer[index_bytes:].view(torch.float32)
         vectors, self.gold = numbers.split([len(numbers) - layout.labels, layout.labels])
         self.vectors = vectors.view(layout.distinct_words, layout.vector_size)
 
-    def pin_memory(self) -> "Batch":
-        return Batch(self.buffer.pin_memory(), self.layout)
-
-    def to(self, device: torch.device | str, non_blocking: bool = False) -> "Batch":
-        moved = self.buffer.to(device, non_blocking=non_blocking)
-        return self if moved is self.buffer else Batch(moved, self.layout)
+    def send(self, device: torch.device) -> "Batch":
+        """This batch on `device`. A copy to a GPU leaves from pinned memory, without waiting."""
+        if device == self.buffer.device:
+            return self
+        if device.type == "cuda":
+            return Batch(self.buffer.pin_memory().to(device, non_blocking=True), self.layout)
+        return Batch(self.buffer.to(device), self.layout)
 
 
 def make_batch(pairs: TreePairs, indices: Sequence[int]) -> Batch:
@@ -56,19 +60,31 @@ def make_batch(pairs: TreePairs, indices: Sequence[int]) -> Batch:
     sizes = np.array([len(tree) for tree in trees])
     heads = np.concatenate([tree.heads for tree in trees])
     heights = np.concatenate([tree.heights for tree in trees])
-    rows, words = np.unique(np.concatenate([tree.words for tree in trees]), return_inverse=True)
+    fingerprints = np.concatenate([tree.fingerprints for tree in trees])
 
-    order = np.argsort(heights, kind="stable")
-    position = np.empty_like(order)
-    position[order] = np.arange(len(order))
+    # One token stands for each distinct subtree; `node` says where every token's subtree went.
+    _, kept, subtree = np.unique(fingerprints, return_index=True, return_inverse=True)
+    order = np.argsort(heights[kept], kind="stable")
+    kept, node = kept[order], np.argsort(order)[subtree]
+    all_words = np.concatenate([tree.words for tree in trees])
+    rows, words = np.unique(all_words[kept], return_inverse=True)
+
     is_root = heads < 0
-    parents = position[heads + np.repeat(sizes.cumsum() - sizes, sizes)]
-    parents[is_root] = len(order)
+    above = heads + np.repeat(sizes.cumsum() - sizes, sizes)
+    below = np.flatnonzero(~is_root & (kept[node[above]] == above))
+    below = below[np.argsort(node[above[below]], kind="stable")]
 
     gold = np.empty(0) if pairs.gold is None else pairs.gold[list(indices)]
-    parts = [part.astype(np.int64) for part in (words[order], parents[order], position[is_root])]
+    links = (words, node[below], node[above[below]], node[is_root])
+    parts = [np.asarray(part, dtype=np.int64) for part in links]
     parts += [np.asarray(part, dtype=np.float32) for part in (pairs.vectors[rows], gold)]
     buffer = np.concatenate([part.ravel().view(np.uint8) for part in parts])
-    level_sizes = np.bincount(heights).tolist()
-    layout = Layout(level_sizes, len(trees), len(rows), pairs.vectors.shape[1], len(gold))
+    layout = Layout(
+        level_sizes=np.bincount(heights[kept]).tolist(),
+        level_edges=np.bincount(heights[above[below]], minlength=1).tolist(),
+        trees=len(trees),
+        distinct_words=len(rows),
+        vector_size=pairs.vectors.shape[1],
+        labels=len(gold),
+    )
     return Batch(torch.from_numpy(buffer), layout)

@@ -28,7 +28,7 @@ class TreePairsDataModule(LightningDataModule):
     def transfer_batch_to_device(
         self, batch: Batch, device: torch.device, dataloader_idx: int
     ) -> Batch:
-        return batch.to(device, non_blocking=device.type == "cuda")
+        return batch.send(device)
 
     def _loader(self, pairs: TreePairs, batch_size: int, shuffle: bool) -> DataLoader[Batch]:
         indices: Any = range(len(pairs))  # A data set in all but its declared type.
@@ -37,7 +37,5 @@ class TreePairsDataModule(LightningDataModule):
             batch_size,
             shuffle,
             collate_fn=partial(make_batch, pairs),
-            pin_memory=self.trainer is not None
-            and self.trainer.strategy.root_device.type == "cuda",
             generator=torch.Generator().manual_seed(self.seed),
         )

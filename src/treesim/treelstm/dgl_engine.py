@@ -31,9 +31,8 @@ def import_dgl() -> Any:
 
 def forest_graph(batch: Batch) -> Any:
     """The batch as a graph on the CPU, with an edge from each child to its parent."""
-    parents = batch.parents.cpu()
-    children = torch.nonzero(parents < len(parents)).squeeze(1)
-    return import_dgl().graph((children, parents[children]), num_nodes=len(parents))
+    edges = batch.children.cpu(), batch.parents.cpu()
+    return import_dgl().graph(edges, num_nodes=len(batch.words))
 
 
 def root_states(batch: Batch, projected: Tensor, u_iou: Tensor, u_f: Tensor) -> Tensor:

@@ -50,7 +50,11 @@ class SimilarityNetwork(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         """Log-probabilities, one row a pair."""
-        first, second = self.encoder(batch).chunk(2)
+        return self.head(self.encoder(batch))
+
+    def head(self, roots: Tensor) -> Tensor:
+        """Log-probabilities from the first trees' root states followed by the second trees'."""
+        first, second = roots.chunk(2)
         angle_and_distance = torch.cat([first * second, (first - second).abs()], dim=1)
         logits = self.classify(self.compare(angle_and_distance).sigmoid())
         return logits.log_softmax(dim=1, dtype=torch.promote_types(logits.dtype, torch.float32))
@@ -88,7 +92,5 @@ def predict(network: SimilarityNetwork, pairs: TreePairs) -> np.ndarray:
     scores = []
     for start in range(0, len(pairs), SCORING_BATCH_SIZE):
         batch = make_batch(pairs, range(len(pairs))[start : start + SCORING_BATCH_SIZE])
-        if device.type == "cuda":
-            batch = batch.pin_memory()
-        scores.append(network.expectation(network(batch.to(device, device.type == "cuda")).exp()))
+        scores.append(network.expectation(network(batch.send(device)).exp()))
     return torch.cat(scores).cpu().numpy().astype(np.float64).clip(network.low, network.high)

@@ -1,7 +1,9 @@
 """Parsed sentences as the Tree-LSTM takes them."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 
 import numpy as np
 
@@ -10,11 +12,16 @@ from treesim.errors import DataError
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """A dependency tree: each node's row in a vector table, and its parent (-1 at the root)."""
+    """A dependency tree: each node's row in a vector table, and its parent (-1 at the root).
+
+    `heights` and `fingerprints` are worked out once, here. Nodes that head the same subtree, in
+    this tree or another, have the same 64-bit fingerprint.
+    """
 
     words: np.ndarray
     heads: np.ndarray
     heights: np.ndarray = field(init=False, repr=False)
+    fingerprints: np.ndarray = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         words, heads = np.asarray(self.words), np.asarray(self.heads)
@@ -30,14 +37,16 @@ class Tree:
             )
         object.__setattr__(self, "words", words.astype(np.int64))
         object.__setattr__(self, "heads", heads.astype(np.int64))
-        object.__setattr__(self, "heights", _heights(heads.tolist()))
+        heights, fingerprints = _climb(words.tolist(), heads.tolist())
+        object.__setattr__(self, "heights", np.array(heights, dtype=np.int64))
+        object.__setattr__(self, "fingerprints", np.array(fingerprints, dtype=np.int64))
 
     def __len__(self) -> int:
         return len(self.words)
 
 
-def _heights(heads: list[int]) -> np.ndarray:
-    """Each node's distance from its farthest leaf. Fails unless `heads` form one tree."""
+def _climb(words: list[int], heads: list[int]) -> tuple[list[int], list[int]]:
+    """Each node's height above its farthest leaf, and its fingerprint. Checks the tree."""
     if heads.count(-1) != 1 or min(heads) < -1 or max(heads) >= len(heads):
         raise DataError(
             f"A tree of {len(heads)} nodes has {heads.count(-1)} roots and heads from {min(heads)} "
@@ -47,19 +56,24 @@ def _heights(heads: list[int]) -> np.ndarray:
     for head in heads:
         if head >= 0:
             waiting[head] += 1
-    heights = [0] * len(heads)
+    heights, fingerprints = [0] * len(heads), [0] * len(heads)
+    below: list[list[int]] = [[] for _ in heads]
     ready = [node for node, children in enumerate(waiting) if not children]
     # The queue grows as it is read, in order of height, so a node's last child is its tallest.
     for node in ready:
+        # A sum over children ignores their order, so the fingerprint does too.
+        content = array("q", [words[node], *sorted(below[node])])
+        fingerprints[node] = int.from_bytes(blake2b(content, digest_size=8).digest(), signed=True)
         head = heads[node]
         if head >= 0:
+            below[head].append(fingerprints[node])
             waiting[head] -= 1
             if not waiting[head]:
                 heights[head] = heights[node] + 1
                 ready.append(head)
     if len(ready) < len(heads):
         raise DataError("A tree's heads form a cycle. Every node must lead up to the root.")
-    return np.array(heights, dtype=np.int64)
+    return heights, fingerprints
 
 
 @dataclass(frozen=True, eq=False)

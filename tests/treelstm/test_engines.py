@@ -1,0 +1,114 @@
+import importlib.util
+import sys
+
+import numpy as np
+import pytest
+import torch
+
+from treesim.errors import ConfigError
+from treesim.treelstm import dgl_engine
+from treesim.treelstm.batch import make_batch
+from treesim.treelstm.network import ChildSumEncoder
+from treesim.treelstm.trees import Tree, TreePairs
+
+
+def cell(encoder, vector, children):
+    """The paper's equations for one node, given its children's (h, c)."""
+    x_i, x_o, x_u, x_f = encoder.word_gates(torch.from_numpy(vector).double()).chunk(4)
+    u_i, u_o, u_u = encoder.children_gates.weight.chunk(3)
+    h_sum = sum((h for h, _ in children), torch.zeros_like(x_i))
+    c = torch.sigmoid(x_i + u_i @ h_sum) * torch.tanh(x_u + u_u @ h_sum)
+    for child_h, child_c in children:
+        c = c + torch.sigmoid(x_f + encoder.child_forget.weight @ child_h) * child_c
+    return torch.sigmoid(x_o + u_o @ h_sum) * torch.tanh(c), c
+
+
+def recursive_roots(encoder, pairs):
+    def state(tree, node):
+        children = [state(tree, child) for child in np.flatnonzero(tree.heads == node)]
+        return cell(encoder, pairs.vectors[tree.words[node]], children)
+
+    return torch.stack([state(t, t.heads.argmin())[0] for t in (*pairs.first, *pairs.second)])
+
+
+def new_encoder(engine):
+    torch.manual_seed(0)
+    return ChildSumEncoder(6, 4, engine).double()
+
+
+def assert_matches(encoder, pairs, expected, device):
+    weights = torch.randn_like(expected)
+
+    def gradients(roots):
+        parameters = list(encoder.parameters())
+        found = torch.autograd.grad(roots, parameters, weights, materialize_grads=True)
+        return [gradient.cpu() for gradient in found]
+
+    expected_gradients = gradients(expected)
+    roots = encoder.to(device)(make_batch(pairs, range(len(pairs))).send(device)).cpu()
+    torch.testing.assert_close(roots, expected)
+    torch.testing.assert_close(gradients(roots), expected_gradients)
+
+
+@pytest.mark.parametrize(("count", "largest"), [(1, 1), (4, 1), (1, 9), (20, 4), (8, 30)])
+def test_engines_match_recursion(engine, device, random_pairs, count, largest):
+    encoder, pairs = new_encoder(engine), random_pairs(count, count, largest)
+    assert_matches(encoder, pairs, recursive_roots(encoder, pairs), device)
+
+
+def test_a_chain_deeper_than_the_recursion_limit(engine, device, random_pairs):
+    length = 3000 if engine == "fused" else 1100
+    encoder, vectors = new_encoder(engine), random_pairs(1).vectors
+    chain = Tree(np.random.default_rng(0).integers(3, size=length), np.arange(length) - 1)
+    below = []
+    for word in chain.words[::-1]:
+        below = [cell(encoder, vectors[word], below)]
+    expected = torch.stack([below[0][0]] * 2)
+    assert_matches(encoder, TreePairs([chain], [chain], vectors), expected, device)
+
+
+def test_mixed_precision_stays_close(engine, device, random_pairs):
+    encoder = new_encoder(engine).float().to(device)
+    batch = make_batch(random_pairs(10), range(10)).send(device)
+    results = []
+    for mixed in (False, True):
+        with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+            roots = encoder(batch)
+        results.append([roots, *torch.autograd.grad(roots.mean(), list(encoder.parameters()))])
+    assert not torch.equal(results[0][0], results[1][0])
+    torch.testing.assert_close(*results, atol=5e-3, rtol=0.02)
+
+
+def test_repeated_subtrees_are_kept_once_whatever_the_order_of_children():
+    first, second = Tree([0, 1, 2], [1, -1, 1]), Tree([2, 0, 1, 0], [2, 2, 3, -1])
+    batch = make_batch(TreePairs([first], [second], np.eye(3, dtype=np.float32)), [0])
+    assert batch.layout.level_sizes == [2, 1, 1]
+    assert batch.roots.tolist() == [2, 3]
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("dgl"), reason="DGL is not installed")
+@pytest.mark.parametrize("seed", range(3))
+def test_levels_are_dgls_bottom_up_order(random_pairs, seed):
+    batch = make_batch(random_pairs(10, seed, largest=25), range(10))
+    frontiers = dgl_engine.import_dgl().topological_nodes_generator(dgl_engine.forest_graph(batch))
+    levels = torch.arange(len(batch.words)).split(batch.layout.level_sizes)
+    assert [sorted(nodes.tolist()) for nodes in frontiers] == [nodes.tolist() for nodes in levels]
+
+
+def test_missing_dgl_names_the_other_engine(monkeypatch):
+    monkeypatch.setitem(sys.modules, "dgl", None)
+    with pytest.raises(ConfigError, match="engine=fused"):
+        dgl_engine.import_dgl.__wrapped__()
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_the_fused_engine_never_waits_for_the_gpu(random_pairs):
+    encoder = new_encoder("fused").cuda()
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        roots = encoder(make_batch(random_pairs(10), range(10)).send(torch.device("cuda", 0)))
+        roots.sum().backward()
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert encoder.child_forget.weight.grad.any()
