@@ -59,7 +59,8 @@ def recursive_loss(network: SimilarityNetwork, pairs: TreePairs, indices: list[i
     def state(tree: Tree, projected: tuple[Tensor, ...], node: int) -> tuple[Tensor, Tensor]:
         iou, f = projected[node].split(3 * network.settings.memory)
         kept: Tensor | float = 0.0
-        if children := [state(tree, projected, k) for k in np.flatnonzero(tree.heads == node)]:
+        below = np.flatnonzero(tree.heads == node).tolist()
+        if children := [state(tree, projected, child) for child in below]:
             h, c = map(torch.stack, zip(*children, strict=True))
             iou = iou + encoder.children_gates(h.sum(0))
             kept = (torch.sigmoid(f + encoder.child_forget(h)) * c).sum(0)

@@ -26,7 +26,7 @@ def test_loss_of_a_uniform_guess():
 
 
 def test_scores_do_not_depend_on_the_batch(engine, device, random_pairs):
-    network = SimilarityNetwork(6, Settings(engine=engine, memory=8), 0, 5).to(device).eval()
+    network = SimilarityNetwork(6, Settings(engine=engine, memory=8), 0, 5).to(device)
     pairs, some = random_pairs(140), [139, 0, 128, 127, 5]
     alone = [predict(network, pairs.select([index]))[0] for index in some]
     np.testing.assert_allclose(predict(network, pairs)[some], alone, atol=1e-5)
@@ -67,7 +67,7 @@ def test_vectors_of_another_size_are_refused(random_pairs):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("engine", "x"), ("classes", 1), ("memory", 1.5), ("learning_rate", 0), ("l2", np.nan)],
+    [("engine", "x"), ("dropout", 1), ("memory", 1.5), ("learning_rate", 0), ("l2", np.nan)],
 )
 def test_bad_settings_are_named(name, value):
     with pytest.raises(ConfigError, match=name):

@@ -19,16 +19,17 @@ SCORING_BATCH_SIZE = 128
 class ChildSumEncoder(nn.Module):
     """Turns each tree of a batch into its root's hidden state."""
 
-    def __init__(self, input_size: int, memory: int, engine: str) -> None:
+    def __init__(self, input_size: int, memory: int, engine: str, dropout: float = 0.0) -> None:
         super().__init__()
         self.engine = engine
+        self.dropout = nn.Dropout(dropout)
         self.word_gates = nn.Linear(input_size, 4 * memory)
         self.children_gates = nn.Linear(memory, 3 * memory, bias=False)
         self.child_forget = nn.Linear(memory, memory, bias=False)
 
     def forward(self, batch: Batch) -> Tensor:
         u_iou, u_f = self.children_gates.weight, self.child_forget.weight
-        projected = self.word_gates(batch.vectors.to(u_f.dtype))
+        projected = self.word_gates(self.dropout(batch.vectors.to(u_f.dtype)))
         # Rounding would build up along a tree's depth, so the recurrence keeps full precision.
         with torch.autocast(projected.device.type, enabled=False):
             return _ENGINES[self.engine](batch, projected.to(u_f.dtype), u_iou, u_f)
@@ -44,7 +45,9 @@ class SimilarityNetwork(nn.Module):
                 f"A label scale cannot run from {low} to {high}. Give a finite low below the high."
             )
         self.input_size, self.settings, self.low, self.high = input_size, settings, low, high
-        self.encoder = ChildSumEncoder(input_size, settings.memory, settings.engine)
+        self.encoder = ChildSumEncoder(
+            input_size, settings.memory, settings.engine, settings.dropout
+        )
         self.compare = nn.Linear(2 * settings.memory, settings.hidden)
         self.classify = nn.Linear(settings.hidden, settings.classes)
 
@@ -80,7 +83,10 @@ class SimilarityNetwork(nn.Module):
 
 @torch.inference_mode()
 def predict(network: SimilarityNetwork, pairs: TreePairs) -> np.ndarray:
-    """Each pair's score on the label scale, in input order, computed on the network's device."""
+    """Each pair's score on the label scale, in input order, on the network's device.
+
+    Leaves the network in eval mode.
+    """
     if not len(pairs):
         return np.empty(0)
     if pairs.vectors.shape[1] != network.input_size:
@@ -89,6 +95,7 @@ def predict(network: SimilarityNetwork, pairs: TreePairs) -> np.ndarray:
             f"{pairs.vectors.shape[1]}. Use the vectors that it was trained with."
         )
     device = network.classify.weight.device
+    network.eval()
     scores = []
     for start in range(0, len(pairs), SCORING_BATCH_SIZE):
         batch = make_batch(pairs, range(len(pairs))[start : start + SCORING_BATCH_SIZE])

@@ -19,6 +19,7 @@ class Settings:
     classes: int = 5
     learning_rate: float = 0.025
     l2: float = 1e-4
+    dropout: float = 0.15
     batch_size: int = 25
     max_epochs: int = 12
     patience: int = 3
@@ -31,6 +32,8 @@ class Settings:
         rate = self.learning_rate
         self._require("learning_rate", _is_number(rate) and rate > 0, "a number above 0")
         self._require("l2", _is_number(self.l2) and self.l2 >= 0, "a number from 0")
+        share = self.dropout
+        self._require("dropout", _is_number(share) and 0 <= share < 1, "a number from 0, below 1")
 
     def _require(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:

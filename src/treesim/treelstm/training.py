@@ -34,9 +34,8 @@ def train_network(
     name: str,
 ) -> SimilarityNetwork:
     """The network of the epoch with the best validation Pearson, on the CPU and in eval mode."""
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        network = SimilarityNetwork(train.vectors.shape[1], settings, low, high)
+    torch.manual_seed(seed)
+    network = SimilarityNetwork(train.vectors.shape[1], settings, low, high)
     _checked_labels(train, "training", network)
     if np.ptp(_checked_labels(val, "validation", network)) > 0:
         monitor, mode = f"{name}/val_pearson", "max"
@@ -56,6 +55,8 @@ def train_network(
     best.dirpath = str(Path(trainer.default_root_dir) / "checkpoints")
     module = SimilarityModule(network, name)
     with warnings.catch_warnings():
+        # Making the trainer may have drawn random numbers; dropout must not depend on that.
+        torch.manual_seed(seed + 1)
         # Batching is cheaper than a worker process, and networks share the checkpoint folder.
         warnings.filterwarnings("ignore", ".*does not have many workers")
         warnings.filterwarnings("ignore", "Checkpoint directory .* is not empty")
