@@ -6,8 +6,8 @@ from typing import Annotated, Literal, get_args
 import pandas as pd
 from pydantic import Field
 
-from treesim.align.aligner import align_sentences
-from treesim.align.similarity import ListedParaphrases, NearbyVectors, Paraphrases
+from treesim.alignment.aligner import align_sentences
+from treesim.alignment.similarity import ListedParaphrases, NearbyVectors, Paraphrases
 from treesim.errors import ResourceUnavailableError
 from treesim.features.analysis import Analysis
 from treesim.features.weighted import LemmaWeighted

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -42,7 +42,9 @@ class Family(ABC):
     What it learns goes in attributes that end in an underscore, and through `save` and `load`.
     """
 
-    needs_entities: ClassVar[bool] = False
+    @property
+    def needs_entities(self) -> bool:
+        return False
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         """Fit on the training pairs. Columns that learn from labels come back out-of-fold."""

@@ -1,7 +1,7 @@
 import pytest
 
-from treesim.align.aligner import align_sentences
-from treesim.align.similarity import ListedParaphrases
+from treesim.alignment.aligner import align_sentences
+from treesim.alignment.similarity import ListedParaphrases
 from treesim.text.parser import Parser
 
 

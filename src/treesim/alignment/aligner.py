@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from treesim.align.similarity import Link, Paraphrases, similar_words
+from treesim.alignment.similarity import Link, Paraphrases, similar_words
 from treesim.text.sentence import Sentence
 from treesim.text.words import is_content
 
