@@ -2,28 +2,32 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Protocol
+from typing import Literal, Protocol, get_args
 
 import numpy as np
-from nltk.stem.snowball import EnglishStemmer
+import snowballstemmer
 
-from treesim.text.sentence import Sentence
-from treesim.text.vectors import WordVectors
+from treesim.alignment.view import View
+from treesim.errors import ConfigError
+from treesim.text.ppdb import load_ppdb
+from treesim.text.vectors import WordVectors, pipeline_vectors
 from treesim.text.words import STOP_WORDS, is_punctuation
 
 SAME = 1.0
 PARAPHRASE = 0.9
+# A repeated word is tried against this many of its match's occurrences on either side of its own
+# rank, which keeps repetitive text from costing the square of its length.
+REACH = 12
 
 Link = tuple[int, int]
-
-_STEMMER = EnglishStemmer()
+Source = Literal["ppdb", "vectors"]
 
 
 class Paraphrases(Protocol):
-    def matches(self, first: Sequence[str], second: Sequence[str]) -> Iterable[Link]:
-        """The positions of the lower-case words that paraphrase each other."""
+    def matches(self, first: Sequence[str], second: Sequence[str]) -> Iterable[tuple[str, str]]:
+        """The pairs, one from each list of distinct lower-case words, that are paraphrases."""
 
 
 class ListedParaphrases:
@@ -32,54 +36,117 @@ class ListedParaphrases:
     def __init__(self, paraphrases: Mapping[str, set[str]]) -> None:
         self.paraphrases = paraphrases
 
-    def matches(self, first: Sequence[str], second: Sequence[str]) -> Iterable[Link]:
-        for i, word in enumerate(first):
+    def matches(self, first: Sequence[str], second: Sequence[str]) -> Iterable[tuple[str, str]]:
+        others = set(second)
+        for word in first:
             if listed := self.paraphrases.get(word):
-                yield from ((i, j) for j, other in enumerate(second) if other in listed)
+                for other in listed & others:
+                    yield word, other
 
 
 class NearbyVectors:
     """Words are paraphrases when the cosine of their vectors reaches `threshold`."""
 
-    def __init__(self, vectors: WordVectors, threshold: float = 0.65) -> None:
+    def __init__(self, vectors: WordVectors, threshold: float = 0.75) -> None:
         self.vectors = vectors
         self.threshold = threshold
 
-    def matches(self, first: Sequence[str], second: Sequence[str]) -> Iterable[Link]:
+    def matches(self, first: Sequence[str], second: Sequence[str]) -> Iterable[tuple[str, str]]:
         rows, columns = np.nonzero(self._units(first) @ self._units(second).T >= self.threshold)
-        return zip(rows.tolist(), columns.tolist(), strict=True)
+        for i, j in zip(rows.tolist(), columns.tolist(), strict=True):
+            yield first[i], second[j]
 
     def _units(self, words: Sequence[str]) -> np.ndarray:
         table = self.vectors.embed(words)
         return table / np.maximum(np.linalg.norm(table, axis=1, keepdims=True), 1e-9)
 
 
-def similar_words(first: Sentence, second: Sentence, paraphrases: Paraphrases) -> dict[Link, float]:
-    """The similarity of every pair of tokens that has any: the better of forms and lemmas."""
-    similar: dict[Link, float] = {}
-    for words in (first.words, second.words), (first.lemmas, second.lemmas):
-        left, right = ([word.lower() for word in side] for side in words)
-        for i, j in paraphrases.matches(left, right):
-            numbers = first.tags[i] == second.tags[j] == "CD"
-            if _may_paraphrase(left[i], right[j], numbers):
-                similar.setdefault((i, j), PARAPHRASE)
-        positions = defaultdict(list)
-        for j, word in enumerate(right):
-            positions[_root(word)].append(j)
-        for i, word in enumerate(left):
-            similar.update(((i, j), SAME) for j in positions.get(_root(word), ()))
-    return similar
+def load_paraphrases(source: str) -> Paraphrases:
+    if source not in get_args(Source):
+        raise ConfigError(f"There is no word similarity {source!r}. Use 'ppdb' or 'vectors'.")
+    if source == "vectors":
+        return NearbyVectors(pipeline_vectors())
+    return ListedParaphrases(load_ppdb())
+
+
+class WordSimilarity:
+    """The similarity of any word of `first` to any of `second`: the better of forms and lemmas.
+
+    It is worked out once for each kind of word, so repeats cost nothing.
+    """
+
+    def __init__(self, first: View, second: View, paraphrases: Paraphrases) -> None:
+        self._kinds = _kinds(first), _kinds(second)
+        self._table: dict[_Kind, dict[_Kind, float]] = {kind: {} for kind in self._kinds[0]}
+        self._rows = [self._table[kind] for kind in self._kinds[0]]
+        left, right = (_by_spelling(kinds) for kinds in self._kinds)
+        for word, other in paraphrases.matches(list(left), list(right)):
+            if _may_paraphrase(word, other):
+                self._record(left[word], right[other], PARAPHRASE)
+        by_root = defaultdict(list)
+        for word, kinds in right.items():
+            by_root[root(word)] += kinds
+        for word, kinds in left.items():
+            if same := by_root.get(root(word)):
+                self._record(kinds, same, SAME)
+
+    def __call__(self, i: int, j: int) -> float:
+        return self._rows[i].get(self._kinds[1][j], 0.0)
+
+    def pairs(self, first: Iterable[int], second: Iterable[int]) -> Iterator[Link]:
+        """The pairs of these words that have any similarity."""
+        left, right = defaultdict(list), defaultdict(list)
+        for i in first:
+            left[self._kinds[0][i]].append(i)
+        for j in second:
+            right[self._kinds[1][j]].append(j)
+        for kind, positions in left.items():
+            for other in self._table[kind]:
+                if other in right:
+                    yield from within_reach(positions, right[other])
+
+    def _record(self, kinds: "list[_Kind]", others: "list[_Kind]", value: float) -> None:
+        for kind in kinds:
+            for other in others:
+                if value == SAME or not (kind[2] and other[2]):
+                    self._table[kind][other] = value
+
+
+def within_reach(first: Sequence[int], second: Sequence[int]) -> Iterator[Link]:
+    """Every pair of the two lists' positions, or if both are long, those of similar rank."""
+    reach = REACH if min(len(first), len(second)) > REACH else max(len(first), len(second))
+    for rank, i in enumerate(first):
+        for j in second[max(rank - reach, 0) : rank + reach + 1]:
+            yield i, j
 
 
 @lru_cache(maxsize=200_000)
-def _root(word: str) -> str:
-    """The stem without dots, hyphens and commas, so that "U.S." is "US"."""
-    return _STEMMER.stem(re.sub(r"[-.,]", "", word) or word)
+def root(word: str) -> str:
+    """The stem without dots, hyphens and commas, so that "u.s." is "us"."""
+    # A stemmer holds state as it works, so threads cannot share one.
+    return snowballstemmer.stemmer("english").stemWord(re.sub(r"[-.,]", "", word) or word)
 
 
-def _may_paraphrase(first: str, second: str, both_numbers: bool) -> bool:
-    if first.isdigit() == second.isdigit() and (first.isdigit() or both_numbers):
-        return False
-    if is_punctuation(first) or is_punctuation(second):
+_Kind = tuple[str, str, bool]  # form, lemma, and whether it is a number word
+
+
+def _kinds(view: View) -> list[_Kind]:
+    return [
+        (form, lemma, tag == "CD" and form.isalpha())
+        for form, lemma, tag in zip(view.forms, view.lemmas, view.tags, strict=True)
+    ]
+
+
+def _by_spelling(kinds: list[_Kind]) -> dict[str, list[_Kind]]:
+    found: dict[str, list[_Kind]] = {}
+    for kind in dict.fromkeys(kinds):
+        found.setdefault(kind[0], []).append(kind)
+        if kind[1] != kind[0]:
+            found.setdefault(kind[1], []).append(kind)
+    return found
+
+
+def _may_paraphrase(first: str, second: str) -> bool:
+    if (first[:1].isdigit() and second[:1].isdigit()) or any(map(is_punctuation, (first, second))):
         return False
     return (first in STOP_WORDS) == (second in STOP_WORDS)

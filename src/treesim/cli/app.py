@@ -1,6 +1,7 @@
 """The `treesim` command. Each subcommand imports its work only when it runs."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -30,6 +31,30 @@ def evaluate(context: typer.Context) -> None:
 
     sys.argv = ["treesim evaluate", *context.args]
     main()
+
+
+@app.command()
+def align(
+    first: Annotated[str, typer.Argument(help="A sentence.")],
+    second: Annotated[str, typer.Argument(help="The sentence to align it with.")],
+    tokens: Annotated[
+        bool, typer.Option("--tokens", help="Split on white space and keep the tokens as given.")
+    ] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print tokens and links as JSON.")
+    ] = False,
+    similarity: Annotated[
+        str | None,
+        typer.Option(help="ppdb or vectors. By default ppdb, or with a warning vectors."),
+    ] = None,
+) -> None:
+    """Link matching words, as in: treesim align "He bought a car." "A car was purchased." """
+    from treesim.cli.align import print_alignment
+    from treesim.reports.console import clean_exit, show_messages
+
+    show_messages()
+    with clean_exit():
+        print_alignment(first, second, tokens=tokens, as_json=as_json, similarity=similarity)
 
 
 def main() -> None:

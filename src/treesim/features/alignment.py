@@ -1,52 +1,69 @@
 """The share of each sentence's content words that align with the other sentence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, get_args
 
 import pandas as pd
 from pydantic import Field
 
-from treesim.alignment.aligner import align_sentences
-from treesim.alignment.similarity import ListedParaphrases, NearbyVectors, Paraphrases
+from treesim.alignment.aligner import Alignment, align_sentences
+from treesim.alignment.similarity import Source, load_paraphrases
 from treesim.errors import ResourceUnavailableError
 from treesim.features.analysis import Analysis
 from treesim.features.weighted import LemmaWeighted
 from treesim.progress import track
 from treesim.resources.pipeline import pipeline_identity
-from treesim.text.ppdb import load_ppdb, ppdb_identity
-from treesim.text.vectors import pipeline_vectors
+from treesim.text.ppdb import ppdb_identity
 
-Column = Literal["first", "second", "harmonic", "idf_least", "idf_most", "idf_harmonic"]
+Column = Literal["first", "second", "harmonic", "idf_least", "idf_most", "idf_harmonic", "pooled"]
 
 
 @dataclass
 class AlignedShare(LemmaWeighted):
-    similarity: Literal["ppdb", "vectors"] = "ppdb"
+    similarity: Source = "ppdb"
+    entities: bool = True
     columns: Annotated[tuple[Column, ...], Field(min_length=1)] = get_args(Column)
 
+    @property
+    def needs_entities(self) -> bool:
+        return self.entities
+
     def transform(self, analysis: Analysis) -> pd.DataFrame:
-        paraphrases = self._paraphrases()
         rows = []
-        for sentences in track(analysis.sentences, "Aligning"):
-            alignment = align_sentences(*sentences, paraphrases)
+        for alignment in shared_alignments(analysis, self.similarity, self.entities):
             plain, weighted = alignment.proportions(), alignment.proportions(self.idf_)
-            rows.append([*plain, _harmonic(*plain), *sorted(weighted), _harmonic(*weighted)])
+            by_idf = *sorted(weighted), _harmonic(*weighted)
+            rows.append([*plain, _harmonic(*plain), *by_idf, alignment.pooled()])
         return pd.DataFrame(rows, columns=get_args(Column))[list(self.columns)]
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.similarity == "ppdb" else {}
         return {"parser": pipeline_identity(), **listed}
 
-    def _paraphrases(self) -> Paraphrases:
-        if self.similarity == "vectors":
-            return NearbyVectors(pipeline_vectors())
+
+def shared_alignments(analysis: Analysis, similarity: Source, entities: bool) -> list[Alignment]:
+    """Each pair's alignment, worked out once for all the families that ask with these settings.
+
+    A family that passes `entities=True` must also say so in `needs_entities`.
+    """
+
+    def compute() -> list[Alignment]:
         try:
-            return ListedParaphrases(load_ppdb())
+            paraphrases = load_paraphrases(similarity)
         except ResourceUnavailableError as error:
+            if similarity != "ppdb":
+                raise
             raise ResourceUnavailableError(
                 f"{error} A model trained with model.features.alignment.similarity=vectors "
                 "needs no PPDB."
             ) from error
+        pairs = analysis.sentences
+        if not entities:
+            # Another family or the cache may have supplied them, which must not change the links.
+            pairs = [(replace(a, entities=None), replace(b, entities=None)) for a, b in pairs]
+        return [align_sentences(*pair, paraphrases) for pair in track(pairs, "Aligning")]
+
+    return analysis.shared(("alignments", similarity, entities), compute)
 
 
 def _harmonic(first: float, second: float) -> float:

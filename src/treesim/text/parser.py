@@ -1,6 +1,7 @@
 """Dependency parsing with spaCy, once for each distinct sentence."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -19,6 +20,16 @@ if TYPE_CHECKING:
 BATCH = 128
 # spaCy's parser needs about 1 GB for this many characters.
 MAX_CHARACTERS = 100_000
+_TREEBANK_MARKS = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "``": '"',
+    "''": '"',
+}
 
 
 class Parser:
@@ -33,11 +44,7 @@ class Parser:
         store = ParseCache(parser_version()) if self.cache else None
         parsed = store.read(set(texts), self.entities) if store else {}
         missing = [text for text in dict.fromkeys(texts) if text not in parsed]
-        if missing and len(longest := max(missing, key=len)) > MAX_CHARACTERS:
-            raise DataError(
-                f"The text that starts {longest[:40]!r} has {len(longest):,} characters, and the "
-                f"limit is {MAX_CHARACTERS:,}. Split it into shorter texts."
-            )
+        _check_lengths(missing)
         for start in track(range(0, len(missing), BATCH), f"Parsing {len(missing):,} sentences"):
             batch = missing[start : start + BATCH]
             fresh = dict(zip(batch, self._annotate(batch), strict=True))
@@ -45,6 +52,20 @@ class Parser:
             if store:
                 store.write(fresh)
         return [parsed[text] for text in texts]
+
+    def parse_tokens(self, token_lists: Sequence[Sequence[str]]) -> list[Sentence]:
+        """Parse text that is already split. Each Sentence's words are the tokens as given."""
+        from spacy.tokens import Doc
+
+        _check_lengths([" ".join(tokens) for tokens in token_lists])
+        vocabulary = _load(pipeline_folder()).vocab
+        parsed = self._annotate(
+            [Doc(vocabulary, [_readable(token) for token in tokens]) for tokens in token_lists]
+        )
+        return [
+            replace(sentence, words=tuple(tokens))
+            for sentence, tokens in zip(parsed, token_lists, strict=True)
+        ]
 
     def _annotate(self, inputs: "Sequence[str | Doc]") -> list[Sentence]:
         documents = _load(pipeline_folder()).pipe(
@@ -55,6 +76,19 @@ class Parser:
 
 def parser_version() -> str:
     return f"{pipeline_identity()}-spacy-{version('spacy')}"
+
+
+def _check_lengths(texts: Sequence[str]) -> None:
+    if len(longest := max(texts, key=len, default="")) > MAX_CHARACTERS:
+        raise DataError(
+            f"The text that starts {longest[:40]!r} has {len(longest):,} characters, and the "
+            f"limit is {MAX_CHARACTERS:,}. Split it into shorter texts."
+        )
+
+
+def _readable(token: str) -> str:
+    """The token as spaCy's training text would have it. spaCy refuses an empty one."""
+    return _TREEBANK_MARKS.get(token.upper()) or normalise(token) or " "
 
 
 @cache
