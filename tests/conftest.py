@@ -40,6 +40,17 @@ def skip_without_real_data(request):
             pytest.skip("TREESIM_MIRROR does not name a mirror of the public data")
 
 
+@pytest.fixture(autouse=True)
+def skip_without_wordnet(request):
+    if request.node.get_closest_marker("wordnet"):
+        from treesim.text.wordnet import load_wordnet
+
+        try:
+            load_wordnet()
+        except ResourceUnavailableError:
+            pytest.skip("WordNet is not installed")
+
+
 @pytest.fixture
 def no_data(monkeypatch, tmp_path):
     """A machine on which no data file can be had."""

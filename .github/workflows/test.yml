@@ -22,4 +22,5 @@ jobs:
         with:
           path: ~/.cache/treesim/pipelines
           key: en_core_web_lg-3.8.0
+      - run: sudo apt-get update && sudo apt-get install -y wordnet-base wordnet-sense-index
       - run: make test

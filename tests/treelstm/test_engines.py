@@ -56,6 +56,24 @@ def test_engines_match_recursion(engine, device, random_pairs, count, largest):
     assert_matches(encoder, pairs, recursive_roots(encoder, pairs), device)
 
 
+@pytest.mark.skipif(not importlib.util.find_spec("numba"), reason="numba is not installed")
+@pytest.mark.parametrize(
+    ("count", "largest", "gain"), [(1, 1, 1), (20, 4, 1), (8, 30, 1), (8, 9, 30)]
+)
+def test_the_compiled_steps_match_recursion(random_pairs, count, largest, gain):
+    encoder, pairs = new_encoder("fused"), random_pairs(count, count, largest)
+    encoder.word_gates.weight.data *= gain  # a large gain saturates the gates
+
+    def with_gradients(roots):
+        weights = torch.linspace(-1, 1, roots.numel()).view_as(roots).to(roots)
+        found = torch.autograd.grad(roots, [*encoder.parameters()], weights, materialize_grads=True)
+        return [part.float() for part in (roots, *found)]
+
+    expected = with_gradients(recursive_roots(encoder, pairs))
+    actual = with_gradients(encoder.float()(make_batch(pairs, range(count))))
+    torch.testing.assert_close(actual, expected, atol=2e-5, rtol=1e-4)
+
+
 def test_a_chain_deeper_than_the_recursion_limit(engine, device, random_pairs):
     length = 3000 if engine == "fused" else 1100
     encoder, vectors = new_encoder(engine), random_pairs(1).vectors
@@ -91,8 +109,10 @@ def test_repeated_subtrees_are_kept_once_whatever_the_order_of_children():
 def test_levels_are_dgls_bottom_up_order(random_pairs, seed):
     batch = make_batch(random_pairs(10, seed, largest=25), range(10))
     frontiers = dgl_engine.import_dgl().topological_nodes_generator(dgl_engine.forest_graph(batch))
-    levels = torch.arange(len(batch.words)).split(batch.layout.level_sizes)
-    assert [sorted(nodes.tolist()) for nodes in frontiers] == [nodes.tolist() for nodes in levels]
+    *levels, last = torch.arange(len(batch.words)).split(batch.layout.level_sizes)
+    senders = [set(nodes.tolist()) - set(last.tolist()) for nodes in frontiers]
+    assert senders == [*(set(nodes.tolist()) for nodes in levels), set()]
+    assert set(last.tolist()) == set(range(len(batch.words))) - set(batch.children.tolist())
 
 
 def test_missing_dgl_names_the_other_engine(monkeypatch):

@@ -20,6 +20,7 @@ KINDS = {
     "treelstm": "treesim.features.treelstm:TreeLSTMScore",
     "alignment": "treesim.features.alignment:AlignedShare",
     "centroid": "treesim.features.centroid:CentroidCosine",
+    "mt": "treesim.features.mt:MTMetrics",
     "rtm": "treesim.features.rtm:RTMFeatures",
 }
 

@@ -24,6 +24,7 @@ class Layout(NamedTuple):
 class Batch:
     """A forest with its nodes sorted by height, so that each level is one slice.
 
+    Nodes without a parent all wait for the last level, which sends nothing on.
     A subtree that occurs several times is kept once, so a node can have several parents.
     Every tensor is a view of one buffer, which moves to a device in one transfer.
 
@@ -64,12 +65,14 @@ def make_batch(pairs: TreePairs, indices: Sequence[int]) -> Batch:
 
     # One token stands for each distinct subtree; `node` says where every token's subtree went.
     _, kept, subtree = np.unique(fingerprints, return_index=True, return_inverse=True)
-    order = np.argsort(heights[kept], kind="stable")
+    is_root = heads < 0
+    has_parent = np.bincount(subtree[~is_root], minlength=len(kept)) > 0
+    levels = np.where(has_parent[subtree], heights, heights.max())
+    order = np.argsort(levels[kept], kind="stable")
     kept, node = kept[order], np.argsort(order)[subtree]
     all_words = np.concatenate([tree.words for tree in trees])
     rows, words = np.unique(all_words[kept], return_inverse=True)
 
-    is_root = heads < 0
     above = heads + np.repeat(sizes.cumsum() - sizes, sizes)
     below = np.flatnonzero(~is_root & (kept[node[above]] == above))
     below = below[np.argsort(node[above[below]], kind="stable")]
@@ -80,8 +83,8 @@ def make_batch(pairs: TreePairs, indices: Sequence[int]) -> Batch:
     parts += [np.asarray(part, dtype=np.float32) for part in (pairs.vectors[rows], gold)]
     buffer = np.concatenate([part.ravel().view(np.uint8) for part in parts])
     layout = Layout(
-        level_sizes=np.bincount(heights[kept]).tolist(),
-        level_edges=np.bincount(heights[above[below]], minlength=1).tolist(),
+        level_sizes=np.bincount(levels[kept]).tolist(),
+        level_edges=np.bincount(levels[above[below]], minlength=1).tolist(),
         trees=len(trees),
         distinct_words=len(rows),
         vector_size=pairs.vectors.shape[1],
