@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN_DIR := outputs/run-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: run test setup
+.PHONY: run test reproduce setup
 
 run: setup
 	$(BIN)/python train.py output_dir=$(RUN_DIR)
@@ -15,6 +15,9 @@ test: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+reproduce: setup
+	$(BIN)/python benchmarks/wolvesaar.py
 
 setup: .venv/installed
 	@$(BIN)/python -m treesim.resources.pipeline

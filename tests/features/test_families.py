@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from treesim.data.benchmarks import load_benchmark
-from treesim.data.pairs import Pair
+from treesim.data.pairs import Pair, Scale
 from treesim.experiments.trainers import trainer_factory
 from treesim.features.analysis import Analysis
 from treesim.features.cache import CachedFamily
@@ -45,6 +45,15 @@ def test_the_treelstm_column_is_out_of_fold(training):
     )
     np.testing.assert_array_equal(before[training.folds == 0], after[training.folds == 0])
     assert not np.allclose(before[training.folds == 1], after[training.folds == 1])
+
+
+def test_a_treelstm_trained_elsewhere_scores_on_the_runs_scale(training):
+    training = replace(training, data=replace(training.data, scale=Scale(100, 200)))
+    family = build_family(TREELSTM | {"data": "sample"})
+    scores = family.fit_transform(Analysis(training.data.train, Parser()), training)["score"]
+    assert scores.between(100, 200).all()
+    assert scores.std() > 0
+    assert len(family.seen_pairs()) == 420
 
 
 def test_the_cache_key_follows_everything_that_shapes_a_table(training):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import BayesianRidge, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -8,6 +8,7 @@ from treesim.errors import ConfigError
 from treesim.learners.learner import Examples, build_learner, describe_learner
 
 RIDGE, TREES = {"kind": "ridge", "alpha": 3}, {"kind": "xgboost", "rounds": 150}
+STOPPED = {"kind": "xgboost", "rounds": 5000, "patience": 20, "log_target": True}
 AVERAGE = {"kind": "average", "members": {"ridge": RIDGE, "trees": TREES}}
 
 
@@ -30,6 +31,20 @@ def test_ridge_matches_scikit_learn(examples):
     )
 
 
+def test_bayesian_ridge_matches_scikit_learn(examples):
+    reference = make_pipeline(StandardScaler(), BayesianRidge()).fit(
+        examples.features, examples.gold
+    )
+    predicted = fitted({"kind": "bayesian_ridge"}, examples).predict(examples.features)
+    np.testing.assert_allclose(predicted, reference.predict(examples.features))
+
+
+def test_boosting_stops_early_and_undoes_its_logarithm(examples):
+    learner = fitted(STOPPED, examples)
+    assert learner.booster_.num_boosted_rounds() < 5000
+    assert learner.predict(examples.features).mean() == pytest.approx(examples.gold.mean(), abs=0.1)
+
+
 def test_the_average_is_its_members_mean(examples):
     ridge, trees, mean = (
         fitted(each, examples).predict(examples.features) for each in (RIDGE, TREES, AVERAGE)
@@ -37,7 +52,9 @@ def test_the_average_is_its_members_mean(examples):
     np.testing.assert_allclose(mean, (ridge + trees) / 2)
 
 
-@pytest.mark.parametrize("description", [{"kind": "ridge"}, TREES, AVERAGE])
+@pytest.mark.parametrize(
+    "description", [{"kind": "ridge"}, {"kind": "bayesian_ridge"}, TREES, STOPPED, AVERAGE]
+)
 def test_a_learner_learns_and_reloads(description, examples, tmp_path):
     learner = fitted(description, examples)
     learner.save(tmp_path)

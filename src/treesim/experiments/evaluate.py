@@ -49,7 +49,7 @@ def evaluate(config: DictConfig) -> None:
         val, test = (
             data.scale.convert(scorer.score(pairs), scorer.scale) for pairs in (data.val, data.test)
         )
-        metrics = measure(scorer.name, data, val, test)
+        metrics = measure(scorer, data, val, test)
         metrics["notes"] += warnings
         metrics["overlap"]["kept"] = scorer.count_seen(data.test)
         run_folder.write_results(folder, config, data.test, test, metrics)

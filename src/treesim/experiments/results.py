@@ -1,7 +1,7 @@
 """The contents of `metrics.json`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,8 +9,11 @@ from treesim.data.pairs import Dataset, Pair, gold_scores
 from treesim.experiments.datasets import data_notes
 from treesim.metrics.summary import summarise
 
+if TYPE_CHECKING:
+    from treesim.scorer.scorer import Scorer
 
-def measure(model: str, data: Dataset, val: np.ndarray, test: np.ndarray) -> dict[str, Any]:
+
+def measure(scorer: "Scorer", data: Dataset, val: np.ndarray, test: np.ndarray) -> dict[str, Any]:
     """`val` scores the validation split, or else the training pairs, out-of-fold."""
 
     def figures(pairs: Sequence[Pair], scores: np.ndarray) -> dict[str, Any] | None:
@@ -19,11 +22,15 @@ def measure(model: str, data: Dataset, val: np.ndarray, test: np.ndarray) -> dic
         subsets = [pair.subset for pair in pairs]
         return summarise(scores, gold_scores(pairs), subsets, data.aggregation)
 
+    resources = {name: family.resources() for name, family in scorer.families.items()}
+    spaces = [f"{name}: {used['space']}" for name, used in resources.items() if "space" in used]
+    notes = [f"Vector spaces. {'; '.join(spaces)}."] if spaces else []
     return {
-        "model": model,
+        "model": scorer.name,
+        "resources": resources,
         "data": data.name,
         "aggregation": data.aggregation,
-        "notes": data_notes(data),
+        "notes": data_notes(data) + notes,
         "overlap": {"removed": data.overlap_removed, "kept": data.overlap_kept},
         "val": figures(data.val or data.train, val),
         "test": figures(data.test, test),

@@ -51,7 +51,7 @@ def train(config: DictConfig) -> float | None:
         )
         fitted = recipe.fit(training, config.cache)
         scores = fitted.scorer.score_table(fitted.tables["test"]) if data.test else np.empty(0)
-        metrics = measure(recipe.name, data, fitted.val_scores, scores)
+        metrics = measure(fitted.scorer, data, fitted.val_scores, scores)
         metrics["fallback_from"] = replaced
         if replaced:
             metrics["notes"].insert(0, fallback_note(replaced))

@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 from safetensors.torch import load_file, save_file
 
-from treesim.data.pairs import Pair, Scale, gold_scores
+from treesim.data.benchmarks import load_benchmark
+from treesim.data.overlap import pair_hashes, remove_overlap
+from treesim.data.pairs import Dataset, Pair, Scale, gold_scores
 from treesim.errors import ModelError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
@@ -30,12 +32,16 @@ STOPPING_SHARE = 0.1
 class TreeLSTMScore(Family):
     network: Settings = field(default_factory=Settings)
     checkpoint: str | None = None  # a saved model whose Tree-LSTM is used as it is
+    data: str | None = None  # a benchmark to train one network on, in place of the run's pairs
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         self.scale_ = training.data.scale
         self.seen_ = super().seen_pairs()
         if self.checkpoint:
             self._adopt(model_folder.find_model(self.checkpoint))
+            return self.transform(analysis)
+        if self.data:
+            self._train_elsewhere(load_benchmark(self.data), analysis, training)
             return self.transform(analysis)
         train = tree_pairs(analysis)
         val = tree_pairs(Analysis(training.data.val, analysis.parser))
@@ -68,6 +74,7 @@ class TreeLSTMScore(Family):
             index = model_folder.read_index(model_folder.find_model(self.checkpoint))
             return [index["checksums"], asdict(data.scale)]
         return [
+            pair_hashes(data.test).tolist() if self.data else None,
             gold_scores(data.train).tolist(),
             [asdict(pair) for pair in data.val],
             asdict(data.scale),
@@ -112,12 +119,19 @@ class TreeLSTMScore(Family):
             order = np.random.default_rng(training.seed).permutation(len(train))
             held_out = max(1, round(STOPPING_SHARE * len(train)))
             train, val = train.select(order[held_out:]), train.select(order[:held_out])
-        low, high = self.scale_.low, self.scale_.high
+        low, high = training.data.scale.low, training.data.scale.high
         return _for_scoring(
             train_network(
                 train, val, self.network, low, high, training.seed, training.make_trainer, name
             )
         )
+
+    def _train_elsewhere(self, source: Dataset, analysis: Analysis, training: Training) -> None:
+        pairs = remove_overlap(source.train, training.data.test)
+        train, val = (tree_pairs(Analysis(each, analysis.parser)) for each in (pairs, source.val))
+        name = f"treelstm_{source.name}"
+        self.networks_ = [self._train(train, val, replace(training, data=source), name)]
+        self.seen_ = pair_hashes(pairs)
 
     def _adopt(self, folder: Path) -> None:
         index = model_folder.read_index(folder)

@@ -9,9 +9,12 @@ import torch  # noqa: F401 (on macOS, XGBoost crashes unless torch loads OpenMP 
 import xgboost
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
+from treesim.errors import ConfigError
 from treesim.learners.learner import Examples, Learner
 
 Share = Annotated[float, Field(gt=0, le=1)]
+# The split that WOLVESAAR stopped on.
+HOLDOUT, HOLDOUT_SEED = 0.2, 10
 
 
 @dataclass
@@ -22,6 +25,8 @@ class XGBoost(Learner):
     min_child_weight: NonNegativeFloat = 20
     row_sample: Share = 0.8
     column_sample: Share = 0.3
+    log_target: bool = False  # fit log(1 + gold)
+    patience: PositiveInt | None = None  # stop after this many rounds with no gain on a holdout
 
     def fit(self, examples: Examples, seed: int) -> Self:
         parameters = {
@@ -32,12 +37,32 @@ class XGBoost(Learner):
             "colsample_bytree": self.column_sample,
             "seed": seed,
         }
-        table = xgboost.DMatrix(examples.features, examples.gold)
-        self.booster_ = xgboost.train(parameters, table, self.rounds)
+        if self.log_target and examples.gold.min() <= -1:
+            raise ConfigError("log_target needs labels above -1. Set learner.log_target=false.")
+        target = np.log1p(examples.gold) if self.log_target else examples.gold
+        table = xgboost.DMatrix(examples.features, target)
+        if self.patience is None:
+            self.booster_ = xgboost.train(parameters, table, self.rounds)
+            return self
+        from sklearn.model_selection import train_test_split
+
+        rows = train_test_split(
+            np.arange(len(target)), test_size=HOLDOUT, random_state=HOLDOUT_SEED
+        )
+        train, holdout = map(table.slice, rows)
+        self.booster_ = xgboost.train(
+            parameters,
+            train,
+            self.rounds,
+            evals=[(holdout, "holdout")],
+            callbacks=[xgboost.callback.EarlyStopping(rounds=self.patience, save_best=True)],
+            verbose_eval=False,
+        )
         return self
 
     def predict(self, features: np.ndarray) -> np.ndarray:
-        return self.booster_.inplace_predict(features).astype(np.float64)
+        predicted = self.booster_.inplace_predict(features).astype(np.float64)
+        return np.expm1(predicted) if self.log_target else predicted
 
     def save(self, folder: Path) -> None:
         self.booster_.save_model(folder / "trees.ubj")

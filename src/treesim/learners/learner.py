@@ -13,6 +13,7 @@ from treesim import components
 KINDS = {
     "identity": "treesim.learners.identity:Identity",
     "ridge": "treesim.learners.linear:Ridge",
+    "bayesian_ridge": "treesim.learners.linear:BayesianRidge",
     "xgboost": "treesim.learners.boosting:XGBoost",
     "average": "treesim.learners.average:Average",
 }

@@ -1,8 +1,9 @@
-"""Ridge regression on standardised columns."""
+"""Linear regression on standardised columns: ridge and Bayesian ridge."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from pydantic import PositiveFloat
@@ -13,20 +14,16 @@ from treesim.learners.learner import Examples, Learner
 ALPHAS = tuple(10.0**power for power in np.arange(-1, 4.5, 0.5))
 
 
-@dataclass
-class Ridge(Learner):
-    alpha: PositiveFloat | None = None  # None: the penalty with the least out-of-fold error
+class Linear(Learner):
+    @abstractmethod
+    def solver(self, examples: Examples, seed: int) -> Any:
+        """An unfitted linear model of scikit-learn's."""
 
     def fit(self, examples: Examples, seed: int) -> Self:
-        from sklearn.linear_model import Ridge as Solver
         from sklearn.preprocessing import StandardScaler
 
-        def error(alpha: float) -> float:
-            return float(np.mean((Ridge(alpha).out_of_fold(examples, seed) - examples.gold) ** 2))
-
         scaler = StandardScaler().fit(examples.features)
-        solver = Solver(self.alpha or min(ALPHAS, key=error))
-        solver.fit(scaler.transform(examples.features), examples.gold)
+        solver = self.solver(examples, seed).fit(scaler.transform(examples.features), examples.gold)
         weights = solver.coef_ / scaler.scale_
         self.terms_ = {
             "weights": weights,
@@ -46,3 +43,24 @@ class Ridge(Learner):
 
     def load(self, folder: Path) -> None:
         self.terms_ = load_file(folder / "linear.safetensors")
+
+
+@dataclass
+class Ridge(Linear):
+    alpha: PositiveFloat | None = None  # None: the penalty with the least out-of-fold error
+
+    def solver(self, examples: Examples, seed: int) -> Any:
+        from sklearn import linear_model
+
+        def error(alpha: float) -> float:
+            return float(np.mean((Ridge(alpha).out_of_fold(examples, seed) - examples.gold) ** 2))
+
+        return linear_model.Ridge(self.alpha or min(ALPHAS, key=error))
+
+
+@dataclass
+class BayesianRidge(Linear):
+    def solver(self, examples: Examples, seed: int) -> Any:
+        from sklearn import linear_model
+
+        return linear_model.BayesianRidge()

@@ -1,0 +1,13 @@
+# @package model.features
+# WOLVESAAR's first three columns. A space is count, predict, pipeline or a vector file.
+alignment:
+  similarity: ${oc.select:data.word_similarity,ppdb}
+  columns: [harmonic]
+count:
+  kind: centroid
+  space: count
+  columns: [mean]
+predict:
+  kind: centroid
+  space: pipeline
+  columns: [mean]

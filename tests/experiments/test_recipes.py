@@ -1,0 +1,55 @@
+import json
+
+import pandas as pd
+import pytest
+
+import treesim
+from treesim.data.benchmarks import load_benchmark
+
+BASELINE = ["alignment.harmonic", "count.mean", "predict.mean"]
+FIVE = [*BASELINE, "glove.mean", "reval.score"]
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "corpus.txt"
+    lines = [f"{pair.first} {pair.second}\n" for pair in load_benchmark("sample").train]
+    path.write_text("".join(lines * 5))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("recipe", "columns", "learner"),
+    [
+        ("dls2014", ["alignment.harmonic"], {"kind": "ridge"}),
+        ("dls2015", ["alignment.pooled", "predict.mean"], {"kind": "bayesian_ridge"}),
+        ("baseline", BASELINE, {"kind": "ridge"}),
+        ("boosted", FIVE, {"rounds": 10, "max_depth": 6, "learning_rate": 0.3}),
+        ("xgboost", FIVE, {"max_depth": 8, "learning_rate": 0.02, "log_target": True}),
+        pytest.param(
+            "saarsheff", FIVE, {"patience": 100}, marks=[pytest.mark.real_data, pytest.mark.wordnet]
+        ),
+    ],
+)
+def test_a_papers_recipe_has_its_columns_and_learner(
+    command, corpus, treelstm_run, tmp_path, recipe, columns, learner
+):
+    overrides = [f"model={recipe}", "data=sample", f"output_dir={tmp_path}"]
+    if "count.mean" in columns:
+        overrides.append(f"model.features.count.corpus=[{corpus}]")
+    if "reval.score" in columns:
+        overrides.append(f"model.features.reval.checkpoint={treelstm_run}")
+    command("train", *overrides)
+    index = json.loads((tmp_path / "model" / "model.json").read_text())
+    assert {name for name in index["columns"] if not name.startswith("mt.")} == set(columns)
+    assert (len(index["columns"]) > 60) == (recipe == "saarsheff")
+    assert learner.items() <= index["learner"].items()
+    table = pd.read_csv(tmp_path / "predictions.tsv", sep="\t")
+    scores = treesim.load(tmp_path).score(zip(table["first"], table["second"], strict=True))
+    assert scores == pytest.approx(table.predicted.to_numpy(), abs=1e-4)
+    assert table.gold.corr(table.predicted) > 0.5
+
+
+def test_a_papers_recipe_never_falls_back_to_the_sample(command, no_data, tmp_path):
+    with pytest.raises(SystemExit, match="TREESIM_MIRROR"):
+        command("train", "model=baseline", f"output_dir={tmp_path / 'run'}")
