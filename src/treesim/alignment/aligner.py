@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from treesim.alignment import context, entities, surface
+from treesim.alignment import context, entities, leftovers, surface
 from treesim.alignment.board import Board
 from treesim.alignment.similarity import Link, Paraphrases, WordSimilarity, root
 from treesim.alignment.view import View
@@ -14,13 +14,17 @@ from treesim.text.words import is_content
 STAGES: tuple[Callable[[Board], None], ...] = (
     surface.link_final_punctuation,
     surface.link_identical_runs,
-    surface.link_hyphenated_runs,
+    surface.link_compounds,
     entities.link_entities,
     context.link_by_dependencies,
     context.link_by_neighbourhood,
     surface.link_hyphen_parts,
+    leftovers.link_spelling_variants,
     context.link_stop_words_by_dependencies,
     context.link_stop_words_by_position,
+    leftovers.link_stop_words_by_order,
+    leftovers.link_stop_words_in_gaps,
+    leftovers.link_particles,
 )
 
 

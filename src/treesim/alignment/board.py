@@ -1,11 +1,19 @@
 """The state that the stages share as they link words."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from treesim.alignment.similarity import Link, WordSimilarity
 from treesim.alignment.view import View
 
 SIMILARITY_WEIGHT = 0.9
+WINDOW = 3
+_SAME_WAY = [
+    (a * sign, b * sign)
+    for sign in (-1, 1)
+    for a in range(1, WINDOW + 1)
+    for b in range(1, WINDOW + 1)
+]
 
 
 class Board:
@@ -31,12 +39,38 @@ class Board:
     def free_words(self, side: int) -> list[int]:
         return [word for word, free in enumerate(self.free[side]) if free]
 
-    def free_content_pairs(self) -> list[Link]:
+    def free_pairs(self, content: bool) -> list[Link]:
+        """The similar pairs among the free content words, or among the other free words."""
         first, second = (
-            [word for word in self.free_words(side) if view.content[word]]
+            [word for word in self.free_words(side) if view.content[word] == content]
             for side, view in enumerate(self.views)
         )
         return list(self.similarity.pairs(first, second))
+
+    def coverage(self) -> float:
+        """Links per word of the longer sentence."""
+        return len(self.links) / max(*map(len, self.free), 1)
+
+    def links_near(self, i: int, j: int) -> int:
+        """The links that lie just before both words, or just after both."""
+        return sum((i + a, j + b) in self.links for a, b in _SAME_WAY)
+
+    def gaps(self) -> Counter[Link]:
+        """The free pairs right beside a link, and on how many sides they have one."""
+        first, second = self.free
+        return Counter(
+            (i + step, j + step)
+            for i, j in self.links
+            for step in (-1, 1)
+            if 0 <= i + step < len(first)
+            and 0 <= j + step < len(second)
+            and first[i + step]
+            and second[j + step]
+        )
+
+    def link_best_first(self, scores: Mapping[Link, float]) -> None:
+        for link in sorted(scores, key=lambda link: (-scores[link], link)):
+            self.link_if_free(*link)
 
     def ranked(self, evidence: Mapping[Link, float]) -> list[Link]:
         """The candidates from best to worst, and the leftmost first on ties."""

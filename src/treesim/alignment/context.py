@@ -2,20 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
-from treesim.alignment.board import Board
+from treesim.alignment.board import WINDOW, Board
 from treesim.alignment.relations import EQUIVALENT
-from treesim.alignment.similarity import Link
+from treesim.alignment.similarity import SAME, Link
 from treesim.alignment.view import View
+from treesim.text.words import is_punctuation
 
-WINDOW = 3
+# Below this coverage, PPDB's looser pairs are mostly wrong unless something else supports them.
+RELATED_COVERAGE = 0.25
+# Sentences with this few pairs of words seldom hold a paraphrase by chance.
+FEW_PAIRS = 100
+# With more pairs of neighbours than this, looking up the similar ones beats trying them all.
+MANY_NEIGHBOURS = 200
 PARENTS, CHILDREN = 0, 1
 
 
 def link_by_dependencies(board: Board) -> None:
     """Link content words of one class whose neighbours match, and then those neighbours."""
     first, second = board.views
-    candidates = board.free_content_pairs()
+    candidates = _without_second_bests(board, board.free_pairs(content=True))
     for word_class in EQUIVALENT:
         support = {
             (i, j): neighbours
@@ -36,12 +43,16 @@ def link_by_dependencies(board: Board) -> None:
 
 def link_by_neighbourhood(board: Board) -> None:
     first, second = board.views
+    pairs = board.free_pairs(content=True)
+    left = {i: _window(first, i) for i in {i for i, _ in pairs}}
+    right = {j: _window(second, j) for j in {j for _, j in pairs}}
     evidence = {
-        (i, j): sum(board.similarity(a, b) for a in _window(first, i) for b in _window(second, j))
-        for i, j in board.free_content_pairs()
+        (i, j): sum(board.similarity(a, b) for a in left[i] for b in right[j]) for i, j in pairs
     }
+    trusted = board.coverage() > RELATED_COVERAGE or len(first) * len(second) <= FEW_PAIRS
     for link in board.ranked(evidence):
-        board.link_if_free(*link)
+        if trusted or evidence[link] or _plausible_alone(board, *link):
+            board.link_if_free(*link)
 
 
 def link_stop_words_by_dependencies(board: Board) -> None:
@@ -57,18 +68,27 @@ def link_stop_words_by_dependencies(board: Board) -> None:
 
 
 def link_stop_words_by_position(board: Board) -> None:
-    first, second = board.views
-    evidence = Counter(
-        (i + step, j + step)
-        for i, j in board.links
-        for step in (-1, 1)
-        if 0 <= i + step < len(first)
-        and 0 <= j + step < len(second)
-        and board.free[0][i + step]
-        and board.similarity(i + step, j + step)
+    board.link_best_first(
+        {gap: sides for gap, sides in board.gaps().items() if board.similarity(*gap)}
     )
-    for link in board.ranked(evidence):
-        board.link_if_free(*link)
+
+
+def _without_second_bests(board: Board, pairs: list[Link]) -> list[Link]:
+    """Drop the paraphrases of words that have their very own match to link to."""
+    same = {pair for pair in pairs if board.similarity(*pair) == SAME}
+    left, right = {i for i, _ in same}, {j for _, j in same}
+    return [(i, j) for i, j in pairs if (i, j) in same or not (i in left or j in right)]
+
+
+def _plausible_alone(board: Board, i: int, j: int) -> bool:
+    first, second = board.views
+    if board.similarity(i, j) == SAME or first.forms[i][:3] == second.forms[j][:3]:
+        return True
+    return any((a, b) in board.links for a in _adjacent(first, i) for b in _adjacent(second, j))
+
+
+def _adjacent(view: View, word: int) -> list[int]:
+    return [other for direction in view.neighbours for other, _ in direction[word]]
 
 
 def _matching_neighbours(board: Board, i: int, j: int) -> Iterator[Link]:
@@ -80,12 +100,18 @@ def _matching_neighbours(board: Board, i: int, j: int) -> Iterator[Link]:
         (PARENTS, CHILDREN, crossed),
         (CHILDREN, PARENTS, crossed),
     ):
-        for a, relation in first.neighbours[left][i]:
-            for b, other in second.neighbours[right][j]:
-                if (relation == other or (relation, other) in equivalent) and board.similarity(
-                    a, b
-                ):
-                    yield a, b
+        one, two = first.neighbours[left][i], second.neighbours[right][j]
+        if len(one) * len(two) <= MANY_NEIGHBOURS:
+            pairs = list(product(one, two))
+        else:
+            ours, theirs = dict(one), dict(two)
+            pairs = [
+                ((a, ours[a]), (b, theirs[b])) for a, b in board.similarity.pairs(ours, theirs)
+            ]
+        for (a, relation), (b, other) in pairs:
+            equal_roles = relation == other or (relation, other) in equivalent
+            if equal_roles and board.similarity(a, b) and not is_punctuation(first.forms[a]):
+                yield a, b
 
 
 def _window(view: View, word: int) -> list[int]:

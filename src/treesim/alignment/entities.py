@@ -1,6 +1,6 @@
 """The stage that links names: equal ones, acronyms, and short forms to full ones."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from treesim.alignment.board import Board
@@ -31,8 +31,12 @@ def link_entities(board: Board) -> None:
         _link_acronyms(board, side, mentions[1 - side])
     for side in 0, 1:
         named = {form for mention in mentions[side] for form in mention.forms}
+        containing = defaultdict(list)
+        for full in single[1 - side].values():
+            for form in full.forms:
+                containing[form].append(full)
         for short in single[side].values():
-            for full in single[1 - side].values():
+            for full in containing[short.forms[0]]:
                 if short.kind == full.kind and set(short.forms) < set(full.forms):
                     _link_short_form(board, side, short, full, named)
 
@@ -86,7 +90,10 @@ def _link_short_form(
     for word, other in shared:
         if free[word] and other_free[other]:
             board.link(word, other, side)
-    if any((pair[::-1] if side else pair) in board.links for pair in shared):
+    # "Obama" stands for all of "Barack Obama", but "Orleans" not for "Orleans Hospital".
+    if short.kind == "person" and any(
+        (pair[::-1] if side else pair) in board.links for pair in shared
+    ):
         for other, form in zip(full.words, full.forms, strict=True):
             if other_free[other] and form not in named:
                 for word in short.words:

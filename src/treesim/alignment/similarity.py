@@ -20,6 +20,9 @@ PARAPHRASE = 0.9
 # A repeated word is tried against this many of its match's occurrences on either side of its own
 # rank, which keeps repetitive text from costing the square of its length.
 REACH = 12
+_VARIANTS = {"an": "a", "n't": "not", "n’t": "not", "`": "'"} | dict.fromkeys(
+    ("``", "''", "“", "”"), '"'
+)
 
 Link = tuple[int, int]
 Source = Literal["ppdb", "vectors"]
@@ -47,7 +50,7 @@ class ListedParaphrases:
 class NearbyVectors:
     """Words are paraphrases when the cosine of their vectors reaches `threshold`."""
 
-    def __init__(self, vectors: WordVectors, threshold: float = 0.75) -> None:
+    def __init__(self, vectors: WordVectors, threshold: float = 0.82) -> None:
         self.vectors = vectors
         self.threshold = threshold
 
@@ -123,6 +126,7 @@ def within_reach(first: Sequence[int], second: Sequence[int]) -> Iterator[Link]:
 @lru_cache(maxsize=200_000)
 def root(word: str) -> str:
     """The stem without dots, hyphens and commas, so that "u.s." is "us"."""
+    word = _VARIANTS.get(word, word).replace("’", "'")
     # A stemmer holds state as it works, so threads cannot share one.
     return snowballstemmer.stemmer("english").stemWord(re.sub(r"[-.,]", "", word) or word)
 
@@ -149,4 +153,4 @@ def _by_spelling(kinds: list[_Kind]) -> dict[str, list[_Kind]]:
 def _may_paraphrase(first: str, second: str) -> bool:
     if (first[:1].isdigit() and second[:1].isdigit()) or any(map(is_punctuation, (first, second))):
         return False
-    return (first in STOP_WORDS) == (second in STOP_WORDS)
+    return first not in STOP_WORDS and second not in STOP_WORDS

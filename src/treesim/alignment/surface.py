@@ -1,8 +1,8 @@
 """The stages that need only spelling: final marks, identical runs and hyphens."""
 
-import itertools
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
+from itertools import pairwise
 
 from treesim.alignment.board import Board
 from treesim.alignment.similarity import root, within_reach
@@ -29,39 +29,46 @@ def link_identical_runs(board: Board) -> None:
             board.link_if_free(i + step, j + step)
 
 
-def link_hyphenated_runs(board: Board) -> None:
-    """Link "well-known" to both words of "well known"."""
-    for side, word, parts in _free_hyphenated(board):
+def link_compounds(board: Board) -> None:
+    """Link "well-known" to both words of "well known", and "website" to those of "web site"."""
+    for side, view in enumerate(board.views):
         forms, free = board.views[1 - side].forms, board.free[1 - side]
-        adjacent = set(itertools.pairwise(parts))
-        run: list[int] = []
-        for other in range(len(forms) - 1):
-            if free[other] and free[other + 1] and (forms[other], forms[other + 1]) in adjacent:
-                run += other, other + 1
-                if len(run) == 2 * (len(parts) - 1):
+        starts: dict[str, deque[int]] = defaultdict(deque)
+        for other, (one, two) in enumerate(pairwise(forms)):
+            if free[other] and free[other + 1] and one.isalnum() and two.isalnum():
+                starts[one + two].append(other)
+        for word in board.free_words(side) if starts else ():
+            parts = view.forms[word].split("-") if view.content[word] else []
+            if len(parts) == 1 and parts[0].isalpha():
+                parts.append("")
+            for index, (one, two) in enumerate(pairwise(parts)):
+                waiting = starts[one + two]
+                while waiting and not (free[waiting[0]] and free[waiting[0] + 1]):
+                    waiting.popleft()
+                if waiting:
+                    start, end = waiting[0], waiting[0] + 2
+                    for part in parts[index + 2 :]:
+                        if end == len(forms) or forms[end] != part or not free[end]:
+                            break
+                        end += 1
+                    for other in range(start, end):
+                        board.link(word, other, side)
                     break
-            elif run:
-                break
-        for other in run:
-            board.link(word, other, side)
 
 
 def link_hyphen_parts(board: Board) -> None:
     """Link "London-based" to "London"."""
-    for side, word, parts in _free_hyphenated(board):
-        view = board.views[1 - side]
-        roots = set(map(root, parts))
-        for other in board.free_words(1 - side):
-            if roots and view.content[other] and root(view.forms[other]) in roots:
-                roots.remove(root(view.forms[other]))
-                board.link(word, other, side)
-
-
-def _free_hyphenated(board: Board) -> Iterator[tuple[int, int, list[str]]]:
     for side, view in enumerate(board.views):
-        for word, form in enumerate(view.forms):
-            if "-" in form and board.free[side][word] and view.content[word]:
-                yield side, word, [part for part in form.split("-") if part]
+        hyphenated = [word for word in board.free_words(side) if "-" in view.forms[word]]
+        others = board.views[1 - side]
+        waiting: dict[str, deque[int]] = defaultdict(deque)
+        for other in board.free_words(1 - side) if hyphenated else ():
+            if others.content[other]:
+                waiting[root(others.forms[other])].append(other)
+        for word in hyphenated:
+            for part in view.forms[word].split("-") if view.content[word] else ():
+                if matches := waiting[root(part)]:
+                    board.link(word, matches.popleft(), side)
 
 
 def _shared_runs(first: View, second: View) -> Iterator[tuple[int, int, int]]:

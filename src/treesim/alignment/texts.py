@@ -30,11 +30,15 @@ def tokenise(text: str) -> list[str]:
 
 
 def _choose(similarity: str | None) -> tuple[str, Paraphrases]:
-    if similarity is not None:
+    if similarity is not None and similarity != "ppdb":
         return similarity, load_paraphrases(similarity)
     try:
         return "ppdb", load_paraphrases("ppdb")
     except ResourceUnavailableError as error:
+        if similarity:
+            raise ResourceUnavailableError(
+                f"{error} The similarity 'vectors' needs no PPDB."
+            ) from error
         log.warning(
             "PPDB is unavailable, so word vectors judge which words are alike, a little less "
             "accurately. Choose the similarity 'vectors' to skip this attempt. %s",
