@@ -86,7 +86,7 @@ class WordSimilarity:
         for word, other in paraphrases.matches(list(left), list(right)):
             if _may_paraphrase(word, other):
                 self._record(left[word], right[other], PARAPHRASE)
-        by_root = defaultdict(list)
+        by_root: dict[str, list[_Kind]] = defaultdict(list)
         for word, kinds in right.items():
             by_root[root(word)] += kinds
         for word, kinds in left.items():
