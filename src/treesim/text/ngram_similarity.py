@@ -27,7 +27,7 @@ def count_ngrams(items: Sequence[str], order: int) -> Grams:
 def ngram_similarities(first: Sequence[str], second: Sequence[str]) -> list[float]:
     """The values of `COLUMNS` for two lists of words. With nothing to compare, a value is 0."""
     texts = " ".join(first), " ".join(second)
-    values = []
+    values: list[float] = []
     for sides in texts, (first, second):
         for order in ORDERS:
             values += _cosine_and_jaccard(*(count_ngrams(side, order) for side in sides))
