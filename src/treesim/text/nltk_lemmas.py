@@ -25,9 +25,15 @@ def _lemma(word: str) -> str:
     if not is_content(word):
         return word  # WordNet would read "was" as the plural of "wa"
     wordnet = load_wordnet()
-    uses = {
-        (lemma, tag): sum(sense.count() for sense in wordnet.lemmas(lemma, tag))
-        for tag in "nvar"
-        for lemma in wordnet._morphy(word.lower(), tag)  # `morphy` gives only the first reading
-    }
-    return max(uses, key=uses.__getitem__)[0] if uses else word
+    # The public `morphy` gives only the first reading of each part of speech.
+    readings = [(lemma, tag) for tag in "nvar" for lemma in wordnet._morphy(word.lower(), tag)]
+    if not readings:
+        return word
+    # Counting reads from disk, so it is done only when there is a choice.
+    ambiguous = len({lemma for lemma, _ in readings}) > 1
+    best, _ = max(readings, key=_uses) if ambiguous else readings[0]
+    return word if best == word.lower() else best
+
+
+def _uses(reading: tuple[str, str]) -> int:
+    return sum(sense.count() for sense in load_wordnet().lemmas(*reading))
