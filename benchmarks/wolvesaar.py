@@ -13,8 +13,12 @@ PUBLISHED = {
     "xgboost": (0.49947, 0.72410, 0.79076, 0.84093, 0.62055, 0.69471),
     "saarsheff": (0.50628, 0.77824, 0.82501, 0.84861, 0.70424, 0.73050),
 }
-PREDICT_SPACES = ("pipeline", "predict")
+BUILT_PREDICT = "model.features.predict.space=predict"
+# Each further run, and its published figure.
 OTHERS = {
+    **{f"model={name} {BUILT_PREDICT}": "" for name in PUBLISHED},
+    "model=baseline model.features.count.sparse=true": "",
+    "model=baseline model.features.count.tokens=nltk model.features.predict.tokens=nltk": "",
     "model=baseline learner=boosted": "0.6924",
     "model=baseline data=sts2015": "0.747 (0.7614 pooled)",
     "model=dls2014": "",
@@ -24,25 +28,20 @@ OTHERS = {
 
 
 def main(folder: Path) -> None:
-    table, spaces, others = [], [], []
+    table, others = [], []
     for name, published in PUBLISHED.items():
         ours = run(folder / name, f"model={name}")
         subsets = [ours["test"]["subsets"][domain]["pearson"] for domain in DOMAINS]
-        table += [[name, *subsets, ours["test"]["pearson"]], ["  published", *published]]
-        spaces.append([name])
-        for space in PREDICT_SPACES:
-            setting = f"model.features.predict.space={space}"
-            metrics = run(folder / f"{name}-{space}", f"model={name}", setting)
-            spaces[-1] += [metrics["val"]["pearson"], metrics["test"]["pearson"]]
-    for overrides, figure in OTHERS.items():
-        metrics = run(folder / overrides.replace("=", "-").replace(" ", "_"), *overrides.split())
+        overall = ours["test"]["pearson"], ours["val"]["pearson"]
+        table += [[name, *subsets, *overall], ["  published", *published, ""]]
+    for number, (overrides, figure) in enumerate(OTHERS.items()):
+        metrics = run(folder / f"other{number}", *overrides.split())
         others.append([overrides, metrics["val"]["pearson"], metrics["test"]["pearson"], figure])
 
-    print_table("WOLVESAAR, Table 1: Pearson on STS 2016", ["System", *DOMAINS, "All"], table)
+    headings = ["System", *DOMAINS, "All", "Validation"]
+    print_table("WOLVESAAR, Table 1: Pearson on STS 2016", headings, table)
     print("", *ours["notes"], sep="\n")
-    headings = [f"{space}: {split}" for space in PREDICT_SPACES for split in ("validation", "test")]
-    print_table("By predict space", ["System", *headings], spaces)
-    print_table("Other systems", ["Run", "Validation", "Test", "Published"], others)
+    print_table("Other runs", ["Run", "Validation", "Test", "Published"], others)
 
 
 if __name__ == "__main__":

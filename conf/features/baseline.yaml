@@ -6,8 +6,12 @@ alignment:
 count:
   kind: centroid
   space: count
+  sparse: false
+  corpus: []  # text files; none: the English pools
+  tokens: spacy  # or nltk, as in the paper
   columns: [mean]
 predict:
   kind: centroid
   space: pipeline
+  tokens: spacy
   columns: [mean]

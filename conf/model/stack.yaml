@@ -1,5 +1,5 @@
 # @package _global_
-# Tree-LSTM, alignment, centroid and RTM features, into XGBoost and ridge.
+# Tree-LSTM, alignment, centroid, MT-metric and RTM features, into XGBoost and ridge.
 defaults:
   - /network@model.features.treelstm.network
   - _self_
@@ -16,6 +16,10 @@ model:
     alignment:
       similarity: ${oc.select:data.word_similarity,ppdb}
     centroid: {}
+    mt:
+      # The other groups add nothing on validation. These need neither WordNet nor PPDB.
+      groups: [ngram, meteor]
+      meteor_stages: [exact, stem]
     rtm:
       # length, lix and punctuation are left out: they tell domains apart, which misleads on a new one.
       groups: [characters, coverage, vector]

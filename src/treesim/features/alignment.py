@@ -1,6 +1,7 @@
 """The share of each sentence's content words that align with the other sentence."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 import pandas as pd
@@ -10,16 +11,17 @@ from treesim.alignment.aligner import Alignment, align_sentences
 from treesim.alignment.similarity import Source, load_paraphrases
 from treesim.errors import ResourceUnavailableError
 from treesim.features.analysis import Analysis
-from treesim.features.weighted import LemmaWeighted
+from treesim.features.family import Family, Training
 from treesim.progress import track
 from treesim.resources.pipeline import pipeline_identity
+from treesim.text.idf import Idf
 from treesim.text.ppdb import ppdb_identity
 
 Column = Literal["first", "second", "harmonic", "idf_least", "idf_most", "idf_harmonic", "pooled"]
 
 
 @dataclass
-class AlignedShare(LemmaWeighted):
+class AlignedShare(Family):
     similarity: Source = "ppdb"
     entities: bool = True
     columns: Annotated[tuple[Column, ...], Field(min_length=1)] = get_args(Column)
@@ -27,6 +29,10 @@ class AlignedShare(LemmaWeighted):
     @property
     def needs_entities(self) -> bool:
         return self.entities
+
+    def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+        self.idf_ = Idf.count(side.lemmas for sides in analysis.sentences for side in sides)
+        return self.transform(analysis)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
         rows = []
@@ -39,6 +45,12 @@ class AlignedShare(LemmaWeighted):
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.similarity == "ppdb" else {}
         return {"parser": pipeline_identity(), **listed}
+
+    def save(self, folder: Path) -> None:
+        self.idf_.save(folder)
+
+    def load(self, folder: Path) -> None:
+        self.idf_ = Idf.load(folder)
 
 
 def shared_alignments(analysis: Analysis, similarity: Source, entities: bool) -> list[Alignment]:

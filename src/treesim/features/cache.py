@@ -19,7 +19,7 @@ from treesim.resources.cache import cache_dir, digest
 log = logging.getLogger(__name__)
 
 _SOURCE_ROOT = Path(__file__).parents[2]
-_LIBRARIES = ("numpy", "scipy", "torch", "spacy", "nltk")
+_LIBRARIES = ("numpy", "scipy", "torch", "spacy", "nltk", "sacrebleu", "snowballstemmer")
 # These modules move values about and shape none. `family` imports the Tree-LSTM for a type alone.
 _PLUMBING = ("treesim.resources", "treesim.errors", "treesim.progress", "treesim.features.family")
 

@@ -85,7 +85,7 @@ class Predict:
             from gensim.models import Word2Vec
         except ImportError as error:
             raise ConfigError(
-                "Building the predict space needs gensim. Run `pip install 'treesim[spaces]'`, "
+                "Building the predict space needs gensim. Run `pip install gensim`, "
                 "or set the family's space to pipeline or to a vector file."
             ) from error
 
