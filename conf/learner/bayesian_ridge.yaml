@@ -1,1 +1,5 @@
+defaults:
+  - /reduction@_here_
+  - _self_
+
 kind: bayesian_ridge

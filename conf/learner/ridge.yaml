@@ -1,2 +1,6 @@
+defaults:
+  - /reduction@_here_
+  - _self_
+
 kind: ridge
-alpha: null  # null: the penalty with the least out-of-fold error
+alpha: null  # null: tuned

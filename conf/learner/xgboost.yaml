@@ -1,3 +1,7 @@
+defaults:
+  - /reduction@_here_
+  - _self_
+
 kind: xgboost
 rounds: 250
 learning_rate: 0.03

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from treesim.data.corpora import read_rows, sick_pairs, stsb_pairs, year_pairs
 from treesim.data.overlap import remove_overlap
-from treesim.data.pairs import Dataset, Pair, Scale
+from treesim.data.pairs import STS_SCALE, Dataset, Pair, Scale
+from treesim.data.sts2017 import load_sts2017
 from treesim.errors import ConfigError
 
-STS_SCALE = Scale(0.0, 5.0)
 SICK_SCALE = Scale(1.0, 5.0)
 
 
@@ -63,4 +63,5 @@ BENCHMARKS: dict[str, Callable[[], Dataset]] = {
     "stsb": _stsb,
     "sts2015": partial(_yearly, 2015),
     "sts2016": partial(_yearly, 2016),
+    "sts2017": load_sts2017,
 }

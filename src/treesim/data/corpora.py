@@ -11,6 +11,8 @@ Split = Literal["train", "val", "test"]
 _STASIS = "alvations/stasis"
 _SICK_FILES = {"train": "train", "val": "trial", "test": "test_annotated"}
 _STSB_FILES = {"train": "train", "val": "dev", "test": "test"}
+_STSB = "eduardofv/sts_eval/data/stsbenchmark"
+STSB_TRAIN = f"{_STSB}/sts-train.csv"
 
 # The sources in each release of a year. Only 2012 came with training data of its own.
 _RELEASES: dict[int, dict[str, tuple[str, ...]]] = {
@@ -40,7 +42,7 @@ def sick_pairs(split: Split) -> list[Pair]:
 
 def stsb_pairs(split: Split) -> list[Pair]:
     """A split of the English STS Benchmark, in file order, with the genre as subset."""
-    path = fetch(f"eduardofv/sts_eval/data/stsbenchmark/sts-{_STSB_FILES[split]}.csv")
+    path = fetch(f"{_STSB}/sts-{_STSB_FILES[split]}.csv")
     return [
         # The files spell one genre both "main-forum" and "main-forums".
         Pair(first, second, float(gold), "forums" if "forum" in genre else genre.split("-")[1])

@@ -4,6 +4,7 @@ import logging
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from treesim.data.columns import (
     KNOWN_NAMES,
@@ -13,6 +14,7 @@ from treesim.data.columns import (
     guess_texts,
     list_columns,
 )
+from treesim.data.languages import checked_languages, sides_in_order
 from treesim.data.overlap import remove_overlap
 from treesim.data.pairs import Dataset, Pair, Scale, gold_scores
 from treesim.data.tables import Row, Table, parse_number, read_table
@@ -31,6 +33,8 @@ def load_files(
     high: float,
     columns: Sequence[str] | None = None,
     domain_column: str | None = None,
+    languages: Sequence[str] = ("en", "en"),
+    order_sides: bool = False,
 ) -> Dataset:
     """Read the files that are given, and take validation and test pairs out of training.
 
@@ -41,10 +45,14 @@ def load_files(
     if columns is not None and (isinstance(columns, str) or len(columns) != 3):
         raise DataError(f"Name two text columns and a label, as {_NAME_COLUMNS}, not {columns}.")
     scale = _checked_scale(low, high)
-    all_train, val_pairs, test_pairs = (
-        [] if path is None else _read_pairs(str(path), scale, columns, domain_column)
-        for path in (train, val, test)
-    )
+    codes = checked_languages(languages)
+
+    def read(path: str | None) -> list[Pair]:
+        pairs = [] if path is None else _read_pairs(str(path), scale, columns, domain_column)
+        pairs = [replace(pair, languages=codes) for pair in pairs]
+        return sides_in_order(pairs) if order_sides else pairs
+
+    all_train, val_pairs, test_pairs = map(read, (train, val, test))
     train_pairs = remove_overlap(all_train, [*val_pairs, *test_pairs])
     if all_train and not train_pairs:
         raise DataError(

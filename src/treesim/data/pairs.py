@@ -36,6 +36,9 @@ class Scale:
         )
 
 
+STS_SCALE = Scale(0.0, 5.0)
+
+
 @dataclass(frozen=True)
 class Dataset:
     name: str

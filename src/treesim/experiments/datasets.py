@@ -1,31 +1,33 @@
 """From the `data` config to a data set."""
 
+import inspect
 import logging
+from collections.abc import Callable
+from typing import Any
 
 from omegaconf import DictConfig, OmegaConf, open_dict
 
 from treesim.data.benchmarks import load_benchmark
 from treesim.data.files import load_files
 from treesim.data.pairs import Dataset
-from treesim.errors import ResourceUnavailableError
+from treesim.data.sts2017 import load_sts2017
+from treesim.errors import ConfigError, ResourceUnavailableError
 from treesim.experiments.launch import CONFIG_FOLDER, in_sweep, was_given
 
 log = logging.getLogger(__name__)
 
+_CONFIGURABLE: dict[str, Callable[..., Dataset]] = {"file": load_files, "sts2017": load_sts2017}
+
 
 def load_data(config: DictConfig) -> Dataset:
-    if config.name != "file":
-        return load_benchmark(config.name)
-    columns = OmegaConf.to_container(config, resolve=True)["columns"]  # type: ignore
-    return load_files(
-        config.train,
-        config.val,
-        config.test,
-        config.low,
-        config.high,
-        columns,
-        config.domain_column,
-    )
+    settings: Any = OmegaConf.to_container(config, resolve=True)
+    name = settings.pop("name")
+    if name not in _CONFIGURABLE:
+        return load_benchmark(name)
+    valid = list(inspect.signature(_CONFIGURABLE[name]).parameters)
+    if unknown := sorted(settings.keys() - set(valid)):
+        raise ConfigError(f"data={name} has no setting {unknown[0]!r}, only {', '.join(valid)}.")
+    return _CONFIGURABLE[name](**settings)
 
 
 def load_or_fall_back(config: DictConfig) -> tuple[Dataset, str | None]:

@@ -13,7 +13,8 @@ from treesim.experiments.results import measure
 from treesim.experiments.tracking import log_results, tracked
 from treesim.reports.console import show_messages
 from treesim.reports.tables import print_results
-from treesim.scorer.scorer import Scorer
+from treesim.resources import model_folder
+from treesim.scorer import tracks
 
 log = logging.getLogger(__name__)
 
@@ -26,32 +27,36 @@ def evaluate(config: DictConfig) -> None:
     show_messages()
     if config.checkpoint is None:
         raise ConfigError("No model was named. Add checkpoint=DIR/model, from a training run.")
-    scorer = Scorer.load(str(config.checkpoint), cache_parses=config.cache)
+    if not model_folder.find_tracks(checkpoint := str(config.checkpoint)):
+        model_folder.find_model(checkpoint)  # a mistyped path should not wait for a download
     # The overlap that matters here is with the model's own training pairs.
     data = replace(load_data(config.data), overlap_removed=0, overlap_kept=0)
     if not data.test:
         raise DataError("There are no test pairs. Set data.test=FILE.")
+    scorers = tracks.load_models(checkpoint, data, config.cache)
+    scale = next(iter(scorers.values())).scale
     warnings = []
     for role, pairs in ("test", data.test), ("validation", data.val):
-        if seen := scorer.count_seen(pairs):
+        if seen := tracks.count_seen(scorers, pairs):
             warnings.append(
                 f"The model was trained on {seen:,} of these {len(pairs):,} {role} pairs, "
                 "which flatters its figures."
             )
             log.warning(warnings[-1])
-    if scorer.scale != data.scale:
+    if scale != data.scale:
         warnings.append(
-            f"Scores were mapped linearly from the model's scale, {scorer.scale.low:g} to "
-            f"{scorer.scale.high:g}, to the data's, {data.scale.low:g} to {data.scale.high:g}."
+            f"Scores were mapped linearly from the model's scale, {scale.low:g} to "
+            f"{scale.high:g}, to the data's, {data.scale.low:g} to {data.scale.high:g}."
         )
     folder = job_folder(config)
     with run_folder.claim(folder, config.overwrite), tracked(config, folder) as run:
         val, test = (
-            data.scale.convert(scorer.score(pairs), scorer.scale) for pairs in (data.val, data.test)
+            data.scale.convert(tracks.score(scorers, pairs), scale)
+            for pairs in (data.val, data.test)
         )
-        metrics = measure(scorer, data, val, test)
+        metrics = measure(scorers, data, val, test)
         metrics["notes"] += warnings
-        metrics["overlap"]["kept"] = scorer.count_seen(data.test)
+        metrics["overlap"]["kept"] = tracks.count_seen(scorers, data.test)
         run_folder.write_results(folder, config, data.test, test, metrics)
         log_results(run, metrics)
     print_results(metrics)

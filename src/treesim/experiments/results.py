@@ -1,6 +1,6 @@
 """The contents of `metrics.json`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from treesim.scorer.scorer import Scorer
 
 
-def measure(scorer: "Scorer", data: Dataset, val: np.ndarray, test: np.ndarray) -> dict[str, Any]:
+def measure(
+    scorers: Mapping[str, "Scorer"], data: Dataset, val: np.ndarray, test: np.ndarray
+) -> dict[str, Any]:
     """`val` scores the validation split, or else the training pairs, out-of-fold."""
 
     def figures(pairs: Sequence[Pair], scores: np.ndarray) -> dict[str, Any] | None:
@@ -22,9 +24,9 @@ def measure(scorer: "Scorer", data: Dataset, val: np.ndarray, test: np.ndarray) 
         subsets = [pair.subset for pair in pairs]
         return summarise(scores, gold_scores(pairs), subsets, data.aggregation)
 
+    scorer = next(iter(scorers.values()))
     resources = {name: family.resources() for name, family in scorer.families.items()}
-    spaces = [f"{name}: {used['space']}" for name, used in resources.items() if "space" in used]
-    notes = [f"Vector spaces. {'; '.join(spaces)}."] if spaces else []
+    notes = [f"{name}: {note}" for name, each in scorer.families.items() for note in each.notes()]
     return {
         "model": scorer.name,
         "resources": resources,

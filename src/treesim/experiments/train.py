@@ -3,8 +3,6 @@
 import logging
 from typing import Any
 
-import numpy as np
-import pandas as pd
 from omegaconf import DictConfig, OmegaConf
 
 from treesim.errors import ConfigError, DataError
@@ -26,10 +24,9 @@ def main() -> None:
 def train(config: DictConfig) -> float | None:
     """Returns the validation Pearson, by which sweeps rank their jobs."""
     # These bring in torch, which --help and a mistyped setting should not wait for.
-    from treesim.data.folds import make_folds
+    from treesim.experiments.fitting import fit_models
     from treesim.experiments.trainers import check_trainer, trainer_factory
-    from treesim.features.family import Training
-    from treesim.scorer.recipe import Recipe
+    from treesim.scorer.tracks import save_models
 
     show_messages()
     if type(config.seed) is not int or not 0 <= config.seed < 2**32:
@@ -39,31 +36,18 @@ def train(config: DictConfig) -> float | None:
         raise DataError("There are no training pairs. Set data.train=FILE.")
     settings: Any = OmegaConf.to_container(config, resolve=True)
     check_trainer(settings["trainer"])
-    recipe = Recipe(config.model.name, settings["model"]["features"], settings["learner"])
-    folds = make_folds(data.train, config.seed)
     folder = job_folder(config)
     with run_folder.claim(folder, config.overwrite), tracked(config, folder) as run:
-        log.info("Training %s on %s (%d pairs)", recipe.name, data.name, len(data.train))
         run_folder.clear_training_logs(folder)
-        make_trainer = trainer_factory(settings["trainer"], folder, run)
-        training = Training(
-            data, folds, config.seed, make_trainer, settings["trainer"], recipe.learner.learns
-        )
-        fitted = recipe.fit(training, config.cache)
-        scores = fitted.scorer.score_table(fitted.tables["test"]) if data.test else np.empty(0)
-        metrics = measure(fitted.scorer, data, fitted.val_scores, scores)
+        fitted = fit_models(settings, data, trainer_factory(settings["trainer"], folder, run))
+        metrics = measure(fitted.scorers, data, fitted.val_scores, fitted.test_scores)
         metrics["fallback_from"] = replaced
         if replaced:
             metrics["notes"].insert(0, fallback_note(replaced))
 
-        fitted.scorer.save(folder / "model")
-        tables = {
-            split: pd.concat([run_folder.pair_table(getattr(data, split)), table], axis=1)
-            for split, table in fitted.tables.items()
-        }
-        tables["train"].insert(0, "fold", folds)
-        run_folder.write_features(folder, tables)
-        run_folder.write_results(folder, config, data.test, scores, metrics)
+        save_models(fitted.scorers, folder / "model")
+        run_folder.write_features(folder, fitted.tables)
+        run_folder.write_results(folder, config, data.test, fitted.test_scores, metrics)
         log_results(run, metrics)
     print_results(metrics)
     log.info("Saved the model and its results in %s", folder)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from treesim.data.pairs import Pair
+from treesim.errors import DataError
 from treesim.text.parser import Parser
 from treesim.text.sentence import Sentence, normalise
 
@@ -26,6 +27,11 @@ class Analysis:
 
     @cached_property
     def sentences(self) -> list[tuple[Sentence, Sentence]]:
+        if foreign := {code for pair in self.pairs for code in pair.languages} - {"en"}:
+            raise DataError(
+                f"This model parses English, and a pair is in {min(foreign)!r}. "
+                "Use English pairs, or a language-independent recipe such as model=rtm."
+            )
         parsed = self.parser.parse([text for texts in self.texts for text in texts])
         return list(zip(parsed[::2], parsed[1::2], strict=True))
 

@@ -90,6 +90,9 @@ class CentroidCosine(Family):
 
         return {"wordnet": wordnet_identity(), "space": self._space_name()}
 
+    def notes(self) -> list[str]:
+        return [f"Vector space: {self._space_name()}."]
+
     def fit_inputs(self, training: Training) -> Any:
         """All that shapes a built space, which includes the test sentences that it must not see."""
         if self.space not in _NAMED:
@@ -194,7 +197,7 @@ class CentroidCosine(Family):
 
 
 def _test_keys(training: Training) -> set[str]:
-    return {sentence_key(text) for pair in training.data.test for text in (pair.first, pair.second)}
+    return {sentence_key(text) for pair in training.held_out for text in (pair.first, pair.second)}
 
 
 def _dense_rows(vectors: WordVectors | BuiltSpace, words: Sequence[str]) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The protocol between a recipe and its feature families."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from treesim import components
-from treesim.data.pairs import Dataset
+from treesim.data.pairs import Dataset, Pair
 from treesim.features.analysis import Analysis
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class Training:
     make_trainer: "TrainerFactory"
     trainer_settings: Mapping[str, Any]  # what shapes the trainers' arithmetic, for cache keys
     stacked: bool  # whether a learner will be fitted to the family's columns
+    held_out: Sequence[Pair] = ()  # the test pairs of every track, which no corpus may hold
 
 
 class Family(ABC):
@@ -57,6 +58,10 @@ class Family(ABC):
     def resources(self) -> dict[str, str]:
         """The name and version of each outside file that scoring needs."""
         return {}
+
+    def notes(self) -> list[str]:
+        """What a reader of the results must be told."""
+        return []
 
     def fit_inputs(self, training: Training) -> Any:
         """Whatever shapes the fit besides settings, resources and the training pairs' text."""

@@ -1,51 +1,165 @@
-"""The RTM feature groups that compare the two sentences directly."""
+"""RTM's features as a family: one machine for each language pair in the data."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
+import numpy as np
 import pandas as pd
+from pydantic import Field, PositiveInt
 
+from treesim.data import pools
+from treesim.data.overlap import sentence_key
+from treesim.data.pairs import Pair
+from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.progress import track
-from treesim.rtm import overlap, surface
+from treesim.rtm import mtpps
+from treesim.rtm.fda import Decay
+from treesim.rtm.machine import Machine
+from treesim.rtm.mtpps import Group
+from treesim.rtm.selection import Line, Selector
 from treesim.rtm.tokens import tokenise
-from treesim.text.idf import Idf
 
-Group = Literal["length", "characters", "lix", "punctuation", "coverage", "vector"]
+log = logging.getLogger(__name__)
+
+Codes = tuple[str, ...]  # one language, or a source and a target
+CHUNK = 1000
 
 
 @dataclass
 class RTMFeatures(Family):
-    groups: tuple[Group, ...] = get_args(Group)
+    groups: Annotated[tuple[Group, ...], Field(min_length=1)] = get_args(Group)
+    # The public pools, the training sentences, or a file for each language.
+    corpus: Literal["pools", "training"] | dict[str, str] = "pools"
+    model_corpus: dict[str, str] | None = None  # for the language models; by default `corpus`
+    interpretants: PositiveInt = 50_000
+    model_sentences: PositiveInt = 80_000
+    share: Annotated[float, Field(gt=0, le=1)] = 0.75  # the most of a pool that is selected
+    selection: Literal["fda", "random"] = "fda"
+    parts: PositiveInt = 2
+    prefix: PositiveInt | None = 5
+    transductive: bool = False
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
-        self.idf_ = Idf.count(tokenise(text) for texts in analysis.texts for text in texts)
+        self.machines_ = {codes: self._train(codes, training) for codes in _all_codes(training)}
         return self.transform(analysis)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
-        return pd.DataFrame([self._row(*texts) for texts in track(analysis.texts, "RTM features")])
+        rows: dict[Codes, list[int]] = {}
+        for row, pair in enumerate(analysis.pairs):
+            rows.setdefault(_codes(pair), []).append(row)
+        if unknown := rows.keys() - self.machines_.keys():
+            raise DataError(
+                f"This model knows {', '.join(map('-'.join, self.machines_))}, and a pair is in "
+                f"{'-'.join(min(unknown))}. Use a model trained on those languages."
+            )
+        chunks = [
+            (codes, members[start : start + CHUNK])
+            for codes, members in rows.items()
+            for start in range(0, len(members), CHUNK)
+        ]
+        tables = []
+        for codes, members in track(chunks, "RTM features"):
+            texts = [
+                analysis.texts[row][:: 1 if analysis.pairs[row].languages[0] == codes[0] else -1]
+                for row in members
+            ]
+            batch = mtpps.Batch(self.machines_[codes], *zip(*texts, strict=True))
+            # The order of a sum depends on the batch. Rounding hides that from a tree's splits.
+            tables.append(pd.DataFrame(batch.features(self.groups), index=members).round(9))
+        return pd.concat(tables).sort_index().astype(np.float64)
+
+    def notes(self) -> list[str]:
+        note = (
+            "These results are transductive: interpretant selection saw the unlabelled test text."
+        )
+        return [note] if self.transductive else []
+
+    def fit_inputs(self, training: Training) -> Any:
+        codes = _all_codes(training)
+        files = [each for each in (self.corpus, self.model_corpus) if isinstance(each, dict)]
+        languages = sorted(set(chain(*codes))) if self.corpus == "pools" else []
+        return [
+            codes,
+            [pools.monolingual_identity(code) for code in languages],
+            [pools.corpus_identity(paths.values()) for paths in files],
+            [(pair.first, pair.second) for pair in training.held_out],
+        ]
 
     def save(self, folder: Path) -> None:
-        self.idf_.save(folder)
+        for number, machine in enumerate(self.machines_.values()):
+            (folder / f"machine{number}").mkdir()
+            machine.save(folder / f"machine{number}")
 
     def load(self, folder: Path) -> None:
-        self.idf_ = Idf.load(folder)
+        machines = [Machine.load(path) for path in sorted(folder.glob("machine*"))]
+        self.machines_ = {tuple(side.code for side in each.sides): each for each in machines}
 
-    def _row(self, source: str, target: str) -> dict[str, float]:
-        first, second = tokenise(source), tokenise(target)
-        idf = {token: self.idf_(token) for token in first + second}
-        groups = {
-            "length": lambda: surface.length(first, second),
-            "characters": lambda: surface.character_ngrams(source, target),
-            "lix": lambda: {"source": surface.lix(source), "target": surface.lix(target)},
-            "punctuation": lambda: surface.punctuation(source, target),
-            "coverage": lambda: overlap.coverage(first, second, idf.__getitem__),
-            "vector": lambda: overlap.vector_similarity(first, second),
+    def _train(self, codes: Codes, training: Training) -> Machine:
+        seen = [*training.data.train, *(training.held_out if self.transductive else ())]
+        tokens = {
+            code: [tokenise(text, code, self.prefix) for text in _sentences(seen, code)]
+            for code in codes
         }
-        return {
-            f"{group}.{name}": value
-            for group in self.groups
-            for name, value in groups[group]().items()
-        }
+        banned = {sentence_key(text) for p in training.held_out for text in (p.first, p.second)}
+
+        def select(selector: Selector, corpus: Any, wanted: Codes) -> list[Line]:
+            lines = _pool(corpus, wanted, training.data.train)
+            allowed = (line for line in lines if banned.isdisjoint(map(sentence_key, line)))
+            return selector.select(allowed, wanted, chain(*(tokens[code] for code in wanted)))
+
+        decay = Decay(order=2) if self.selection == "fda" else None
+        share = 1.0 if self.corpus == "training" else self.share
+        selector = Selector(self.interpretants, share, decay, self.prefix, self.parts)
+        interpretants = select(selector, self.corpus, codes)
+        log.info("Selected %d interpretants for %s", len(interpretants), "-".join(codes))
+        model_corpora = None
+        if mtpps.NEEDS_LANGUAGE_MODEL.intersection(self.groups):
+            selector = replace(
+                selector, budget=self.model_sentences, decay=decay and Decay(order=1)
+            )
+            corpus = self.model_corpus or self.corpus
+            model_corpora = [
+                [text for (text,) in select(selector, corpus, (code,))] for code in codes
+            ]
+        translate = len(codes) > 1 or bool(mtpps.NEEDS_TRANSLATION.intersection(self.groups))
+        return Machine.train(codes, interpretants, model_corpora, translate, self.prefix)
+
+
+def _codes(pair: Pair) -> Codes:
+    """English is the target: translating into it loses less than translating out of it."""
+    return tuple(sorted(set(pair.languages), key=lambda code: (code == "en", code)))
+
+
+def _all_codes(training: Training) -> list[Codes]:
+    data = training.data
+    return sorted({_codes(pair) for pair in chain(data.train, data.val, data.test)})
+
+
+def _sentences(pairs: Iterable[Pair], code: str) -> list[str]:
+    sides = (zip((pair.first, pair.second), pair.languages, strict=True) for pair in pairs)
+    return list(dict.fromkeys(text for text, language in chain(*sides) if language == code))
+
+
+def _pool(corpus: str | dict[str, str], codes: Codes, train: Sequence[Pair]) -> Iterator[Line]:
+    name = "-".join(codes)
+    if isinstance(corpus, dict):
+        if missing := [code for code in codes if code not in corpus]:
+            raise ConfigError(f"RTM's corpus has no file for {missing[0]!r}. Add one for it.")
+        if len(codes) == 1:
+            return zip(pools.read_corpus(corpus[codes[0]]), strict=True)
+        return pools.read_parallel(*(corpus[code] for code in codes))
+    if len(codes) == 1:
+        lines = _sentences(train, codes[0]) if corpus == "training" else pools.monolingual(codes[0])
+        return zip(lines, strict=True)
+    if corpus == "training" or codes[1] != "en":
+        raise ConfigError(
+            f"RTM needs a parallel corpus for {name}. Name its two files, as in "
+            f"+model.features.rtm.corpus={{{codes[0]}:FILE,{codes[1]}:FILE}}."
+        )
+    return ((other, english) for english, other in pools.parallel(codes[0]))

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 import torch  # noqa: F401 (on macOS, XGBoost crashes unless torch loads OpenMP first)
 import xgboost
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from treesim.errors import ConfigError
-from treesim.learners.learner import Examples, Learner
+from treesim.learners.learner import Examples, Learner, Share
 
-Share = Annotated[float, Field(gt=0, le=1)]
 # The split that WOLVESAAR stopped on.
 HOLDOUT, HOLDOUT_SEED = 0.2, 10
 

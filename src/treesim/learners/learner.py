@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
+from pydantic import Field
+from safetensors.numpy import load_file, save_file
 
 from treesim import components
 
@@ -15,8 +17,17 @@ KINDS = {
     "ridge": "treesim.learners.linear:Ridge",
     "bayesian_ridge": "treesim.learners.linear:BayesianRidge",
     "xgboost": "treesim.learners.boosting:XGBoost",
+    "knn": "treesim.learners.neighbours:Neighbours",
+    "svr": "treesim.learners.svr:SVR",
+    "extra_trees": "treesim.learners.forests:ExtraTrees",
+    "adaboost": "treesim.learners.forests:AdaBoost",
+    "reduced": "treesim.learners.reduced:Reduced",
     "average": "treesim.learners.average:Average",
+    "top_k": "treesim.learners.top_k:TopK",
 }
+TUNING_PAIRS = 1800
+
+Share = Annotated[float, Field(gt=0, le=1)]
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,16 @@ class Examples:
 
     def select(self, rows: np.ndarray) -> "Examples":
         return Examples(self.features[rows], self.gold[rows], self.folds[rows])
+
+    def sample(self, count: int, seed: int) -> "Examples":
+        return self.select(np.sort(np.random.default_rng(seed).permutation(len(self.gold))[:count]))
+
+    def for_tuning(self, seed: int) -> "Examples":
+        """A subset with at least two folds."""
+        subset = self.sample(TUNING_PAIRS, seed)
+        if len(np.unique(subset.folds)) > 1:
+            return subset
+        return replace(subset, folds=np.arange(len(subset.gold)) % 2)
 
     def splits(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each fold, the rows outside it and the rows in it."""
@@ -53,6 +74,25 @@ class Learner(ABC):
     @abstractmethod
     def load(self, folder: Path) -> None: ...
 
+    def candidates(self, examples: Examples, seed: int) -> list[Self]:
+        """Copies with every open setting filled in, among which tuning chooses."""
+        return [self]
+
+    def for_tuning(self) -> Self:
+        """A cheaper copy that ranks the candidates as well."""
+        return self
+
+    def tuned(self, examples: Examples, seed: int) -> Self:
+        """The candidate with the least out-of-fold error on a subset of the examples."""
+        subset = examples.for_tuning(seed)
+        candidates = self.candidates(subset, seed)
+        if len(candidates) == 1:
+            return candidates[0]
+        return min(candidates, key=lambda each: each.for_tuning().error(subset, seed))
+
+    def error(self, examples: Examples, seed: int) -> float:
+        return float(np.mean((self.out_of_fold(examples, seed) - examples.gold) ** 2))
+
     def out_of_fold(self, examples: Examples, seed: int) -> np.ndarray:
         """Predict each fold with a fresh copy of this learner, fitted to the other folds."""
         predicted = np.empty(len(examples.gold))
@@ -62,7 +102,40 @@ class Learner(ABC):
         return predicted
 
 
+class ArrayLearner(Learner):
+    """A learner that tunes its open settings, and keeps what it learns as named arrays."""
+
+    @abstractmethod
+    def learn(self, examples: Examples, seed: int) -> dict[str, np.ndarray]: ...
+
+    def fit(self, examples: Examples, seed: int) -> Self:
+        self.arrays_ = self.tuned(examples, seed).learn(examples, seed)
+        return self
+
+    def save(self, folder: Path) -> None:
+        save_arrays(self.arrays_, folder)
+
+    def load(self, folder: Path) -> None:
+        self.arrays_ = load_arrays(folder)
+
+
+def save_arrays(arrays: Mapping[str, np.ndarray], folder: Path) -> None:
+    # safetensors writes an array's memory as it lies, whatever its order.
+    ordered = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    save_file(ordered, folder / "arrays.safetensors")
+
+
+def load_arrays(folder: Path) -> dict[str, np.ndarray]:
+    return load_file(folder / "arrays.safetensors")
+
+
 def build_learner(description: Mapping[str, Any]) -> Learner:
+    """Any learner's description may also set `select` and `pls`, which put it behind them."""
+    if description.get("kind") != "reduced":
+        description = dict(description)
+        reduction = {name: description.pop(name, None) for name in ("select", "pls")}
+        if any(value is not None for value in reduction.values()):
+            description = {"kind": "reduced", "learner": description, **reduction}
     return components.build("learner", KINDS, description)
 
 

@@ -1,66 +1,56 @@
 """Linear regression on standardised columns: ridge and Bayesian ridge."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from pydantic import PositiveFloat
-from safetensors.numpy import load_file, save_file
 
-from treesim.learners.learner import Examples, Learner
+from treesim.learners.learner import ArrayLearner, Examples
+from treesim.learners.scaling import fit_scaling
 
-ALPHAS = tuple(10.0**power for power in np.arange(-1, 4.5, 0.5))
+ALPHAS = tuple(float(10**power) for power in np.arange(-1, 4.5, 0.5))
 
 
-class Linear(Learner):
+class Linear(ArrayLearner):
     @abstractmethod
-    def solver(self, examples: Examples, seed: int) -> Any:
+    def solver(self) -> Any:
         """An unfitted linear model of scikit-learn's."""
 
-    def fit(self, examples: Examples, seed: int) -> Self:
-        from sklearn.preprocessing import StandardScaler
-
-        scaler = StandardScaler().fit(examples.features)
-        solver = self.solver(examples, seed).fit(scaler.transform(examples.features), examples.gold)
-        weights = solver.coef_ / scaler.scale_
-        self.terms_ = {
+    def learn(self, examples: Examples, seed: int) -> dict[str, np.ndarray]:
+        mean, spread = fit_scaling(examples.features).values()
+        solver = self.solver().fit((examples.features - mean) / spread, examples.gold)
+        weights = solver.coef_ / spread
+        return {
             "weights": weights,
-            "intercept": np.array([solver.intercept_ - weights @ scaler.mean_]),
+            "intercept": np.array([solver.intercept_ - weights @ mean]),
             "low": examples.features.min(axis=0),
             "high": examples.features.max(axis=0),
         }
-        return self
 
     def predict(self, features: np.ndarray) -> np.ndarray:
         # A count far beyond any seen in training would otherwise decide the score alone.
-        features = np.clip(features, self.terms_["low"], self.terms_["high"])
-        return features @ self.terms_["weights"] + self.terms_["intercept"]
-
-    def save(self, folder: Path) -> None:
-        save_file(self.terms_, folder / "linear.safetensors")
-
-    def load(self, folder: Path) -> None:
-        self.terms_ = load_file(folder / "linear.safetensors")
+        features = np.clip(features, self.arrays_["low"], self.arrays_["high"])
+        return features @ self.arrays_["weights"] + self.arrays_["intercept"]
 
 
 @dataclass
 class Ridge(Linear):
-    alpha: PositiveFloat | None = None  # None: the penalty with the least out-of-fold error
+    alpha: PositiveFloat | None = None  # None: tuned
 
-    def solver(self, examples: Examples, seed: int) -> Any:
+    def candidates(self, examples: Examples, seed: int) -> list[Self]:
+        return [self] if self.alpha else [replace(self, alpha=alpha) for alpha in ALPHAS]
+
+    def solver(self) -> Any:
         from sklearn import linear_model
 
-        def error(alpha: float) -> float:
-            return float(np.mean((Ridge(alpha).out_of_fold(examples, seed) - examples.gold) ** 2))
-
-        return linear_model.Ridge(self.alpha or min(ALPHAS, key=error))
+        return linear_model.Ridge(self.alpha)
 
 
 @dataclass
 class BayesianRidge(Linear):
-    def solver(self, examples: Examples, seed: int) -> Any:
+    def solver(self) -> Any:
         from sklearn import linear_model
 
         return linear_model.BayesianRidge()

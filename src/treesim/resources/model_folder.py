@@ -22,8 +22,20 @@ def find_model(path: str | Path) -> Path:
     for folder in path, path / "model":
         if (folder / INDEX).is_file():
             return folder
+    if tracks := find_tracks(path):
+        raise ModelError(
+            f"{path} holds a model for each of the tracks {', '.join(tracks)}. "
+            f"Name one, as in {next(iter(tracks.values()))}."
+        )
     cause = f"it has no {INDEX}" if path.exists() else "there is no such folder"
     raise ModelError(f"{path} is not a model: {cause}. Name the model/ folder of a training run.")
+
+
+def find_tracks(path: str | Path) -> dict[str, Path]:
+    """The folder of each track's model, if `path` is such a set of models or their run."""
+    path = Path(path).expanduser()
+    folder = path / "model" if (path / "model").is_dir() else path
+    return {index.parent.name: index.parent for index in sorted(folder.glob(f"*/{INDEX}"))}
 
 
 def write_index(folder: Path, contents: dict[str, Any]) -> None:

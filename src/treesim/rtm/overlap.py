@@ -1,72 +1,160 @@
-"""Features of the n-grams that two sentences share: coverage and vector similarity."""
+"""Measures of the n-grams that two sides share, for many pairs at once."""
 
-import math
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass
+from functools import cache
 
-Gram = tuple[str, ...]
+import numpy as np
+from scipy.sparse import csr_array
+
+from treesim.rtm.corpus import Corpus, ratio
+
+Columns = dict[str, np.ndarray]
+
+# The token offsets of each kind of gram. A skip-bigram jumps one word or two.
+KINDS: dict[str, list[Sequence[int]]] = {
+    **{str(n): [range(n)] for n in range(1, 5)},
+    "skip": [(0, 2), (0, 3)],
+}
+COVERAGE_UNITS = {
+    "1": ["1"],
+    "2": ["2"],
+    "3": ["3"],
+    "12": ["1", "2"],
+    "123": ["1", "2", "3"],
+    "skip": ["skip"],
+}
 
 
-def ratio(numerator: float, denominator: float) -> float:
-    return numerator / denominator if denominator else 0.0
+@dataclass(frozen=True, eq=False)
+class Side:
+    """Gram counts with one row for each pair, and each column's idf weight, by kind of gram."""
+
+    counts: Callable[[str], csr_array]
+    weights: Callable[[str], np.ndarray]
+
+    def rows(self, rows: np.ndarray) -> "Side":
+        return Side(cache(lambda kind: self.counts(kind)[rows]), self.weights)
+
+    def pooled(self, groups: np.ndarray) -> "Side":
+        """For each row of `groups`, the summed counts of the rows that it lists."""
+
+        def counts(kind: str) -> csr_array:
+            starts = np.arange(len(groups) + 1) * groups.shape[1]
+            shape = len(groups), self.counts(kind).shape[0]
+            members = csr_array((np.ones(groups.size), groups.ravel(), starts), shape=shape)
+            return members @ self.counts(kind)
+
+        return Side(cache(counts), self.weights)
 
 
-def count_cosine(first: Mapping[Any, int], second: Mapping[Any, int]) -> float:
-    dot = sum(first[key] * second[key] for key in first.keys() & second.keys())
-    return ratio(dot, math.hypot(*first.values()) * math.hypot(*second.values()))
+class Bags:
+    """Counts the grams of several corpora in shared columns, each kind when first wanted."""
+
+    def __init__(
+        self, parts: Mapping[str, Corpus], idf: Callable[[np.ndarray], np.ndarray]
+    ) -> None:
+        corpus = Corpus.join(list(parts.values()))
+        token_weights = idf(corpus.words)
+
+        @cache
+        def count(kind: str) -> tuple[csr_array, np.ndarray]:
+            found = []
+            for offsets in KINDS[kind]:
+                firsts, keys = corpus.grams(offsets)
+                weights = np.mean([token_weights[firsts + offset] for offset in offsets], axis=0)
+                found.append((corpus.owners[firsts], keys, weights))
+            rows, keys, weights = map(np.concatenate, zip(*found, strict=True))
+            _, examples, columns = np.unique(keys, return_index=True, return_inverse=True)
+            shape = len(corpus), len(examples)
+            return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape), weights[examples]
+
+        whole = Side(lambda kind: count(kind)[0], lambda kind: count(kind)[1])
+        ends = np.cumsum([len(part) for part in parts.values()])
+        self.sides = {
+            name: whole.rows(np.arange(end - len(part), end))
+            for (name, part), end in zip(parts.items(), ends, strict=True)
+        }
+
+    def __getitem__(self, name: str) -> Side:
+        return self.sides[name]
 
 
-def ngrams(tokens: Sequence[str], n: int) -> Counter[Gram]:
-    return Counter(zip(*(tokens[start:] for start in range(n)), strict=False))
+def _sizes(first: Side, second: Side, kind: str) -> np.ndarray:
+    """The matches and each side's total: plain, then idf-weighted."""
+    a, b = first.counts(kind), second.counts(kind)
+    parts = a.minimum(b), a, b
+    weightings = np.ones(a.shape[1]), first.weights(kind)
+    return np.array([[part @ weights for part in parts] for weights in weightings])
 
 
-def _units(tokens: Sequence[str]) -> dict[str, Counter[Gram]]:
-    one, two, three = (ngrams(tokens, n) for n in (1, 2, 3))
-    skips: Counter[Gram] = Counter(
-        pair for gap in (2, 3) for pair in zip(tokens, tokens[gap:], strict=False)
-    )
+def coverage(first: Side, second: Side) -> Columns:
+    """Precision is the share of `first` that `second` covers, and recall the reverse."""
+    sizes = {kind: _sizes(first, second, kind) for kind in ("1", "2", "3", "skip")}
+    columns = {}
+    for unit, kinds in COVERAGE_UNITS.items():
+        plain, weighted = np.sum([sizes[kind] for kind in kinds], axis=0)
+        columns[f"{unit}_matches"] = plain[0]
+        for name, (shared, own, other) in (f"{unit}_", plain), (f"{unit}_idf_", weighted):
+            columns[f"{name}precision"] = ratio(shared, own)
+            columns[f"{name}recall"] = ratio(shared, other)
+            columns[f"{name}f1"] = ratio(2 * shared, own + other)
+            columns[f"{name}geometric"] = ratio(shared, np.sqrt(own * other))
+    return columns
+
+
+def f1(first: Side, second: Side, kinds: Sequence[str] = ("1", "2", "3", "4")) -> np.ndarray:
+    shared, own, other = np.sum([_sizes(first, second, kind)[0] for kind in kinds], axis=0)
+    return ratio(2 * shared, own + other)
+
+
+def vector_similarity(first: Side, second: Side, second_scale: float = 1.0) -> Columns:
+    columns = {}
+    for kind in "1", "2":
+        a, b = first.counts(kind), second.counts(kind) * second_scale
+        shared, total = a.minimum(b).sum(axis=1), a.sum(axis=1) + b.sum(axis=1)
+        columns[f"{kind}_cosine"] = _cosine(a, b, np.ones(a.shape[1]))
+        columns[f"{kind}_jaccard"] = ratio(shared, total - shared)
+        columns[f"{kind}_dice"] = ratio(2 * shared, total)
+        columns[f"{kind}_distance"] = np.sqrt((a - b).power(2).sum(axis=1))
+    return columns
+
+
+def translation_scores(candidate: Side, reference: Side) -> Columns:
+    """BLEU with add-one smoothing, NIST with idf as information, and F1, on 1- to 4-grams."""
+    sizes = np.array([_sizes(candidate, reference, kind) for kind in "1234"])
+    shared, own, other = sizes[:, 0].swapaxes(0, 1)
+    precisions = np.vstack([ratio(shared[0], own[0]), (shared[1:] + 1) / (own[1:] + 1)])
+    length = np.clip(ratio(own[0], other[0]), 1e-9, 1)
+    # NIST's penalty is one half where the candidate is two thirds as long as the reference.
+    penalty = np.exp(np.log(0.5) * (np.log(length) / np.log(1.5)) ** 2)
     return {
-        "1": one,
-        "2": two,
-        "3": three,
-        "12": one + two,
-        "123": one + two + three,
-        "skip": skips,
+        "bleu": np.exp(1 - 1 / length) * precisions.prod(axis=0) ** 0.25,
+        "nist": penalty * ratio(sizes[:, 1, 0], own).sum(axis=0),
+        "f1": ratio(2 * shared.sum(axis=0), (own + other).sum(axis=0)),
     }
 
 
-def coverage(
-    source: Sequence[str], target: Sequence[str], idf: Callable[[str], float]
-) -> dict[str, float]:
-    """For six kinds of n-gram: matches, and how much of each side they cover."""
-
-    def weight(grams: Counter[Gram]) -> float:
-        return sum(count * sum(map(idf, gram)) for gram, count in grams.items())
-
-    features: dict[str, float] = {}
-    target_units = _units(target)
-    for unit, first in _units(source).items():
-        second = target_units[unit]
-        shared = first & second
-        features[f"{unit}_matches"] = shared.total()
-        for prefix, size in ("", Counter.total), ("idf_", weight):
-            matched = size(shared)
-            precision, recall = ratio(matched, size(second)), ratio(matched, size(first))
-            features[f"{unit}_{prefix}precision"] = precision
-            features[f"{unit}_{prefix}recall"] = recall
-            features[f"{unit}_{prefix}f1"] = ratio(2 * precision * recall, precision + recall)
-            features[f"{unit}_{prefix}geometric"] = math.sqrt(precision * recall)
-    return features
+def closeness(first: Side, second: Side) -> Columns:
+    scores = translation_scores(first, second)
+    return {
+        "bleu": scores["bleu"],
+        "f1": scores["f1"],
+        "dice": f1(first, second, ["1"]),
+        "tfidf": _cosine(first.counts("1"), second.counts("1"), first.weights("1")),
+    }
 
 
-def vector_similarity(source: Sequence[str], target: Sequence[str]) -> dict[str, float]:
-    features = {}
-    for n in 1, 2:
-        first, second = ngrams(source, n), ngrams(target, n)
-        shared, total = (first & second).total(), first.total() + second.total()
-        features[f"{n}_cosine"] = count_cosine(first, second)
-        features[f"{n}_jaccard"] = ratio(shared, total - shared)
-        features[f"{n}_dice"] = ratio(2 * shared, total)
-        features[f"{n}_distance"] = math.hypot(*((first - second) + (second - first)).values())
-    return features
+def cross_entropy(text: Side, model: Side, vocabulary_size: int) -> Columns:
+    """Bits per gram of `text`, under the add-one frequencies of `model`."""
+    columns = {}
+    for kind in "1", "2":
+        a, b = text.counts(kind), model.counts(kind)
+        saved = ratio(a.multiply(b.log1p()).sum(axis=1), a.sum(axis=1))
+        columns[kind] = (np.log(b.sum(axis=1) + vocabulary_size) - saved) / np.log(2)
+    return columns
+
+
+def _cosine(a: csr_array, b: csr_array, weights: np.ndarray) -> np.ndarray:
+    dot, first, second = (x.multiply(y) @ weights**2 for x, y in ((a, b), (a, a), (b, b)))
+    return ratio(dot, np.sqrt(first * second))

@@ -1,9 +1,8 @@
 """Features of the written form: length, character n-grams, readability and punctuation."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
-
-from treesim.rtm.overlap import count_cosine, ratio
 
 MARKS = {
     "full_stop": ".",
@@ -27,14 +26,14 @@ _MARK_CLASS = {mark: name for name, marks in MARKS.items() for mark in marks}
 def length(source: Sequence[str], target: Sequence[str]) -> dict[str, float]:
     def measure(tokens: Sequence[str]) -> dict[str, float]:
         characters = sum(map(len, tokens))
-        mean = ratio(characters, len(tokens))
+        mean = _ratio(characters, len(tokens))
         return {"words": len(tokens), "characters": characters, "token_length": mean}
 
     first, second = measure(source), measure(target)
     return {
         **{f"source_{name}": value for name, value in first.items()},
         **{f"target_{name}": value for name, value in second.items()},
-        **{f"{name}_ratio": ratio(first[name], second[name]) for name in first},
+        **{f"{name}_ratio": _ratio(first[name], second[name]) for name in first},
     }
 
 
@@ -42,8 +41,7 @@ def character_ngrams(source: str, target: str) -> dict[str, float]:
     def grams(text: str, n: int) -> Counter[str]:
         return Counter(text[start : start + n] for start in range(len(text) - n + 1))
 
-    source, target = source.lower(), target.lower()
-    return {f"cosine_{n}": count_cosine(grams(source, n), grams(target, n)) for n in range(2, 7)}
+    return {f"cosine_{n}": _cosine(grams(source, n), grams(target, n)) for n in range(2, 7)}
 
 
 def lix(text: str) -> float:
@@ -51,7 +49,7 @@ def lix(text: str) -> float:
     words = text.split()
     periods = sum(word[0] in ".:!?" or word[-1] in ".:!?" for word in words)
     long_words = sum(len(word) > 6 for word in words)
-    return len(words) / max(periods, 1) + 100 * ratio(long_words, len(words))
+    return len(words) / max(periods, 1) + 100 * _ratio(long_words, len(words))
 
 
 def punctuation(source: str, target: str) -> dict[str, float]:
@@ -63,4 +61,13 @@ def punctuation(source: str, target: str) -> dict[str, float]:
     for side, count in zip(("source", "target"), counts, strict=True):
         features |= {f"{side}_{name}": count[name] for name in MARKS}
         features[f"{side}_total"] = count.total()
-    return features | {"cosine": count_cosine(*counts)}
+    return features | {"cosine": _cosine(*counts)}
+
+
+def _ratio(top: float, bottom: float) -> float:
+    return top / bottom if bottom else 0.0
+
+
+def _cosine(first: Counter[str], second: Counter[str]) -> float:
+    dot = sum(first[key] * second[key] for key in first.keys() & second.keys())
+    return _ratio(dot, math.hypot(*first.values()) * math.hypot(*second.values()))

@@ -59,7 +59,10 @@ class Recipe:
         self.learner.fit(examples, training.seed)
         seen = [pair_hashes(data.train), *(each.seen_pairs() for each in self.families.values())]
         hashes = np.unique(np.concatenate(seen))
-        scorer = Scorer(self.name, data.scale, self.families, columns, self.learner, hashes)
+        languages = (data.test or data.train)[0].languages
+        scorer = Scorer(
+            self.name, data.scale, self.families, columns, self.learner, hashes, languages
+        )
         if data.val:
             return Fitted(scorer, tables, scorer.score_table(tables["val"]))
         scores = self.learner.out_of_fold(examples, training.seed)

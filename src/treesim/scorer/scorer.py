@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from treesim.data.languages import checked_languages
 from treesim.data.overlap import pair_hashes
 from treesim.data.pairs import Pair, Scale
 from treesim.errors import DataError, ModelError
@@ -26,7 +27,7 @@ CHUNK = 2000
 
 @dataclass(eq=False, repr=False)
 class Scorer:
-    """Get one from `treesim.load`. Only `score`, `save`, `name` and `scale` are public."""
+    """From `treesim.load`. Only `score`, `save`, `name`, `scale` and `languages` are public."""
 
     name: str
     scale: Scale
@@ -34,14 +35,21 @@ class Scorer:
     columns: Sequence[str]  # those that the learner takes, in its order
     learner: Learner
     training_hashes: np.ndarray
+    languages: tuple[str, str]  # of the first and second text, unless the caller says
     cache_parses: bool = False
 
     def __repr__(self) -> str:
         return f"<Scorer {self.name}, {self.scale.low:g} to {self.scale.high:g}>"
 
-    def score(self, pairs: Iterable[Sequence[str] | Pair]) -> np.ndarray:
-        """The similarity of each pair of texts, in input order, on the scale `self.scale`."""
-        checked = [_as_pair(pair, number) for number, pair in enumerate(pairs, start=1)]
+    def score(
+        self, pairs: Iterable[Sequence[str] | Pair], languages: Sequence[str] | None = None
+    ) -> np.ndarray:
+        """The similarity of each pair of texts, in input order, on the scale `self.scale`.
+
+        `languages` are those of each pair's first and second text, by default `self.languages`.
+        """
+        codes = checked_languages(languages or self.languages)
+        checked = [_as_pair(pair, number, codes) for number, pair in enumerate(pairs, start=1)]
         parser = parser_for(self.families, self.cache_parses)
         scores = np.empty(len(checked))
         for start in track(range(0, len(checked), CHUNK), f"Scoring {len(checked):,} pairs"):
@@ -72,6 +80,7 @@ class Scorer:
             index = {
                 "name": self.name,
                 "scale": asdict(self.scale),
+                "languages": self.languages,
                 "libraries": {library: version(library) for library in LIBRARIES},
                 "features": {name: describe_family(each) for name, each in self.families.items()},
                 "resources": {name: each.resources() for name, each in self.families.items()},
@@ -91,7 +100,17 @@ class Scorer:
         learner = build_learner(index["learner"])
         learner.load(folder / "learner")
         scale, hashes = Scale(**index["scale"]), model_folder.read_pair_hashes(folder)
-        return cls(index["name"], scale, families, index["columns"], learner, hashes, cache_parses)
+        languages = checked_languages(index["languages"])
+        return cls(
+            index["name"],
+            scale,
+            families,
+            index["columns"],
+            learner,
+            hashes,
+            languages,
+            cache_parses,
+        )
 
 
 def parser_for(families: Mapping[str, Family], cache: bool) -> Parser:
@@ -108,7 +127,7 @@ def _save_part(part: Family | Learner, folder: Path) -> None:
     part.save(folder)
 
 
-def _as_pair(pair: object, number: int) -> Pair:
+def _as_pair(pair: object, number: int, languages: tuple[str, str]) -> Pair:
     if isinstance(pair, Pair):
         return pair
     texts = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else []
@@ -117,4 +136,4 @@ def _as_pair(pair: object, number: int) -> Pair:
             f"Pair {number} is {pair!r:.80}, not two strings. "
             'Give a list of pairs, as in [("first", "second")].'
         )
-    return Pair(*texts)
+    return Pair(texts[0], texts[1], languages=languages)

@@ -1,0 +1,3 @@
+# Put the learner behind feature selection or PLS: a size, or tuned.
+select: null
+pls: null

@@ -1,0 +1,57 @@
+"""Fitting a run's recipe: once, or once for each track of the benchmark."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treesim.data.folds import make_folds
+from treesim.data.pairs import Dataset
+from treesim.experiments.run_folder import pair_table
+from treesim.features.family import Training
+from treesim.scorer import tracks
+from treesim.scorer.recipe import Recipe
+from treesim.scorer.scorer import Scorer
+from treesim.treelstm.training import TrainerFactory
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scorers: dict[str, Scorer]  # by track
+    tables: dict[str, pd.DataFrame]  # pairs and their features, by split
+    val_scores: np.ndarray
+    test_scores: np.ndarray
+
+
+def fit_models(settings: Mapping[str, Any], data: Dataset, make_trainer: TrainerFactory) -> Outcome:
+    model, seed = settings["model"], settings["seed"]
+    per_track = model.get("per_track") and data.name == "sts2017"
+    names = dict.fromkeys(pair.subset for pair in data.train) if per_track else [tracks.ALL]
+    scorers: dict[str, Scorer] = {}
+    parts: dict[str, list[pd.DataFrame]] = {}
+    val, test = np.empty(len(data.val or data.train)), np.empty(len(data.test))
+    for track in names:
+        own = tracks.narrow(data, track)
+        recipe = Recipe(model["name"], model["features"], settings["learner"])
+        source = f"{data.name}, track {track}" if track else data.name
+        log.info("Training %s on %s (%d pairs)", recipe.name, source, len(own.train))
+        folds, stacked = make_folds(own.train, seed), recipe.learner.learns
+        training = Training(own, folds, seed, make_trainer, settings["trainer"], stacked, data.test)
+        fitted = recipe.fit(training, settings["cache"])
+        scorers[track] = fitted.scorer
+        val[tracks.rows_of(track, data.val or data.train)] = fitted.val_scores
+        if own.test:
+            test[tracks.rows_of(track, data.test)] = fitted.scorer.score_table(
+                fitted.tables["test"]
+            )
+        for split, table in fitted.tables.items():
+            pairs = pair_table(getattr(own, split))
+            pairs = pairs.assign(fold=folds) if split == "train" else pairs
+            parts.setdefault(split, []).append(pd.concat([pairs, table], axis=1))
+    tables = {split: pd.concat(each, ignore_index=True) for split, each in parts.items()}
+    return Outcome(scorers, tables, val, test)

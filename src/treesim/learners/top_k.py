@@ -1,0 +1,93 @@
+"""The average of the best few of many learners, ranked by their out-of-fold MAER."""
+
+import json
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, PositiveInt
+
+from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
+from treesim.metrics.measures import maer, pearson
+
+log = logging.getLogger(__name__)
+
+Weighting = Literal["mean", "weight"]
+RANKING = "ranking.json"
+
+
+@dataclass
+class TopK(Learner):
+    members: Annotated[dict[str, dict[str, Any]], Field(min_length=1)]
+    # None: whichever gives the best out-of-fold Pearson.
+    k: PositiveInt | None = None
+    weighting: Weighting | None = None
+
+    def __post_init__(self) -> None:
+        self.members = {
+            name: describe_learner(build_learner(member)) for name, member in self.members.items()
+        }
+
+    def fit(self, examples: Examples, seed: int) -> Self:
+        tuned, held_out, ranking = {}, {}, []
+        for name, member in self.members.items():
+            tuned[name] = build_learner(member).tuned(examples, seed)
+            scores = tuned[name].out_of_fold(examples, seed)
+            held_out[name] = scores = scores.clip(examples.gold.min(), examples.gold.max())
+            figures = {"maer": maer(scores, examples.gold), "pearson": _fit_of(scores, examples)}
+            log.info("%s: out-of-fold MAER %.4f, Pearson %.4f", name, *figures.values())
+            ranking.append({"name": name, **figures, "settings": describe_learner(tuned[name])})
+        ranking.sort(key=lambda row: row["maer"])
+
+        def blend(choice: tuple[int, Weighting]) -> np.ndarray:
+            best = ranking[: choice[0]]
+            return _average((held_out[row["name"]] for row in best), best, choice[1])
+
+        sizes = [min(self.k, len(ranking))] if self.k else range(1, len(ranking) + 1)
+        weightings: list[Weighting] = [self.weighting] if self.weighting else ["mean", "weight"]
+        choices = [(size, weighting) for size in sizes for weighting in weightings]
+        k, weighting = max(choices, key=lambda choice: _fit_of(blend(choice), examples))
+        log.info("Averaging by %s %d", weighting, k)
+        self.choice_: dict[str, Any] = {"k": k, "weighting": weighting, "ranking": ranking}
+        self.best_ = [tuned[row["name"]].fit(examples, seed) for row in ranking[:k]]
+        self.fitted_to_, self.held_out_ = examples, blend((k, weighting))
+        return self
+
+    def out_of_fold(self, examples: Examples, seed: int) -> np.ndarray:
+        """The members are out-of-fold, but their settings, ranks and k saw every fold."""
+        if getattr(self, "fitted_to_", None) is not examples:
+            return TopK(self.members, self.k, self.weighting).fit(examples, seed).held_out_
+        return self.held_out_
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        scores = (member.predict(features) for member in self.best_)
+        return _average(scores, self._best_rows(), self.choice_["weighting"])
+
+    def save(self, folder: Path) -> None:
+        (folder / RANKING).write_text(json.dumps(self.choice_, indent=2))
+        for rank, member in enumerate(self.best_):
+            (folder / f"rank{rank}").mkdir()
+            member.save(folder / f"rank{rank}")
+
+    def load(self, folder: Path) -> None:
+        self.choice_ = json.loads((folder / RANKING).read_text())
+        self.best_ = [build_learner(row["settings"]) for row in self._best_rows()]
+        for rank, member in enumerate(self.best_):
+            member.load(folder / f"rank{rank}")
+
+    def _best_rows(self) -> list[dict[str, Any]]:
+        return self.choice_["ranking"][: self.choice_["k"]]
+
+
+def _average(
+    scores: Iterable[np.ndarray], rows: list[dict[str, Any]], weighting: str
+) -> np.ndarray:
+    weights = [1 / max(row["maer"], 1e-9) if weighting == "weight" else 1.0 for row in rows]
+    return np.average(list(scores), axis=0, weights=weights)
+
+
+def _fit_of(scores: np.ndarray, examples: Examples) -> float:
+    return float(np.nan_to_num(pearson(scores, examples.gold)))

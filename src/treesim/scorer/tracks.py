@@ -1,0 +1,63 @@
+"""One ordinary model for each track of a benchmark, side by side in one folder."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from treesim.data.pairs import Dataset, Pair
+from treesim.errors import ModelError
+from treesim.resources import model_folder
+from treesim.resources.atomic import atomic_folder
+from treesim.scorer.scorer import Scorer
+
+# The key of a model that serves every subset.
+ALL = ""
+
+
+def rows_of(track: str, pairs: Sequence[Pair]) -> np.ndarray:
+    return np.flatnonzero([track in (ALL, pair.subset) for pair in pairs])
+
+
+def narrow(data: Dataset, track: str) -> Dataset:
+    train, val, test = (
+        [pairs[row] for row in rows_of(track, pairs)] for pairs in (data.train, data.val, data.test)
+    )
+    return replace(data, train=train, val=val, test=test)
+
+
+def score(scorers: Mapping[str, Scorer], pairs: Sequence[Pair]) -> np.ndarray:
+    scores = np.empty(len(pairs))
+    for track, scorer in scorers.items():
+        rows = rows_of(track, pairs)
+        scores[rows] = scorer.score([pairs[row] for row in rows])
+    return scores
+
+
+def count_seen(scorers: Mapping[str, Scorer], pairs: Sequence[Pair]) -> int:
+    """How many pairs were in the training data of the model that scores them."""
+    return sum(
+        scorer.count_seen(pairs[row] for row in rows_of(track, pairs))
+        for track, scorer in scorers.items()
+    )
+
+
+def save_models(scorers: Mapping[str, Scorer], folder: Path) -> None:
+    with atomic_folder(folder) as draft:
+        for track, scorer in scorers.items():
+            scorer.save(draft / track)
+
+
+def load_models(path: str | Path, data: Dataset, cache_parses: bool) -> dict[str, Scorer]:
+    """The model at `path`, or, if it holds one for each track, those that `data` needs."""
+    folders = model_folder.find_tracks(path)
+    if not folders:
+        return {ALL: Scorer.load(path, cache_parses)}
+    needed = dict.fromkeys(pair.subset for pair in (*data.val, *data.test))
+    if missing := [track for track in needed if track not in folders]:
+        raise ModelError(
+            f"{path} has models for the tracks {', '.join(folders)}, and none for {missing[0]!r}. "
+            f"Narrow data.tracks, or name one track's model, as in {next(iter(folders.values()))}."
+        )
+    return {track: Scorer.load(folders[track], cache_parses) for track in needed}
