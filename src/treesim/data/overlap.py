@@ -9,11 +9,22 @@ import numpy as np
 from treesim.data.pairs import Pair
 
 
+class _Kept(dict[int, int | None]):
+    """A table for `str.translate` that keeps letters, marks and digits, filled in as it is used."""
+
+    def __missing__(self, code: int) -> int | None:
+        self[code] = code if unicodedata.category(chr(code))[0] in "LMN" else None
+        return self[code]
+
+
+_KEPT = _Kept()
+
+
 def sentence_key(text: str) -> str:
     """The letters, marks and digits of `text` in any script, without case."""
     folded = unicodedata.normalize("NFKC", text).casefold()
     # Spaces go too, because sources differ in how they split "don't" and "U.S.".
-    key = "".join(char for char in folded if unicodedata.category(char)[0] in "LMN")
+    key = folded.translate(_KEPT)
     # Texts of symbols alone, such as emoji, would otherwise all be one sentence.
     return key or "".join(folded.split())
 

@@ -14,7 +14,7 @@ from treesim.rtm.corpus import Corpus
 log = logging.getLogger(__name__)
 
 MAX_ITERATIONS = 25
-CONVERGED = 2e-3  # gain in log-likelihood per target word
+CONVERGED = 5e-3  # gain in log-likelihood per target word
 # Training costs the product of two lengths, and long lines teach little about single words.
 MAX_TRAINING_LENGTH = 100
 # Longer lengths are too rare to learn positions for, and keep model 1's uniform alignment.
