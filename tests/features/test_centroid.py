@@ -124,7 +124,7 @@ def test_a_space_is_shared_until_what_shaped_it_changes(tmp_path, monkeypatch):
         ({"corpus": ["corpus.txt"]}, "corpus has no effect"),
         (built("predict", sparse=True), "sparse has no effect"),
         (built("count", sparse=True, dimensions=5), "Remove dimensions"),
-        (built("predict"), r"treesim\[spaces\]"),
+        (built("predict"), "pip install gensim"),
     ],
 )
 def test_impossible_settings_are_explained(settings, message, monkeypatch):

@@ -30,21 +30,17 @@ def slow_ppmi(keys):
     return np.log(np.maximum(joint / np.outer(joint.sum(1), joint.sum(0)), 1))
 
 
-def unit(matrix):
-    return matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
-
-
 def test_ppmi_matches_a_plain_count(monkeypatch):
     monkeypatch.setattr(space_building, "_LINES_AT_ONCE", 7)
     space = build_space(Count(None, min_count=2), LINES)
     assert space.row("rare") is None
-    np.testing.assert_allclose(space.matrix.toarray(), unit(slow_ppmi(space.keys)), atol=1e-6)
+    np.testing.assert_allclose(space.matrix.toarray(), slow_ppmi(space.keys), atol=1e-6)
 
 
 def test_svd_keeps_the_cosines_of_the_exact_decomposition():
     space = build_space(Count(4, min_count=2), LINES)
     left, strengths, _ = np.linalg.svd(slow_ppmi(space.keys))
-    exact = unit(left[:, :4] * strengths[:4])
+    exact = left[:, :4] * strengths[:4]
     np.testing.assert_allclose(space.matrix @ space.matrix.T, exact @ exact.T, atol=1e-4)
 
 

@@ -54,7 +54,7 @@ class CentroidCosine(Family):
     dimensions: PositiveInt | None = None  # none: 500 for count, 400 for predict
     sparse: bool = False  # keep the count space uncompressed
     min_count: PositiveInt = 1
-    epochs: PositiveInt = 5
+    epochs: PositiveInt = 10
 
     def __post_init__(self) -> None:
         for setting, spaces in _APPLIES_TO.items():

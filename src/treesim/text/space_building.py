@@ -107,12 +107,9 @@ class Predict:
 
 
 def build_space(method: Count | Predict, lines: Iterable[str]) -> BuiltSpace:
-    """Vectors get unit length, or else a few long ones would decide each centroid."""
-    from sklearn.preprocessing import normalize
-
     with tempfile.TemporaryDirectory() as scratch:
         corpus = _tokenise(lines, Path(scratch) / "corpus.txt", method.min_count)
-        return BuiltSpace(list(corpus.counts), normalize(method.fit(corpus)))
+        return BuiltSpace(list(corpus.counts), method.fit(corpus))
 
 
 def _tokenise(lines: Iterable[str], path: Path, min_count: int) -> TokenisedCorpus:
