@@ -18,6 +18,7 @@ test: setup
 
 reproduce: setup
 	$(BIN)/python benchmarks/wolvesaar.py
+	$(BIN)/python benchmarks/rtm.py
 
 setup: .venv/installed
 	@$(BIN)/python -m treesim.resources.pipeline

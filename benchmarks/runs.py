@@ -7,11 +7,11 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from treesim.experiments.train import main as train
-
 
 def run(folder: Path, *overrides: str) -> dict[str, Any]:
     """Train into `folder` and return the metrics. One process loads the libraries only once."""
+    from treesim.experiments.train import main as train
+
     sys.argv = ["train.py", *overrides, f"output_dir='{folder}'", "overwrite=true"]
     with redirect_stdout(sys.stderr):
         train()

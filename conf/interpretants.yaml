@@ -6,5 +6,5 @@ model_sentences: 80000
 share: 0.75
 selection: fda
 parts: 2
-prefix: 5
+prefix: 4
 transductive: false

@@ -2,6 +2,7 @@
 # Tree-LSTM, alignment, centroid, MT-metric and RTM features, into XGBoost and ridge.
 defaults:
   - /network@model.features.treelstm.network
+  - /interpretants@model.features.rtm
   - _self_
 
 model:
@@ -22,4 +23,4 @@ model:
       meteor_stages: [exact, stem]
     rtm:
       # length, lix and punctuation are left out: they tell domains apart, which misleads on a new one.
-      groups: [characters, coverage, vector]
+      groups: [characters, target_coverage, target_vector]

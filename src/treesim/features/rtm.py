@@ -42,7 +42,7 @@ class RTMFeatures(Family):
     share: Annotated[float, Field(gt=0, le=1)] = 0.75  # the most of a pool that is selected
     selection: Literal["fda", "random"] = "fda"
     parts: PositiveInt = 2
-    prefix: PositiveInt | None = 5
+    prefix: PositiveInt | None = 4
     transductive: bool = False
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:

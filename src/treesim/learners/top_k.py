@@ -32,7 +32,8 @@ class TopK(Learner):
         }
 
     def fit(self, examples: Examples, seed: int) -> Self:
-        tuned, held_out, ranking = {}, {}, []
+        tuned, held_out = {}, {}
+        ranking: list[dict[str, Any]] = []
         for name, member in self.members.items():
             tuned[name] = build_learner(member).tuned(examples, seed)
             scores = tuned[name].out_of_fold(examples, seed)

@@ -53,11 +53,11 @@ def select(
     sides: list[Corpus], features: list[np.ndarray], budget: int, decay: Decay
 ) -> tuple[np.ndarray, np.ndarray]:
     """The best `budget` lines of a pool with one or two sides, in order, and their scores."""
-    counts = sum(feature_counts(side, features) for side in sides)
+    counts: csr_array = sum(feature_counts(side, features) for side in sides)
     lengths = np.sum([side.lengths for side in sides], axis=0)
     values = initial_values(counts, features, lengths.sum(), decay)
     divisors = np.maximum(lengths, 1.0) ** decay.sentence_power
-    matrix = counts.indptr, counts.indices, counts.data  # type: ignore[attr-defined]
+    matrix = counts.indptr, counts.indices, counts.data
     budget = min(budget, len(lengths))
     return _select_lazily(matrix, values, divisors, budget, decay.factor, decay.count_power)
 

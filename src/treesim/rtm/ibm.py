@@ -67,7 +67,7 @@ class Trainer:
         widths = np.repeat(np.repeat(lengths + 1, len(lengths)), np.tile(lengths, len(lengths)))
         self.position_rows = np.repeat(np.arange(len(widths)), widths)
         self.uniform = self.positions = 1 / widths[self.position_rows]
-        self.position_lines = np.zeros(len(self.uniform))
+        self.position_lines: np.ndarray = np.zeros(len(self.uniform))
 
     def step(self, learn_positions: bool) -> float:
         """One iteration. Returns the log-likelihood per target word from before it."""

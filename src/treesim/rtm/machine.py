@@ -122,7 +122,7 @@ class Machine:
         contents = {"languages": codes, "prefix": self.prefix, "words": list(self.vocabulary)}
         (folder / "machine.json").write_text(json.dumps(contents))
         for number, side in enumerate(self.sides):
-            arrays = {}
+            arrays: dict[str, np.ndarray] = {}
             for name in "interpretants", "model_corpus":
                 if corpus := getattr(side, name):
                     arrays |= {f"{name}.words": corpus.words, f"{name}.starts": corpus.starts}

@@ -30,13 +30,10 @@ class _ChildSum(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, projected: Tensor, u: Tensor, batch: Batch, make_steps: Any) -> Tensor:
         nodes, memory, sizes = len(batch.words), u.shape[1], batch.layout.level_sizes
-        senders = nodes - sizes[-1]
-        states = States(
-            projected.new_empty(nodes, 3 * memory),
-            projected.new_empty(len(batch.children), memory),
-            *projected.new_empty(3, nodes, memory),
-            projected.new_empty(senders, 4 * memory),
-        )
+        senders, edges = nodes - sizes[-1], len(batch.children)
+        iou, f = projected.new_empty(nodes, 3 * memory), projected.new_empty(edges, memory)
+        c, tanh_c, hidden = projected.new_empty(3, nodes, memory)
+        states = States(iou, f, c, tanh_c, hidden, projected.new_empty(senders, 4 * memory))
         steps = make_steps(batch, states)
         h, sent, u_t = states.h.split(sizes), states.sent.split(sizes[:-1]), u.T
         for level in range(len(sizes)):

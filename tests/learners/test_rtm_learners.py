@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from sklearn import ensemble, svm
+from sklearn.cross_decomposition import PLSRegression
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeRegressor
+
+from treesim.learners.learner import Examples, build_learner, describe_learner
+from treesim.metrics.measures import maer
+
+random = np.random.default_rng(0)
+FEATURES, NEW = random.uniform(size=(240, 8)) * 10, random.uniform(1, 9, size=(40, 8))
+GOLD = 0.3 * FEATURES[:, 2] + 0.2 * FEATURES[:, 5] + random.normal(0, 0.1, 240)
+EXAMPLES = Examples(FEATURES, GOLD, np.arange(240) % 3)
+KINDS = {
+    "ridge": {"kind": "ridge"},
+    "knn": {"kind": "knn"},
+    "svr": {"kind": "svr"},
+    "trees": {"kind": "extra_trees", "trees": 10, "column_sample": 1},
+    "adaboost": {"kind": "adaboost", "trees": 20, "column_sample": 1},
+}
+
+
+def fitted(description):
+    return build_learner(description).fit(EXAMPLES, seed=0)
+
+
+@pytest.mark.parametrize(
+    ("description", "reference", "tolerance"),
+    [
+        ({"kind": "knn", "k": 7}, make_pipeline(StandardScaler(), KNeighborsRegressor(7)), 1e-9),
+        (
+            {"kind": "svr", "gamma": 0.05, "c": 2, "epsilon": 0.1},
+            make_pipeline(StandardScaler(), svm.SVR(gamma=0.05, C=2, epsilon=0.1)),
+            0.02,
+        ),
+        (
+            KINDS["trees"] | {"min_leaf": 2, "min_split": 5},
+            ensemble.ExtraTreesRegressor(
+                10, min_samples_leaf=2, min_samples_split=5, random_state=0
+            ),
+            1e-9,
+        ),
+        (
+            KINDS["adaboost"],
+            ensemble.AdaBoostRegressor(
+                DecisionTreeRegressor(max_depth=3),
+                n_estimators=20,
+                loss="exponential",
+                random_state=0,
+            ),
+            1e-9,
+        ),
+        ({"kind": "ridge", "alpha": 1e-9, "pls": 2}, PLSRegression(2), 1e-6),
+    ],
+)
+def test_predictions_match_scikit_learn(description, reference, tolerance):
+    expected = reference.fit(FEATURES, GOLD).predict(NEW)
+    np.testing.assert_allclose(fitted(description).predict(NEW), expected, atol=tolerance)
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        *KINDS.values(),
+        *(kind | {"select": "tuned", "pls": "tuned"} for kind in KINDS.values()),
+        {"kind": "top_k", "members": KINDS},
+    ],
+)
+def test_a_tuned_learner_learns_and_reloads_without_pickle(description, tmp_path):
+    learner = fitted(description)
+    learner.save(tmp_path)
+    assert {path.suffix for path in tmp_path.rglob("*.*")} <= {".json", ".safetensors"}
+    reloaded = build_learner(describe_learner(learner))
+    reloaded.load(tmp_path)
+    np.testing.assert_allclose(reloaded.predict(NEW), learner.predict(NEW))
+    np.testing.assert_allclose(reloaded.predict(NEW[:1]), learner.predict(NEW)[:1])
+    assert np.corrcoef(learner.predict(NEW), 3 * NEW[:, 2] + 2 * NEW[:, 5])[0, 1] > 0.85
+
+
+def test_selection_keeps_the_columns_that_matter():
+    assert fitted({"kind": "ridge", "select": 2}).arrays_["kept"].tolist() == [2, 5]
+
+
+@pytest.mark.parametrize("weighting", ["mean", "weight"])
+def test_top_k_averages_the_members_with_the_least_out_of_fold_maer(weighting):
+    members = {f"k{k}": {"kind": "knn", "k": k} for k in (150, 5, 20)}
+    errors = [maer(build_learner(members[k]).out_of_fold(EXAMPLES, 0), GOLD) for k in ("k5", "k20")]
+    first, second = (fitted(members[k]).predict(NEW) for k in ("k5", "k20"))
+    a, b = (1 / error if weighting == "weight" else 1 for error in errors)
+    learner = fitted({"kind": "top_k", "members": members, "k": 2, "weighting": weighting})
+    np.testing.assert_allclose(learner.predict(NEW), (a * first + b * second) / (a + b))
