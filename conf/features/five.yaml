@@ -8,6 +8,7 @@ defaults:
 glove:
   kind: centroid
   space: pipeline
+  tokens: spacy
   columns: [mean]
 reval:
   kind: treelstm

@@ -1,6 +1,9 @@
 import gzip
+import re
 from collections import Counter
 from dataclasses import replace
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -55,6 +58,37 @@ def test_there_are_368_columns_in_the_published_families(fitted):
     sizes = Counter(name.split(".")[0] for name in fitted[1])
     assert list(sizes.values()) == [56, 54, 90, 28, 22, 16, 8, 8, 10, 10, 9, 6, 6, 5, 4, 3, 2, 31]
     assert sizes.total() == 368
+
+
+def documented(section):
+    """The column patterns in each table row of a section of the manual, with braces expanded."""
+    text = (
+        (Path(__file__).parents[2] / "docs" / "rtm-features.md").read_text().split("\n## ")[section]
+    )
+    return [line.split("|")[1:] for line in text.splitlines() if line.startswith("| `")]
+
+
+def expand(cell):
+    for pattern in re.findall("`(.+?)`", cell):
+        choices = (part.split(",") for part in re.split("[{}]", pattern))
+        yield from map("".join, product(*choices))
+
+
+def test_the_manual_lists_every_column(fitted):
+    listed = {f"{next(expand(row[0]))}.{name}" for row in documented(0) for name in expand(row[2])}
+    assert listed == set(fitted[1])
+
+
+def test_no_column_is_padding_and_the_manual_lists_those_that_coincide(fitted):
+    marks = ".,:;?!\"'(-/%$&"
+    extra = [
+        replace(pair, first=pair.first + marks[: n % 15] * 2, second=pair.second + marks[n % 14 :])
+        for n, pair in enumerate(CROSSED.test)
+    ]
+    table = pd.concat([fitted[1], transform(fitted[0], extra)]).round(6)
+    assert (table.std() > 0).all()
+    listed = {name for row in documented(1) for name in expand(row[0])}
+    assert set(table.columns[table.T.duplicated()]) == listed
 
 
 def test_translation_finds_similarity_across_languages(fitted):
