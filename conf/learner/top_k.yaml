@@ -2,7 +2,7 @@
 kind: top_k
 k: null  # null: chosen out-of-fold
 weighting: null  # mean, or weight for 1 / MAER; null: chosen out-of-fold
-members:
+members:  # The paper has 500 trees in each forest. 100 keep the run short.
   ridge: {kind: ridge}
   fs_ridge: {kind: ridge, select: tuned}
   pls_ridge: {kind: ridge, pls: tuned}
@@ -11,6 +11,6 @@ members:
   svr: {kind: svr}
   fs_svr: {kind: svr, select: tuned}
   fs_pls_svr: {kind: svr, select: tuned, pls: tuned}
-  trees: {kind: extra_trees}
-  fs_trees: {kind: extra_trees, select: tuned}
-  fs_adaboost: {kind: adaboost, select: tuned}
+  trees: {kind: extra_trees, trees: 100}
+  fs_trees: {kind: extra_trees, trees: 100, select: tuned}
+  fs_adaboost: {kind: adaboost, trees: 100, select: tuned}
