@@ -1,0 +1,1 @@
+"""The rules that find where two aligned sentences disagree."""
