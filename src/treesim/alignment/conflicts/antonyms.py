@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from treesim.alignment.conflicts.comparison import Comparison, Side
+from treesim.alignment.conflicts.negation import NEGATIONS
 from treesim.alignment.conflicts.opposites import OPPOSITE_RELATIONS, negates, opposites
 from treesim.alignment.similarity import REACH
 
@@ -52,6 +53,7 @@ def _changed(side: Side, other: Side) -> list[int]:
         token
         for token, lemma in enumerate(side.lemmas)
         if token not in side.explained
+        and lemma not in NEGATIONS
         and lemma not in [other.lemmas[link] for link in side.links.get(token, ())]
     ]
 
@@ -72,15 +74,23 @@ def _neighbours(side: Side, token: int) -> set[int]:
 
 
 def _same_place(left: Side, i: int, right: Side, j: int) -> bool:
-    if not right.content[j]:
+    if not right.content[j] or (_in_name(left, i) and _in_name(right, j)):
         return False
     if j in left.links.get(i, ()):
-        return True
+        # Vectors link opposites, even where the word itself is there to be linked.
+        return (left.lemmas[i] in right.lemmas) == (right.lemmas[j] in left.lemmas)
     if i in left.links or j in right.links:
         return False
     if (left.heads[i] < 0 and right.heads[j] < 0) or _same_gap(left, i, right, j):
         return True
     return bool(left.across(_neighbours(left, i)) & _neighbours(right, j))
+
+
+def _in_name(side: Side, token: int) -> bool:
+    """Whether a word qualifies a name, as "North" does in "North Korea"."""
+    return side.tags[token : token + 2] == ("NNP", "NNP") and side.words[token].endswith(
+        ("north", "south", "east", "west", "ern")
+    )
 
 
 def _same_gap(left: Side, i: int, right: Side, j: int) -> bool:

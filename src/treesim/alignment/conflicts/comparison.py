@@ -8,7 +8,6 @@ from treesim.alignment.conflicts.opposites import word_set
 from treesim.text.sentence import Sentence
 from treesim.text.words import is_content
 
-SUBJECTS = word_set("nsubj nsubjpass csubj csubjpass")
 PREPOSITIONS = word_set("prep agent dative")
 _QUOTED_WORDS = 12
 _ASKING = word_set("how what which why who where")

@@ -1,9 +1,8 @@
 """Different names, places, months or weekdays in the same slot."""
 
 from collections import defaultdict
-from os.path import commonprefix
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Prefix
 
 from treesim.alignment.conflicts.comparison import Comparison, Side
 from treesim.alignment.conflicts.opposites import word_groups, word_set
@@ -70,6 +69,8 @@ def find_names(comparison: Comparison) -> None:
             words = [_key(left.words[i]) for i in own], [_key(right.words[j]) for j in others_own]
             if _calendar(words[0][0]) != _calendar(words[1][0]):
                 continue
+            if _same_ending(left, span, right, other):
+                continue
             if _same_name(*words) or _abbreviates(left, span, right, other):
                 comparison.explain(own, others_own)
             else:
@@ -116,6 +117,12 @@ def _places(side: Side, span: range) -> list[tuple[str, int]]:
     return places
 
 
+def _same_ending(left: Side, span: range, right: Side, other: range) -> bool:
+    """Whether two names end in the same two words, so that only a title or label differs."""
+    ends = [left.words[i] for i in span[-2:]], [right.words[j] for j in other[-2:]]
+    return len(ends[0]) == 2 and ends[0] == ends[1]
+
+
 def _same_name(words: list[str], others: list[str]) -> bool:
     if "".join(words).replace("-", "") == "".join(others).replace("-", ""):
         return True
@@ -124,11 +131,11 @@ def _same_name(words: list[str], others: list[str]) -> bool:
 
 
 def _same_word(word: str, other: str) -> bool:
-    """Whether two words are spellings or forms of one name: "Jan", "January"; "Italy", "Italian"."""
+    """Whether two words are forms of one name: "Jan" and "January", "Italy" and "Italian"."""
     if not (word + other).replace("-", "").isalpha():
         return False
     short, long = sorted((word, other), key=len)
-    shared = len(commonprefix([short, long]))
+    shared = Prefix.similarity(short, long)
     if shared == len(short) or (shared >= 4 and long.endswith(("an", "ans", "ese", "ish", "i"))):
         return True
     return len(short) > 4 and Indel.normalized_similarity(word, other) > _SAME_SPELLING + 0.1 * (

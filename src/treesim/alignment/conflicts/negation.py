@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from treesim.alignment.conflicts.comparison import Comparison, Side
 from treesim.alignment.conflicts.opposites import has_negative_affix, word_set
 
-ADVERBS = word_set("not n't nt never cannot")
+_ADVERBS = word_set("not n't nt never cannot")
 _NOMINALS = word_set("no none nobody nothing nowhere noone neither")
+NEGATIONS = _ADVERBS | _NOMINALS
 # These negate a clause that they govern: "failed to open", "denied taking".
 _CLAUSE_NEGATORS = word_set(
     """fail failure refuse refusal deny decline neglect forget avoid prevent stop cease quit refrain
@@ -18,9 +19,9 @@ _NOUN_NEGATORS = word_set("without lack absence devoid")
 _NEGATIVE_WORDS = _CLAUSE_NEGATORS | word_set(
     """hardly barely scarcely rarely seldom few little reject ban bar forbid prohibit block miss
     ignore doubt oppose exclude except instead rather unless absent free empty wrong zero only
-    skip omit cancel lose negative nor"""
+    skip omit cancel lose negative nor different"""
 )
-_IDIOMS = word_set("only just doubt matter wonder")
+_IDIOMS = word_set("only just merely doubt matter wonder")
 _PREDICATE_PARTS = word_set("xcomp acomp attr oprd dobj advmod")
 _ARGUMENTS = word_set("nsubj nsubjpass dobj attr pobj advmod npadvmod dative")
 # "I don't think it works" means "I think it doesn't work".
@@ -37,10 +38,7 @@ class Cue:
 
 def find_negations(comparison: Comparison) -> None:
     left, right = comparison.left, comparison.right
-    cues = {
-        left: _cues(left, set(comparison.opposed)),
-        right: _cues(right, set(comparison.opposed.values())),
-    }
+    cues = {side: _cues(side) for side in (left, right)}
     if not any(cue.firm for side in cues for cue in cues[side]):
         return
     _match(comparison, cues, firm_only=True)
@@ -60,15 +58,14 @@ def find_negations(comparison: Comparison) -> None:
             )
 
 
-def _cues(side: Side, opposed: set[int]) -> list[Cue]:
+def _cues(side: Side) -> list[Cue]:
     cues = []
     for token, lemma in enumerate(side.lemmas):
-        if token in side.explained and token not in opposed:
+        if token in side.explained:
             continue
         if scope := _scope(side, token):
-            if token not in opposed or side.words[token] in ADVERBS | _NOMINALS:
-                cues.append(Cue(token, scope))
-        elif token not in opposed and (lemma in _NEGATIVE_WORDS or has_negative_affix(lemma)):
+            cues.append(Cue(token, scope))
+        elif lemma in _NEGATIVE_WORDS or has_negative_affix(lemma):
             cues.append(Cue(token, [*_predicate(side, token), *_clause(side, token)], firm=False))
     return cues
 
@@ -76,11 +73,12 @@ def _cues(side: Side, opposed: set[int]) -> list[Cue]:
 def _scope(side: Side, token: int) -> list[int]:
     """The words that a token negates, if it is a negation."""
     word, lemma, head = side.words[token], side.lemmas[token], side.heads[token]
-    if word in ADVERBS or word in _NOMINALS:
+    if word in NEGATIONS:
         following = side.word(token + 1)
         if following in _IDIOMS or side.word(token - 1) == "or" or head < 0:
             return []
-        if word == "no" and (following in (".", ",") or side.relations[token] == "intj"):
+        numbered = following in (".", ",") or following.isdigit()
+        if word == "no" and (numbered or side.relations[token] == "intj"):
             return []
         if side.relations[token] in _ARGUMENTS and word in _NOMINALS:
             return _clause(side, token)
@@ -156,7 +154,7 @@ def _moved(left: Side, cue: Cue, right: Side, other: Cue) -> bool:
     """Whether "not" is on another verb: "did not promise to go", "promised not to go"."""
     i, j = cue.scope[0], other.scope[0]
     return j not in left.counterparts.get(i, ()) and all(
-        side.words[each.token] in ADVERBS
+        side.words[each.token] in _ADVERBS
         and side.tags[verb][0] == "V"
         and verb in side.links
         and side.lemmas[verb] not in _TRANSPARENT
@@ -179,7 +177,7 @@ def _cancel_doubles(side: Side, cues: list[Cue]) -> None:
     firm = {cue.token: cue for cue in cues if cue.firm}
     for cue in list(firm.values()):
         inner = next((firm[t] for t in cue.scope if t in firm and t != cue.token), None)
-        if cue.token in firm and inner and side.words[inner.token] not in _NOMINALS | ADVERBS:
+        if cue.token in firm and inner and side.words[inner.token] not in NEGATIONS:
             for each in cue, inner:
                 del firm[each.token]
                 cues.remove(each)

@@ -93,6 +93,9 @@ def _equal(a: Quantity, b: Quantity) -> bool:
             return True
     else:
         values = a.value * a.size, b.value * b.size
+    if a.decimals and b.decimals and a.decimals != b.decimals and a.size == b.size:
+        # One figure may be the other, rounded.
+        return abs(a.value - b.value) <= 0.5 * 10.0 ** -min(a.decimals, b.decimals) + 1e-9
     if a.rough or b.rough or bool(a.bound) != bool(b.bound):
         return math.isclose(*values, rel_tol=_ROUGH_TOLERANCE)
     return math.isclose(*values, rel_tol=_CONVERSION_TOLERANCE if a.size != b.size else 1e-9)

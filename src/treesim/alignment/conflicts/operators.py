@@ -20,7 +20,7 @@ _QUANTIFIERS = _strengths(
 )
 _MODALS = _strengths(
     """4 must shall require oblige obligate mandatory compulsory necessary, 3.5 will 'll wo
-    certainly definitely surely, 2.5 should ought recommend advise advisable probably likely,
+    certainly definitely surely, 3 should ought recommend advise advisable, 2.5 probably likely,
     1 may might could can ca possibly perhaps maybe possible allow permit able optional allegedly"""
 )
 _NECESSITY = _MODALS["must"]

@@ -78,6 +78,7 @@ class Quantity:
     size: float = 1.0  # of the unit, in the dimension's base unit
     bound: int = 0  # 1 for "at least" and -1 for "at most"
     rough: bool = False
+    decimals: int = 0
     implied: bool = False  # "an hour", which is no claim to count anything
 
     @property
@@ -100,9 +101,9 @@ def read_quantities(side: Side) -> list[Quantity]:
 
 def _read_value(side: Side, start: int) -> Quantity | None:
     word, following = side.words[start], side.word(start + 1)
-    if side.word(start - 1) == "-" and start > 1 and side.tags[start - 2] == "NNP":
-        if not side.sentence.spaces[start - 2]:
-            return None  # part of a name, such as "COVID-19"
+    attached = start > 1 and side.words[start - 1] == "-" and not side.sentence.spaces[start - 2]
+    if attached and side.tags[start - 2] == "NNP":
+        return None  # part of a name, such as "COVID-19"
     if match := _DIGITS.fullmatch(word):
         return _read_digits(side, start, match)
     if len(word) == 1 and unicodedata.category(word) == "No":
@@ -119,7 +120,7 @@ def _read_value(side: Side, start: int) -> Quantity | None:
         return quantity
     if word == "couple" and following == "of":
         return Quantity(start, start + 2, 2, rough=True)
-    if word in _ORDINALS and side.tags[start] != "RB":
+    if word in _ORDINALS and side.word(start + 1) != ",":
         return Quantity(start, start + 1, _ORDINALS[word], "rank")
     if word == "one" and (
         side.tags[start] != "CD" or side.word(start - 1) in ("no", "the", "this")
@@ -133,6 +134,7 @@ def _read_value(side: Side, start: int) -> Quantity | None:
 def _read_digits(side: Side, start: int, match: re.Match[str]) -> Quantity | None:
     digits, mark, rest, suffix = match.groups()
     quantity = Quantity(start, start + 1, float(digits.replace(",", "").replace("−", "-")))
+    quantity.decimals = len(digits.partition(".")[2])
     if mark == ":":
         quantity.value += int(rest) / 60
         quantity.dimension = "clock"
@@ -175,7 +177,12 @@ def _read_words(side: Side, quantity: Quantity) -> Quantity:
         elif spelt and _ORDINALS.get(word, 100) < room and side.word(at - 1) == "-":
             group += _ORDINALS[word]
             quantity.dimension = "rank"
-        elif spelt and part and group < part and (side.tags[at][0] == "N" or joiner == "-"):
+        elif (
+            spelt
+            and part
+            and group < part
+            and (side.word(at + 1) == "of" or joiner == "-" or side.tags[at][0] == "N")
+        ):
             group /= part
             quantity.dimension = "share"
         elif side.words[at : at + 3] == ["and", "a", "half"]:
@@ -191,6 +198,9 @@ def _read_unit(side: Side, quantity: Quantity) -> None:
     at = quantity.end + (side.word(quantity.end) in ("-", "degrees", "°"))
     word = side.word(at)
     if word in _HALF_DAYS and not quantity.implied:
+        if "." in side.words[quantity.start]:
+            hours, minutes = divmod(round(quantity.value * 100), 100)
+            quantity.value = hours + minutes / 60
         quantity.value, quantity.dimension = quantity.value % 12 + _HALF_DAYS[word], "clock"
     elif word == "o'clock":
         quantity.dimension = "clock"

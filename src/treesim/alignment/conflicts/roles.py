@@ -13,7 +13,7 @@ SYMMETRIC = word_set(
 )
 _MUTUAL_PREPOSITIONS = word_set("with near beside alongside opposite versus vs between like")
 _ROLES = {"nsubj": "subject", "csubj": "subject", "attr": "subject", "nsubjpass": "object"}
-_ROLES |= {"dobj": "object", "dative": "to", "poss": "of", "amod": "quality"}
+_ROLES |= {"dobj": "object", "dative": "to", "poss": "of", "amod": "quality", "compound": "kind"}
 # Verbs that tell an event from the other end: "B results from A" is "A causes B".
 _REFRAMED = {
     verb: roles
@@ -54,10 +54,21 @@ def find_swaps(comparison: Comparison) -> None:
             moves[before, after] = i, j
         elif not _harmless(comparison, before, after, (i, partner[0])):
             _report(comparison, (partner[0], i), (partner[1], j))
+    _cancel_converses(comparison)
     reversed_edges = {(b, a, label) for a, b, label in _ordered(right)}
     for a, b, label in _ordered(left):
         if a in pairs and b in pairs and (pairs[a], pairs[b], label) in reversed_edges:
             _report(comparison, (a, b), (pairs[a], pairs[b]))
+
+
+def _cancel_converses(comparison: Comparison) -> None:
+    """Opposite verbs agree when told from the other end: "A sold to B", "B bought from A"."""
+    left, right = comparison.left, comparison.right
+    for i, j in list(comparison.opposed.items()):
+        subjects = left.across(left.dependents(i, ("nsubj",)))
+        obliques = [right.words[right.heads[t]] for t in subjects if right.relations[t] == "pobj"]
+        if left.lemmas[i] in _CONVERSES and set(obliques) - {"by"} and right.tags[j][0] == "V":
+            del comparison.opposed[i]
 
 
 def _report(comparison: Comparison, ours: tuple[int, int], theirs: tuple[int, int]) -> None:
@@ -112,7 +123,7 @@ def _slots(side: Side) -> dict[int, Slot]:
             owned = role == "of" and side.relations[noun] not in ("attr", "acomp", "advmod", "prep")
             # The parser often errs on where a preposition attaches, but seldom on its clause.
             slots[token] = noun if owned else clause[head], role
-        elif relation in ("poss", "amod"):
+        elif relation in ("poss", "amod", "compound"):
             slots[token] = head, _ROLES[relation]
         elif relation in _ROLES and side.tags[token] not in ("IN", "TO"):
             slots[token] = clause[head], _ROLES[relation]
