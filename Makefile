@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN_DIR := outputs/run-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: run test reproduce setup
+.PHONY: run test reproduce model setup
 
 run: setup
 	$(BIN)/python train.py output_dir=$(RUN_DIR)
@@ -19,6 +19,11 @@ test: setup
 reproduce: setup
 	$(BIN)/python benchmarks/wolvesaar.py
 	$(BIN)/python benchmarks/rtm.py
+
+# Rebuild a shipped model, as in: make model NAME=fast
+model: setup
+	$(BIN)/python train.py model=$(NAME) output_dir=$(RUN_DIR)
+	$(BIN)/python -c "import treesim; treesim.load('$(RUN_DIR)').save('src/treesim/models/$(NAME)')"
 
 setup: .venv/installed
 	@$(BIN)/python -m treesim.resources.pipeline

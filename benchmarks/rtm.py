@@ -14,7 +14,7 @@ from rtm_plots import plot_errors, plot_svr_search, plot_transfer
 from runs import print_table, run
 
 import treesim
-from treesim.learners.learner import Examples, build_learner
+from treesim.learners.learner import Examples
 from treesim.learners.svr import SVR, starting_point
 from treesim.metrics.measures import maer, mraer, pearson
 
@@ -29,7 +29,13 @@ PUBLISHED = {
     "5": (0.7103, 0.6528),
     "6": (-0.0204, -0.0527),
 }
-SELECTION_TRACKS = "data.tracks=[1,2,3,4a]"
+# A small share, so that the two ways of selecting have little in common.
+SELECTION_RUN = (
+    "model=rtm",
+    "learner=ridge",
+    "data.tracks=[1,2,3]",
+    "model.features.rtm.share=0.1",
+)
 
 
 class Run:
@@ -104,18 +110,24 @@ def svr_search(examples: Examples) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return gammas, cs, 1 - np.reshape(errors, (len(cs), len(gammas))) / subset.gold.var()
 
 
-def print_selection(results: Run, folder: Path) -> None:
-    settings = "model=rtm", "learner=ridge", SELECTION_TRACKS, "model.features.rtm.selection=random"
-    run(folder, *settings)
-    random, rows = Run(folder), []
-    for track in random.train:
-        rows.append([track])
-        for each in results, random:
-            ridge, examples = build_learner({"kind": "ridge"}), each.examples(track)
-            rows[-1].append(pearson(ridge.out_of_fold(examples, 0).clip(0, 5), examples.gold))
-            rows[-1].append(each.measure(ridge.fit(examples, 0), track, each.columns)[0])
-    headings = ["Track", "FDA5 validation", "FDA5 test", "Random validation", "Random test"]
-    print_table("Selection at the same size: Pearson of ridge", headings, rows)
+def print_selection(folder: Path) -> None:
+    fda, random = (
+        run(folder / method, *SELECTION_RUN, f"model.features.rtm.selection={method}")
+        for method in ("fda", "random")
+    )
+    rows = [
+        [
+            track,
+            *(
+                each[split]["subsets"][track]["pearson"]
+                for split in ("val", "test")
+                for each in (fda, random)
+            ),
+        ]
+        for track in fda["test"]["subsets"]
+    ]
+    headings = ["Track", "FDA5 validation", "Random validation", "FDA5 test", "Random test"]
+    print_table("Selecting a tenth of each pool: Pearson of ridge", headings, rows)
 
 
 def main(folder: Path) -> None:
@@ -132,7 +144,7 @@ def main(folder: Path) -> None:
     plot_svr_search(*svr_search(results.examples("5")), folder / "svr-search.png")
     predictions = pd.read_csv(folder / "rtm" / "predictions.tsv", sep="\t", dtype={"subset": str})
     plot_errors(predictions, folder / "errors.png")
-    print_selection(results, folder / "random")
+    print_selection(folder)
     print(f"\nThe figures are in {folder}")
 
 

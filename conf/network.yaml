@@ -1,5 +1,6 @@
 # The Tree-LSTM's settings, which recipes mount under a feature family. See docs/treelstm.md.
 engine: ${model.engine}
+relations: false
 memory: 150
 hidden: 50
 classes: 5

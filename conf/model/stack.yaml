@@ -1,5 +1,5 @@
 # @package _global_
-# Tree-LSTM, alignment, centroid, MT-metric and RTM features, into XGBoost and ridge.
+# Tree-LSTM, alignment, difference, centroid, MT-metric and RTM features, into XGBoost and ridge.
 defaults:
   - /network@model.features.treelstm.network
   - /interpretants@model.features.rtm
@@ -8,6 +8,7 @@ defaults:
 model:
   name: stack
   engine: fused
+  level_subsets: true
   sample_fallback: true
   features:
     treelstm:
@@ -16,11 +17,13 @@ model:
         max_epochs: 5
     alignment:
       similarity: ${oc.select:data.word_similarity,ppdb}
+    differences:
+      similarity: ${oc.select:data.word_similarity,ppdb}
     centroid: {}
     mt:
       # The other groups add nothing on validation. These need neither WordNet nor PPDB.
       groups: [ngram, meteor]
       meteor_stages: [exact, stem]
     rtm:
-      # length, lix and punctuation are left out: they tell domains apart, which misleads on a new one.
-      groups: [characters, target_coverage, target_vector]
+      # The other groups add nothing on validation, or tell domains apart and so mislead on a new one.
+      groups: [characters, target_coverage, translation, closeness]

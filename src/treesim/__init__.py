@@ -12,12 +12,12 @@ if TYPE_CHECKING:
 __all__ = ["TreesimError", "align", "load", "tokenise"]
 
 
-def load(model: str | Path) -> "Scorer":
-    """Open a saved model: the `model/` folder of a training run, or the run's own folder."""
+def load(model: str | Path = "best") -> "Scorer":
+    """Open a shipped model (`best`, `fast` or `multilingual`), or the folder of a trained one."""
     # Imported here so that `import treesim` stays quick.
-    from treesim.scorer.scorer import Scorer
+    from treesim.scorer.storage import load_scorer
 
-    return Scorer.load(model)
+    return load_scorer(model)
 
 
 def align(

@@ -20,11 +20,15 @@ def build(role: str, kinds: Mapping[str, str], description: Mapping[str, Any]) -
     if kind not in kinds:
         raise ConfigError(f"There is no {role} {kind!r}. Choose from: {', '.join(kinds)}.")
     module, name = kinds[kind].split(":")
-    component = getattr(importlib.import_module(module), name)
+    return validate(f"{role} {kind!r}", getattr(importlib.import_module(module), name), settings)
+
+
+def validate(title: str, component: Any, settings: Mapping[str, Any]) -> Any:
+    """Make the dataclass `component`, once each setting is found to have its field's type."""
     valid = [field.name for field in dataclasses.fields(component)]
     if unknown := sorted(settings.keys() - set(valid)):
         raise ConfigError(
-            f"The {role} {kind!r} has no setting {unknown[0]!r}. "
+            f"The {title} has no setting {unknown[0]!r}. "
             f"Its settings are: {', '.join(valid) or 'none'}."
         )
     try:
@@ -33,7 +37,7 @@ def build(role: str, kinds: Mapping[str, str], description: Mapping[str, Any]) -
         fault = error.errors()[0]
         setting = ".".join(map(str, fault["loc"]))
         raise ConfigError(
-            f"The {role} {kind!r} cannot take {setting}={fault['input']!r}. {fault['msg']}."
+            f"The {title} cannot take {setting}={fault['input']!r}. {fault['msg']}."
         ) from error
 
 

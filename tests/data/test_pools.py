@@ -48,9 +48,8 @@ def test_a_bad_corpus_is_explained(tmp_path, content, message):
 def test_identities_need_no_file(no_data):
     languages = "es", "ar", "tr"
     sides = {name: set(pools.monolingual_identity(name)) for name in ("en", *languages)}
-    for language in languages:
-        assert sides[language] < set(pools.parallel_identity(language))
-        assert set(pools.parallel_identity(language)) <= sides[language] | sides["en"]
+    assert all(sides.values())
+    assert sum(map(len, sides.values())) > len(set().union(*sides.values()))  # two-column files
     with pytest.raises(ConfigError, match="es, ar, tr"):
         pools.parallel("de")
 

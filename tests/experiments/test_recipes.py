@@ -50,6 +50,38 @@ def test_a_papers_recipe_has_its_columns_and_learner(
     assert table.gold.corr(table.predicted) > 0.5
 
 
+@pytest.mark.parametrize(
+    ("recipe", "settings"),
+    [
+        ("fast", ["model.features.student.sentences=0", "model.features.student.epochs=3"]),
+        ("best", ["model.features.nli=null"]),
+    ],
+)
+def test_a_shipped_recipe_trains_with_synthetic_pairs_kept_out_of_its_figures(
+    command, no_data, tmp_path, recipe, settings
+):
+    rows = [(pair.first, pair.second, pair.gold) for pair in load_benchmark("sample").train[:120]]
+    pd.DataFrame(rows, columns=["a", "b", "score"]).to_csv(tmp_path / "p.csv", index=False)
+    data = "data=file", f"data.train={tmp_path / 'p.csv'}", "model.edits.count=30"
+    command("train", f"model={recipe}", *data, *settings, f"output_dir={tmp_path / 'run'}")
+    table = pd.read_parquet(tmp_path / "run/features/train.parquet")
+    real, synthetic = table[:120], table[120:]
+    assert (set(synthetic.subset), set(synthetic.gold), len(synthetic)) == (
+        {"synthetic"},
+        {1.5},
+        30,
+    )
+    fold_of = dict(zip([*real["first"], *real["second"]], [*real.fold] * 2, strict=True))
+    assert all(
+        fold_of.get(row.first, fold_of.get(row.second)) == row.fold
+        for row in synthetic.itertuples()
+    )
+    metrics = json.loads((tmp_path / "run/metrics.json").read_text())
+    assert metrics["val"]["n"] == 120
+    assert metrics["val"]["pearson"] > 0.6
+    assert treesim.load(tmp_path / "run").score([("A cat.", "A cat.")]) == [5]
+
+
 def test_a_papers_recipe_never_falls_back_to_the_sample(command, no_data, tmp_path):
     with pytest.raises(SystemExit, match="TREESIM_MIRROR"):
         command("train", "model=baseline", f"output_dir={tmp_path / 'run'}")

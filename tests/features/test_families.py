@@ -53,7 +53,7 @@ def test_a_treelstm_trained_elsewhere_scores_on_the_runs_scale(training):
     scores = family.fit_transform(Analysis(training.data.train, Parser()), training)["score"]
     assert scores.between(100, 200).all()
     assert scores.std() > 0
-    assert len(family.seen_pairs()) == 420
+    assert len(family.seen_pairs()) == 480
 
 
 def test_the_cache_key_follows_everything_that_shapes_a_table(training):

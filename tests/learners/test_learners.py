@@ -45,6 +45,20 @@ def test_boosting_stops_early_and_undoes_its_logarithm(examples):
     assert learner.predict(examples.features).mean() == pytest.approx(examples.gold.mean(), abs=0.1)
 
 
+def test_levelling_keeps_a_sources_style_from_standing_for_its_generosity():
+    random = np.random.default_rng(0)
+    generous = np.arange(6000) % 2
+    features = np.column_stack([random.normal(size=6000), generous + random.normal(0, 0.5, 6000)])
+    sources = np.array(["strict", "generous"])[generous]
+    examples = Examples(features, features[:, 0] + generous, np.arange(6000) % 3, sources)
+    plain, levelled = (
+        np.diff(fitted(each, examples).predict(np.array([[0.0, 0], [0, 1], [1, 1]])))
+        for each in (RIDGE, {"kind": "levelled", "learner": RIDGE})
+    )
+    assert plain == pytest.approx([0.5, 1], abs=0.05)
+    assert levelled == pytest.approx([0, 1], abs=0.05)
+
+
 def test_the_average_is_its_members_mean(examples):
     ridge, trees, mean = (
         fitted(each, examples).predict(examples.features) for each in (RIDGE, TREES, AVERAGE)

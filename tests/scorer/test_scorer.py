@@ -40,6 +40,13 @@ def test_a_paraphrase_outscores_an_unrelated_sentence(scorer):
     assert alike > unlike + 2
 
 
+def test_any_model_explains_itself(scorer):
+    explanation = scorer.explain(*PAIR[0])
+    assert explanation.score == pytest.approx(scorer.score(PAIR)[0])
+    assert explanation.contributions["calibration"] == pytest.approx(0, abs=1e-4)
+    assert ("plays", "playing") in explanation.aligned_words
+
+
 def test_odd_text_scores_within_the_scale(scorer):
     texts = ["", " ", "?!", "the of", "zzqxv", "猫が好き", "🙂", "a\x00b", "word " * 600]
     scores = scorer.score([(first, second) for first in texts for second in ("", "A cat.", first)])
@@ -47,7 +54,18 @@ def test_odd_text_scores_within_the_scale(scorer):
     assert scorer.score([]).shape == (0,)
 
 
-@pytest.mark.parametrize("pairs", [("ab", "cd"), [("a",)], [("a", None)], [("a", "b", "c")], [3]])
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        ("ab", "cd"),
+        [("a",)],
+        [("a", None)],
+        [("a", "b", "c")],
+        [3],
+        [{"a": "", "b": ""}],
+        [("a", "\udcff")],
+    ],
+)
 def test_what_is_not_a_list_of_pairs_is_refused(scorer, pairs):
     with pytest.raises(DataError, match="Pair 1"):
         scorer.score(pairs)

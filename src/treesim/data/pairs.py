@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 # How a benchmark turns its subsets into one figure: over all pairs at once, as a mean
 # weighted by subset size, or as a plain mean.
@@ -53,3 +54,8 @@ class Dataset:
 
 def gold_scores(pairs: Sequence[Pair]) -> np.ndarray:
     return np.array([pair.gold for pair in pairs], dtype=np.float64)
+
+
+def pair_table(pairs: Sequence[Pair]) -> pd.DataFrame:
+    rows = [(pair.subset, pair.first, pair.second, pair.gold) for pair in pairs]
+    return pd.DataFrame(rows, columns=["subset", "first", "second", "gold"])

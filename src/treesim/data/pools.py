@@ -78,11 +78,6 @@ def monolingual_identity(language: str) -> list[str]:
     return [checksum(path) for path in _monolingual_files(language)]
 
 
-def parallel_identity(language: str) -> list[str]:
-    """The checksums of the files behind `parallel`. Nothing is fetched or read."""
-    return [checksum(path) for source in _sources(language) for path in source]
-
-
 def read_corpus(path: str | Path) -> Iterator[str]:
     """The lines of a UTF-8 file, plain or gzipped, that are not blank. Repeats stay."""
     return filter(None, _file_lines(_existing(path)))

@@ -3,8 +3,10 @@
 import inspect
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from omegaconf import DictConfig, OmegaConf, open_dict
 
 from treesim.data.benchmarks import load_benchmark
@@ -45,6 +47,20 @@ def load_or_fall_back(config: DictConfig) -> tuple[Dataset, str | None]:
         with open_dict(config):
             config.data = OmegaConf.load(CONFIG_FOLDER / "data" / "sample.yaml")
         return load_data(config.data), wanted
+
+
+def limit_training(data: Dataset, per_subset: int | None, seed: int) -> Dataset:
+    """`data` with a random `per_subset` training pairs at most from each subset."""
+    if per_subset is None:
+        return data
+    if type(per_subset) is not int or per_subset < 1:
+        raise ConfigError("Set model.pairs_per_subset to a whole number from 1, or to null.")
+    by_subset: dict[str, list[int]] = {}
+    for row in np.random.default_rng(seed).permutation(len(data.train)).tolist():
+        by_subset.setdefault(data.train[row].subset, []).append(row)
+    rows = sorted(row for each in by_subset.values() for row in each[:per_subset])
+    log.info("Keeping %d of %d training pairs (pairs_per_subset)", len(rows), len(data.train))
+    return replace(data, train=[data.train[row] for row in rows])
 
 
 def fallback_note(wanted: str) -> str:

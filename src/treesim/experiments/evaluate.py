@@ -51,7 +51,7 @@ def evaluate(config: DictConfig) -> None:
     folder = job_folder(config)
     with run_folder.claim(folder, config.overwrite), tracked(config, folder) as run:
         val, test = (
-            data.scale.convert(tracks.score(scorers, pairs), scale)
+            data.scale.convert(tracks.estimate(scorers, pairs), scale)
             for pairs in (data.val, data.test)
         )
         metrics = measure(scorers, data, val, test)

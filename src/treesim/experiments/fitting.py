@@ -10,7 +10,6 @@ import pandas as pd
 
 from treesim.data.folds import make_folds
 from treesim.data.pairs import Dataset
-from treesim.experiments.run_folder import pair_table
 from treesim.features.family import Training
 from treesim.scorer import tracks
 from treesim.scorer.recipe import Recipe
@@ -24,8 +23,8 @@ log = logging.getLogger(__name__)
 class Outcome:
     scorers: dict[str, Scorer]  # by track
     tables: dict[str, pd.DataFrame]  # pairs and their features, by split
-    val_scores: np.ndarray
-    test_scores: np.ndarray
+    val: np.ndarray  # scores and their intervals
+    test: np.ndarray
 
 
 def fit_models(settings: Mapping[str, Any], data: Dataset, make_trainer: TrainerFactory) -> Outcome:
@@ -34,24 +33,19 @@ def fit_models(settings: Mapping[str, Any], data: Dataset, make_trainer: Trainer
     names = dict.fromkeys(pair.subset for pair in data.train) if per_track else [tracks.ALL]
     scorers: dict[str, Scorer] = {}
     parts: dict[str, list[pd.DataFrame]] = {}
-    val, test = np.empty(len(data.val or data.train)), np.empty(len(data.test))
+    val, test = np.empty((len(data.val or data.train), 3)), np.empty((len(data.test), 3))
     for track in names:
         own = tracks.narrow(data, track)
-        recipe = Recipe(model["name"], model["features"], settings["learner"])
+        recipe = Recipe(model, settings["learner"])
         source = f"{data.name}, track {track}" if track else data.name
         log.info("Training %s on %s (%d pairs)", recipe.name, source, len(own.train))
         folds, stacked = make_folds(own.train, seed), recipe.learner.learns
         training = Training(own, folds, seed, make_trainer, settings["trainer"], stacked, data.test)
         fitted = recipe.fit(training, settings["cache"])
         scorers[track] = fitted.scorer
-        val[tracks.rows_of(track, data.val or data.train)] = fitted.val_scores
-        if own.test:
-            test[tracks.rows_of(track, data.test)] = fitted.scorer.score_table(
-                fitted.tables["test"]
-            )
+        val[tracks.rows_of(track, data.val or data.train)] = fitted.val
+        test[tracks.rows_of(track, data.test)] = fitted.test
         for split, table in fitted.tables.items():
-            pairs = pair_table(getattr(own, split))
-            pairs = pairs.assign(fold=folds) if split == "train" else pairs
-            parts.setdefault(split, []).append(pd.concat([pairs, table], axis=1))
+            parts.setdefault(split, []).append(table)
     tables = {split: pd.concat(each, ignore_index=True) for split, each in parts.items()}
     return Outcome(scorers, tables, val, test)

@@ -16,13 +16,15 @@ if TYPE_CHECKING:
 def measure(
     scorers: Mapping[str, "Scorer"], data: Dataset, val: np.ndarray, test: np.ndarray
 ) -> dict[str, Any]:
-    """`val` scores the validation split, or else the training pairs, out-of-fold."""
+    """`val` and `test` hold scores and their intervals. `val` may be of the training pairs."""
 
     def figures(pairs: Sequence[Pair], scores: np.ndarray) -> dict[str, Any] | None:
         if not len(scores):
             return None
         subsets = [pair.subset for pair in pairs]
-        return summarise(scores, gold_scores(pairs), subsets, data.aggregation)
+        gold, (predicted, low, high) = gold_scores(pairs), scores.T
+        inside = float(np.mean((low <= gold) & (gold <= high)))
+        return summarise(predicted, gold, subsets, data.aggregation) | {"inside_interval": inside}
 
     scorer = next(iter(scorers.values()))
     resources = {name: family.resources() for name, family in scorer.families.items()}

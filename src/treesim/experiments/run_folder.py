@@ -1,7 +1,6 @@
 """The folder that holds one run's results."""
 
 import json
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,12 +11,11 @@ import pandas as pd
 from filelock import FileLock, Timeout
 from omegaconf import DictConfig, OmegaConf
 
-from treesim.data.pairs import Pair
+from treesim.data.pairs import Pair, pair_table
 from treesim.errors import ConfigError
 from treesim.resources.atomic import atomic_file, atomic_folder
 
 RESULTS = ("model", "features", "metrics.json", "predictions.tsv", "config.yaml")
-TRAINING_LOGS = ("checkpoints", "curves")
 
 
 @contextmanager
@@ -30,7 +28,7 @@ def claim(folder: Path, overwrite: bool) -> Iterator[None]:
     except Timeout:
         raise ConfigError(f"Another run is writing to {folder}. Set another output_dir.") from None
     try:
-        taken = [name for name in (*RESULTS, *TRAINING_LOGS) if (folder / name).exists()]
+        taken = [name for name in RESULTS if (folder / name).exists()]
         if taken and not overwrite:
             raise ConfigError(
                 f"{folder} already holds a run ({', '.join(taken)}). "
@@ -39,16 +37,6 @@ def claim(folder: Path, overwrite: bool) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def clear_training_logs(folder: Path) -> None:
-    for name in TRAINING_LOGS:
-        shutil.rmtree(folder / name, ignore_errors=True)
-
-
-def pair_table(pairs: Sequence[Pair]) -> pd.DataFrame:
-    rows = [(pair.subset, pair.first, pair.second, pair.gold) for pair in pairs]
-    return pd.DataFrame(rows, columns=["subset", "first", "second", "gold"])
 
 
 def write_features(folder: Path, tables: Mapping[str, pd.DataFrame]) -> None:
@@ -61,13 +49,14 @@ def write_results(
     folder: Path,
     config: DictConfig,
     pairs: Sequence[Pair],
-    scores: np.ndarray,
+    estimates: np.ndarray,
     metrics: Mapping[str, Any],
 ) -> None:
     """`metrics.json` comes last, so its presence marks a finished run."""
     with atomic_file(folder / "config.yaml") as draft:
         OmegaConf.save(config, draft, resolve=True)
     with atomic_file(folder / "predictions.tsv") as draft:
-        pair_table(pairs).assign(predicted=scores).to_csv(draft, sep="\t", index=False)
+        scores = dict(zip(("predicted", "low", "high"), estimates.T, strict=True))
+        pair_table(pairs).assign(**scores).to_csv(draft, sep="\t", index=False)
     with atomic_file(folder / "metrics.json") as draft:
         draft.write_text(json.dumps(metrics, indent=2) + "\n", encoding="utf-8")

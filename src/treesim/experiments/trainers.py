@@ -33,6 +33,9 @@ def check_trainer(settings: Mapping[str, Any]) -> None:
 
 def trainer_factory(settings: Mapping[str, Any], folder: Path, run: "Run | None") -> TrainerFactory:
     def make_trainer(name: str, max_epochs: int, callbacks: list[Callback]) -> Trainer:
+        # What an earlier run in this folder left for the same network.
+        (folder / "checkpoints" / f"{name}.ckpt").unlink(missing_ok=True)
+        (folder / "curves" / name / "metrics.csv").unlink(missing_ok=True)
         loggers: list[Logger] = [CSVLogger(folder / "curves", name, version="")]
         if run is not None:
             loggers.append(WandbLogger(experiment=run))

@@ -11,7 +11,7 @@ from treesim.alignment.aligner import Alignment, align_sentences
 from treesim.alignment.similarity import Source, load_paraphrases
 from treesim.errors import ResourceUnavailableError
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family, Training
+from treesim.features.family import Family, Findings, Training
 from treesim.progress import track
 from treesim.resources.pipeline import pipeline_identity
 from treesim.text.idf import Idf
@@ -41,6 +41,11 @@ class AlignedShare(Family):
             by_idf = *sorted(weighted), _harmonic(*weighted)
             rows.append([*plain, _harmonic(*plain), *by_idf, alignment.pooled()])
         return pd.DataFrame(rows, columns=get_args(Column))[list(self.columns)]
+
+    def explain(self, analysis: Analysis, findings: Findings) -> None:
+        (alignment,) = shared_alignments(analysis, self.similarity, self.entities)
+        findings.tokens = alignment.first.words, alignment.second.words
+        findings.links = alignment.links
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.similarity == "ppdb" else {}

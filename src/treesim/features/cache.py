@@ -14,12 +14,25 @@ from treesim.data.pairs import Pair
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training, describe_family
 from treesim.resources.atomic import atomic_file, atomic_folder
-from treesim.resources.cache import cache_dir, digest
+from treesim.resources.cache import cache_dir, digest, file_sha256
 
 log = logging.getLogger(__name__)
 
 _SOURCE_ROOT = Path(__file__).parents[2]
-_LIBRARIES = ("numpy", "scipy", "torch", "spacy", "nltk", "sacrebleu", "snowballstemmer")
+_LIBRARIES = (
+    "numpy",
+    "scipy",
+    "torch",
+    "spacy",
+    "nltk",
+    "sacrebleu",
+    "snowballstemmer",
+    "scikit-learn",
+    "lightning",
+    "numba",
+    "rapidfuzz",
+    "transformers",
+)
 # These modules move values about and shape none. `family` imports the Tree-LSTM for a type alone.
 _PLUMBING = ("treesim.resources", "treesim.errors", "treesim.progress", "treesim.features.family")
 
@@ -89,4 +102,6 @@ def _read_module(name: str) -> tuple[str, list[str]]:
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith("treesim"):
             imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return ast.dump(tree), imports
+    # Word lists lie beside the code that reads them.
+    lists = [file_sha256(each) for each in sorted(path.parent.glob("*.tsv"))]
+    return ast.dump(tree) + "".join(lists), imports

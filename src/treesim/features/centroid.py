@@ -103,7 +103,7 @@ class CentroidCosine(Family):
         return {
             "method": [self.space, asdict(method)],
             "corpus": pools.corpus_identity(self.corpus) or pools.monolingual_identity("en"),
-            "test_sentences_left_out": digest(sorted(_test_keys(training))),
+            "test_sentences_left_out": digest(sorted(training.held_out_sentences())),
             "code": [code_version(part.__module__) for part in (build_space, pools.read_corpus)],
             "libraries": [_version(name) for name in ("snowballstemmer", *method.libraries)],
         }
@@ -180,7 +180,9 @@ class CentroidCosine(Family):
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
                 log.info("Building the space %s", self._space_name())
-                space = build_space(self._method(), self._corpus_lines(_test_keys(training)))
+                space = build_space(
+                    self._method(), self._corpus_lines(training.held_out_sentences())
+                )
                 with atomic_folder(folder) as draft:
                     space.save(draft)
         return BuiltSpace.load(folder)
@@ -194,10 +196,6 @@ class CentroidCosine(Family):
             else:
                 yield line
         log.info("Left %d test sentences out of the corpus", left_out)
-
-
-def _test_keys(training: Training) -> set[str]:
-    return {sentence_key(text) for pair in training.held_out for text in (pair.first, pair.second)}
 
 
 def _dense_rows(vectors: WordVectors | BuiltSpace, words: Sequence[str]) -> np.ndarray:

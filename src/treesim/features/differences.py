@@ -11,7 +11,7 @@ from treesim.alignment.differences import CONFLICTS, Difference, find_difference
 from treesim.alignment.similarity import Source
 from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family
+from treesim.features.family import Family, Findings
 from treesim.progress import track
 from treesim.resources.pipeline import pipeline_identity
 from treesim.text.ppdb import ppdb_identity
@@ -59,6 +59,9 @@ class Differences(Family):
         vectors = pipeline_vectors()
         rows = [_row(*each, vectors) for each in zip(alignments, differences, strict=True)]
         return pd.DataFrame(rows, columns=_COLUMNS, dtype=float)
+
+    def explain(self, analysis: Analysis, findings: Findings) -> None:
+        (findings.differences,) = shared_differences(analysis, self.similarity, self.entities)
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.similarity == "ppdb" else {}

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,10 +10,12 @@ import numpy as np
 import pandas as pd
 
 from treesim import components
+from treesim.data.overlap import sentence_key
 from treesim.data.pairs import Dataset, Pair
 from treesim.features.analysis import Analysis
 
 if TYPE_CHECKING:
+    from treesim.alignment.differences import Difference
     from treesim.treelstm.training import TrainerFactory
 
 KINDS = {
@@ -22,6 +24,11 @@ KINDS = {
     "centroid": "treesim.features.centroid:CentroidCosine",
     "mt": "treesim.features.mt:MTMetrics",
     "rtm": "treesim.features.rtm:RTMFeatures",
+    "differences": "treesim.features.differences:Differences",
+    "encoder": "treesim.features.pretrained:EncoderCosines",
+    "nli": "treesim.features.pretrained:EntailmentLogits",
+    "student": "treesim.features.student:StudentVectors",
+    "form": "treesim.features.form:WrittenForm",
 }
 
 
@@ -36,6 +43,19 @@ class Training:
     trainer_settings: Mapping[str, Any]  # what shapes the trainers' arithmetic, for cache keys
     stacked: bool  # whether a learner will be fitted to the family's columns
     held_out: Sequence[Pair] = ()  # the test pairs of every track, which no corpus may hold
+
+    def held_out_sentences(self) -> set[str]:
+        return {sentence_key(text) for pair in self.held_out for text in (pair.first, pair.second)}
+
+
+@dataclass
+class Findings:
+    """What the families have to say of one pair, beyond numbers."""
+
+    tokens: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    links: set[tuple[int, int]] = field(default_factory=set)
+    differences: list["Difference"] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
 
 
 class Family(ABC):
@@ -54,6 +74,9 @@ class Family(ABC):
 
     @abstractmethod
     def transform(self, analysis: Analysis) -> pd.DataFrame: ...
+
+    def explain(self, analysis: Analysis, findings: Findings) -> None:  # noqa: B027
+        """Add to the findings on the analysis's one pair."""
 
     def resources(self) -> dict[str, str]:
         """The name and version of each outside file that scoring needs."""

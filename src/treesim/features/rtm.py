@@ -14,7 +14,7 @@ from pydantic import Field, PositiveInt
 from treesim.data import pools
 from treesim.data.overlap import sentence_key
 from treesim.data.pairs import Pair
-from treesim.errors import ConfigError, DataError
+from treesim.errors import ConfigError, DataError, ResourceUnavailableError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.progress import track
@@ -35,7 +35,7 @@ CHUNK = 1000
 class RTMFeatures(Family):
     groups: Annotated[tuple[Group, ...], Field(min_length=1)] = get_args(Group)
     # The public pools, the training sentences, or a file for each language.
-    corpus: Literal["pools", "training"] | dict[str, str] = "pools"
+    corpus: str | dict[str, str] = "pools"
     model_corpus: dict[str, str] | None = None  # for the language models; by default `corpus`
     interpretants: PositiveInt = 50_000
     model_sentences: PositiveInt = 80_000
@@ -45,8 +45,20 @@ class RTMFeatures(Family):
     prefix: PositiveInt | None = 4
     transductive: bool = False
 
+    def __post_init__(self) -> None:
+        if isinstance(self.corpus, str) and self.corpus not in ("pools", "training"):
+            raise ConfigError(
+                f"RTM's corpus cannot be {self.corpus!r}. Set it to pools, to training, or to a "
+                "file for each language, as in 'model.features.rtm.corpus={en:FILE}'."
+            )
+
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
-        self.machines_ = {codes: self._train(codes, training) for codes in _all_codes(training)}
+        try:
+            self.machines_ = {codes: self._train(codes, training) for codes in _all_codes(training)}
+        except ResourceUnavailableError as error:
+            raise ResourceUnavailableError(
+                f"{error} To do without the pools, set model.features.rtm.corpus=training."
+            ) from error
         return self.transform(analysis)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
@@ -75,10 +87,15 @@ class RTMFeatures(Family):
         return pd.concat(tables).sort_index().astype(np.float64)
 
     def notes(self) -> list[str]:
-        note = (
-            "These results are transductive: interpretant selection saw the unlabelled test text."
-        )
-        return [note] if self.transductive else []
+        notes = []
+        if self.transductive:
+            notes.append("These results are transductive: selection saw the unlabelled test text.")
+        if self.corpus == "training" and mtpps.NEEDS_LANGUAGE_MODEL.intersection(self.groups):
+            notes.append(
+                "The corpus is the training text, which so looks more fluent than new text will. "
+                "Validation figures cannot show that."
+            )
+        return notes
 
     def fit_inputs(self, training: Training) -> Any:
         codes = _all_codes(training)
@@ -106,7 +123,7 @@ class RTMFeatures(Family):
             code: [tokenise(text, code, self.prefix) for text in _sentences(seen, code)]
             for code in codes
         }
-        banned = {sentence_key(text) for p in training.held_out for text in (p.first, p.second)}
+        banned = training.held_out_sentences()
 
         def select(selector: Selector, corpus: Any, wanted: Codes) -> list[Line]:
             lines = _pool(corpus, wanted, training.data.train)

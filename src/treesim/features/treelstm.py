@@ -18,6 +18,7 @@ from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.resources import model_folder
 from treesim.resources.pipeline import pipeline_identity
+from treesim.text.roles import ROLES, with_roles
 from treesim.text.sentence import Sentence
 from treesim.text.vectors import pipeline_vectors
 from treesim.treelstm.network import SimilarityNetwork, predict
@@ -26,6 +27,8 @@ from treesim.treelstm.trees import Tree, TreePairs
 
 # Without a validation split, this share of a network's training pairs chooses its best epoch.
 STOPPING_SHARE = 0.1
+# The length of a role's part of the input. A word vector's is about 6.
+ROLE_STRENGTH = 2.0
 
 
 @dataclass
@@ -43,8 +46,8 @@ class TreeLSTMScore(Family):
         if self.data:
             self._train_elsewhere(load_benchmark(self.data), analysis, training)
             return self.transform(analysis)
-        train = tree_pairs(analysis)
-        val = tree_pairs(Analysis(training.data.val, analysis.parser))
+        train = tree_pairs(analysis, self.network.relations)
+        val = tree_pairs(Analysis(training.data.val, analysis.parser), self.network.relations)
         if len(val) and not training.stacked:
             self.networks_ = [self._train(train, val, training, "treelstm")]
             return self.transform(analysis)
@@ -58,7 +61,7 @@ class TreeLSTMScore(Family):
         return pd.DataFrame({"score": scores})
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
-        pairs = tree_pairs(analysis)
+        pairs = tree_pairs(analysis, self.networks_[0].settings.relations)
         scores = [
             self.scale_.convert(predict(network, pairs), Scale(network.low, network.high))
             for network in self.networks_
@@ -127,11 +130,11 @@ class TreeLSTMScore(Family):
         )
 
     def _train_elsewhere(self, source: Dataset, analysis: Analysis, training: Training) -> None:
-        pairs = remove_overlap(source.train, training.data.test)
-        train, val = (tree_pairs(Analysis(each, analysis.parser)) for each in (pairs, source.val))
-        name = f"treelstm_{source.name}"
+        splits = [remove_overlap(each, training.data.test) for each in (source.train, source.val)]
+        relations, name = self.network.relations, f"treelstm_{source.name}"
+        train, val = (tree_pairs(Analysis(each, analysis.parser), relations) for each in splits)
         self.networks_ = [self._train(train, val, replace(training, data=source), name)]
-        self.seen_ = pair_hashes(pairs)
+        self.seen_ = np.concatenate([pair_hashes(each) for each in splits])
 
     def _adopt(self, folder: Path) -> None:
         index = model_folder.read_index(folder)
@@ -149,17 +152,27 @@ def _for_scoring(network: SimilarityNetwork) -> SimilarityNetwork:
     return network.double().eval()
 
 
-def tree_pairs(analysis: Analysis) -> TreePairs:
-    rows: dict[str, int] = {}
+def tree_pairs(analysis: Analysis, relations: bool) -> TreePairs:
+    """With `relations`, the role of a node's edge to its parent joins its word as input.
+
+    The role then shapes every gate of the node, and so all that it sends along that edge.
+    """
+    rows: dict[tuple[str, int], int] = {}
 
     def tree(sentence: Sentence) -> Tree:
+        heads, roles = with_roles(sentence) if relations else (sentence.heads, [0] * len(sentence))
         # Empty text becomes one unknown word.
-        words = [rows.setdefault(word, len(rows)) for word in sentence.words or [""]]
-        return Tree(np.array(words), np.array(sentence.heads or [-1]))
+        inputs = list(zip(sentence.words, roles, strict=True)) or [("", 0)]
+        words = [rows.setdefault(each, len(rows)) for each in inputs]
+        return Tree(np.array(words), np.array(heads or [-1]))
 
     first = [tree(sentence) for sentence, _ in analysis.sentences]
     second = [tree(sentence) for _, sentence in analysis.sentences]
-    return TreePairs(first, second, pipeline_vectors().embed(list(rows)), _labels(analysis.pairs))
+    table = pipeline_vectors().embed([word for word, _ in rows])
+    if relations:
+        marks = ROLE_STRENGTH * np.eye(len(ROLES), dtype=np.float32)
+        table = np.hstack([table, marks[[role for _, role in rows]]])
+    return TreePairs(first, second, table, _labels(analysis.pairs))
 
 
 def _labels(pairs: Sequence[Pair]) -> np.ndarray | None:

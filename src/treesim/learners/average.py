@@ -27,6 +27,13 @@ class Average(Learner):
     def predict(self, features: np.ndarray) -> np.ndarray:
         return np.mean([member.predict(features) for member in self.members_.values()], axis=0)
 
+    def attribute(
+        self, row: np.ndarray, typical: np.ndarray, groups: np.ndarray
+    ) -> tuple[float, np.ndarray]:
+        parts = [member.attribute(row, typical, groups) for member in self.members_.values()]
+        bases, shares = zip(*parts, strict=True)
+        return float(np.mean(bases)), np.mean(shares, axis=0)
+
     def save(self, folder: Path) -> None:
         for name, member in self.members_.items():
             (folder / name).mkdir()

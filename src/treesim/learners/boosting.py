@@ -63,6 +63,14 @@ class XGBoost(Learner):
         predicted = self.booster_.inplace_predict(features).astype(np.float64)
         return np.expm1(predicted) if self.log_target else predicted
 
+    def attribute(
+        self, row: np.ndarray, typical: np.ndarray, groups: np.ndarray
+    ) -> tuple[float, np.ndarray]:
+        if self.log_target:  # SHAP values add up only on the logarithm's scale
+            return super().attribute(row, typical, groups)
+        (values,) = self.booster_.predict(xgboost.DMatrix(row[None]), pred_contribs=True)
+        return float(values[-1]), np.bincount(groups, values[:-1])
+
     def save(self, folder: Path) -> None:
         self.booster_.save_model(folder / "trees.ubj")
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 from pydantic import Field
 from safetensors.numpy import load_file, save_file
+from scipy.special import comb
 
 from treesim import components
 
@@ -22,6 +23,7 @@ KINDS = {
     "extra_trees": "treesim.learners.forests:ExtraTrees",
     "adaboost": "treesim.learners.forests:AdaBoost",
     "reduced": "treesim.learners.reduced:Reduced",
+    "levelled": "treesim.learners.levelled:Levelled",
     "average": "treesim.learners.average:Average",
     "top_k": "treesim.learners.top_k:TopK",
 }
@@ -35,9 +37,11 @@ class Examples:
     features: np.ndarray  # one row per pair
     gold: np.ndarray
     folds: np.ndarray  # a learner that tunes itself holds out whole folds
+    sources: np.ndarray | None = None  # who labelled each pair, or "" for nobody
 
     def select(self, rows: np.ndarray) -> "Examples":
-        return Examples(self.features[rows], self.gold[rows], self.folds[rows])
+        sources = None if self.sources is None else self.sources[rows]
+        return Examples(self.features[rows], self.gold[rows], self.folds[rows], sources)
 
     def sample(self, count: int, seed: int) -> "Examples":
         return self.select(np.sort(np.random.default_rng(seed).permutation(len(self.gold))[:count]))
@@ -73,6 +77,24 @@ class Learner(ABC):
 
     @abstractmethod
     def load(self, folder: Path) -> None: ...
+
+    def attribute(
+        self, row: np.ndarray, typical: np.ndarray, groups: np.ndarray
+    ) -> tuple[float, np.ndarray]:
+        """A base, and each group of columns' share of the rest of the prediction for `row`.
+
+        A group's share is what is lost when its columns take their `typical` values, averaged over
+        every order of ablating groups (its Shapley value). For a linear model, that is its terms.
+        """
+        count = groups.max() + 1
+        present = np.arange(2**count)[:, None] >> np.arange(count) & 1
+        scores = self.predict(np.where(present[:, groups], row, typical))
+        shares = np.zeros(count)
+        for group in range(count):
+            without = np.flatnonzero(present[:, group] == 0)
+            weights = 1 / (count * comb(count - 1, present[without].sum(axis=1)))
+            shares[group] = weights @ (scores[without + 2**group] - scores[without])
+        return float(scores[0]), shares
 
     def candidates(self, examples: Examples, seed: int) -> list[Self]:
         """Copies with every open setting filled in, among which tuning chooses."""

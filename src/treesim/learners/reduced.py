@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import PositiveInt
 
+from treesim.errors import DataError
 from treesim.learners.learner import (
     Examples,
     Learner,
@@ -99,6 +100,8 @@ def _eliminate(features: np.ndarray, gold: np.ndarray, size: int) -> np.ndarray:
 def _rotation(features: np.ndarray, gold: np.ndarray, dimensions: int) -> np.ndarray:
     from sklearn.cross_decomposition import PLSRegression
 
+    if len(gold) < 2:
+        raise DataError("PLS needs two pairs in each fold's training. Add pairs, or drop pls.")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "y residual is constant")
         pls = PLSRegression(min(dimensions, *features.shape), scale=False).fit(features, gold)

@@ -13,11 +13,17 @@ from treesim.resources.cache import digest, file_sha256
 FORMAT = 1
 INDEX = "model.json"
 TRAINING_PAIRS = "training_pairs.safetensors"
+SHIPPED = ("fast", "best", "multilingual")
 _REMEDY = "Restore the folder from a copy, or train the model again."
 
 
 def find_model(path: str | Path) -> Path:
-    """The model folder at `path`, which may also be the run folder that holds it."""
+    """The model folder at `path`, which may also be the run folder that holds it.
+
+    The bare name of a shipped model means that model, even beside a folder of the same name.
+    """
+    if path in SHIPPED:
+        return Path(__file__).parents[1] / "models" / path
     path = Path(path).expanduser()
     for folder in path, path / "model":
         if (folder / INDEX).is_file():
@@ -28,11 +34,16 @@ def find_model(path: str | Path) -> Path:
             f"Name one, as in {next(iter(tracks.values()))}."
         )
     cause = f"it has no {INDEX}" if path.exists() else "there is no such folder"
-    raise ModelError(f"{path} is not a model: {cause}. Name the model/ folder of a training run.")
+    raise ModelError(
+        f"{path} is not a model: {cause}. "
+        f"Name the model/ folder of a training run, or one of {', '.join(SHIPPED)}."
+    )
 
 
 def find_tracks(path: str | Path) -> dict[str, Path]:
     """The folder of each track's model, if `path` is such a set of models or their run."""
+    if path in SHIPPED:
+        return {}
     path = Path(path).expanduser()
     folder = path / "model" if (path / "model").is_dir() else path
     return {index.parent.name: index.parent for index in sorted(folder.glob(f"*/{INDEX}"))}

@@ -55,7 +55,9 @@ class Trainer:
     def __init__(self, source: Corpus, target: Corpus, vocabulary_size: int) -> None:
         usable = np.flatnonzero(np.maximum(source.lengths, target.lengths) <= MAX_TRAINING_LENGTH)
         if skipped := len(source) - len(usable):
-            log.info("IBM training skips %d lines of over %d tokens", skipped, MAX_TRAINING_LENGTH)
+            log.warning(
+                "IBM training skips %d lines of over %d tokens", skipped, MAX_TRAINING_LENGTH
+            )
         source, target = source.select(usable), target.select(usable)
         self.lengths = source.lengths, target.lengths
         self.shape = vocabulary_size + 1, vocabulary_size

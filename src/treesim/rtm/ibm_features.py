@@ -48,11 +48,13 @@ def link(table: csr_array, source: Corpus, target: Corpus, positions: np.ndarray
 
 def model1(table: csr_array, source: Corpus, target: Corpus) -> Columns:
     links = link(table, source, target, None)
+    # Nearly every sentence has a word with no translation, which would always be the least.
+    least = target.least(np.where(links.best > FLOOR, links.best, np.inf))
     return {
         "log_probability": -target.sums(links.bits),
         "bits_per_word": target.means(links.bits),
         "mean_best": target.means(links.best),
-        "least_best": target.least(links.best),
+        "least_best": np.nan_to_num(least, posinf=0),
     }
 
 

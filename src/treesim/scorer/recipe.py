@@ -2,20 +2,25 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from treesim import components
 from treesim.data.overlap import pair_hashes
-from treesim.data.pairs import gold_scores
+from treesim.data.pairs import gold_scores, pair_table
 from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis
 from treesim.features.cache import CachedFamily
 from treesim.features.family import Family, Training, build_family
+from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Examples, build_learner
+from treesim.scorer.augmentation import SYNTHETIC, Edits
+from treesim.scorer.inputs import in_fixed_order
 from treesim.scorer.scorer import Scorer, join_tables, parser_for
+from treesim.text.parser import Parser
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +28,10 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Fitted:
     scorer: Scorer
-    tables: dict[str, pd.DataFrame]  # by split, for the splits that have pairs
-    val_scores: np.ndarray  # of the validation split, or else out-of-fold of the training pairs
+    tables: dict[str, pd.DataFrame]  # the pairs and their features, by split
+    # Scores and intervals. Without a validation split, those of the training pairs, out-of-fold.
+    val: np.ndarray
+    test: np.ndarray
 
 
 class Recipe:
@@ -33,57 +40,89 @@ class Recipe:
     A family's kind is its name, unless its settings give a `kind`.
     """
 
-    def __init__(
-        self,
-        name: str,
-        features: Mapping[str, Mapping[str, Any] | None],
-        learner: Mapping[str, Any],
-    ) -> None:
-        self.name = name
-        self.families = {
-            name: build_family({"kind": name, **settings})
-            for name, settings in features.items()
-            if settings is not None
-        }
+    def __init__(self, model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
+        self.name, self.calibrated = model["name"], bool(model.get("calibrated"))
+        self.edits = components.validate("recipe's edits", Edits, model.get("edits") or {})
+        self.families = {}
+        for name, settings in (model["features"] or {}).items():
+            if isinstance(settings, Mapping):
+                self.families[name] = build_family({"kind": name, **settings})
+            elif settings is not None:
+                raise ConfigError(
+                    f"model.features.{name} holds settings. Use null to leave it out."
+                )
         if not self.families:
-            raise ConfigError(f"The recipe {name} has no features. Keep one in model.features.")
-        self.learner = build_learner(learner)
+            raise ConfigError(
+                f"The recipe {self.name} has no features. Keep one in model.features."
+            )
+        levelled = {"kind": "levelled", "learner": learner}
+        self.learner = build_learner(levelled if model.get("level_subsets") else learner)
 
     def fit(self, training: Training, cache: bool) -> Fitted:
-        data = training.data
-        tables = self._tables(training, cache)
+        data, parser = training.data, parser_for(self.families, cache)
+        training = self._prepared(training, parser)
+        tables = self._tables(training, parser)
         columns = _varying_columns(tables["train"])
-        features = tables["train"][columns].to_numpy(np.float64)
-        examples = Examples(features, gold_scores(data.train), training.folds)
-        log.info("Fitting the learner to %d pairs and %d columns", *features.shape)
+        features = {split: table[columns].to_numpy(np.float64) for split, table in tables.items()}
+        pairs = training.data.train
+        sources = np.array([pair.subset if pair.subset != SYNTHETIC else "" for pair in pairs])
+        examples = Examples(features["train"], gold_scores(pairs), training.folds, sources)
+        log.info("Fitting the learner to %d pairs and %d columns", *examples.features.shape)
         self.learner.fit(examples, training.seed)
-        seen = [pair_hashes(data.train), *(each.seen_pairs() for each in self.families.values())]
-        hashes = np.unique(np.concatenate(seen))
-        languages = (data.test or data.train)[0].languages
-        scorer = Scorer(
-            self.name, data.scale, self.families, columns, self.learner, hashes, languages
-        )
-        if data.val:
-            return Fitted(scorer, tables, scorer.score_table(tables["val"]))
-        scores = self.learner.out_of_fold(examples, training.seed)
-        return Fitted(scorer, tables, np.clip(scores, data.scale.low, data.scale.high))
 
-    def _tables(self, training: Training, cache: bool) -> dict[str, pd.DataFrame]:
+        # Synthetic pairs come last, and have no say in calibration or in the figures.
+        held_out = data.val or data.train
+        if data.val:
+            raw = self.learner.predict(features["val"])
+        else:
+            raw = self.learner.out_of_fold(examples, training.seed)[: len(data.train)]
+        seen = [pair_hashes(data.train), *(each.seen_pairs() for each in self.families.values())]
+        scorer = Scorer(
+            name=self.name,
+            scale=data.scale,
+            languages=(data.test or data.train)[0].languages,
+            families=self.families,
+            columns=dict(zip(columns, examples.features.mean(axis=0).tolist(), strict=True)),
+            learner=self.learner,
+            calibration=Calibration.fit(raw, gold_scores(held_out), data.scale, self.calibrated),
+            calibrated=self.calibrated,
+            training_hashes=np.unique(np.concatenate(seen)),
+        )
+        test = self.learner.predict(features["test"]) if data.test else np.empty(0)
+        tables = {
+            split: pd.concat([pair_table(getattr(training.data, split)), table], axis=1)
+            for split, table in tables.items()
+        }
+        tables["train"].insert(0, "fold", training.folds)
+        return Fitted(scorer, tables, scorer.finish(raw, held_out), scorer.finish(test, data.test))
+
+    def _prepared(self, training: Training, parser: Parser) -> Training:
         data = training.data
-        parser = parser_for(self.families, cache)
+        synthetic, folds = self.edits.pairs(training, parser)
+        splits = [*data.train, *synthetic], data.val, data.test
+        train, val, test = map(in_fixed_order, splits) if self.calibrated else splits
+        data = replace(data, train=train, val=val, test=test)
+        return replace(training, data=data, folds=np.append(training.folds, folds))
+
+    def _tables(self, training: Training, parser: Parser) -> dict[str, pd.DataFrame]:
+        data = training.data
         splits = {"train": data.train, "val": data.val, "test": data.test}
         analyses = {split: Analysis(pairs, parser) for split, pairs in splits.items() if pairs}
+        # With no learner, fitting the family is the whole experiment, so it always runs.
+        cached = parser.cache and training.stacked
+        sources = {
+            name: CachedFamily(name, family, training) if cached else family
+            for name, family in self.families.items()
+        }
         tables: dict[str, dict[str, pd.DataFrame]] = {split: {} for split in analyses}
-        for name, family in self.families.items():
-            # With no learner, fitting the family is the whole experiment, so it always runs.
-            source = CachedFamily(name, family, training) if cache and training.stacked else family
+        for name, source in sources.items():
             for split, analysis in analyses.items():
                 tables[split][name] = (
                     source.fit_transform(analysis, training)
                     if split == "train"
                     else source.transform(analysis)
                 )
-            _warn_if_seen(name, family, training)
+            _warn_if_seen(name, self.families[name], training)
         return {split: join_tables(parts) for split, parts in tables.items()}
 
 

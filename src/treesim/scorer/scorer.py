@@ -1,8 +1,7 @@
-"""A fitted model: feature families and a learner."""
+"""A fitted model: feature families, a learner and a calibration."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from importlib.metadata import version
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,31 +10,32 @@ import pandas as pd
 from treesim.data.languages import checked_languages
 from treesim.data.overlap import pair_hashes
 from treesim.data.pairs import Pair, Scale
-from treesim.errors import DataError, ModelError
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family, build_family, describe_family
-from treesim.learners.learner import Learner, build_learner, describe_learner
+from treesim.features.family import Family, Findings
+from treesim.learners.calibration import Calibration
+from treesim.learners.learner import Learner
 from treesim.progress import track
-from treesim.resources import model_folder
-from treesim.resources.atomic import atomic_folder
+from treesim.scorer.explanation import Explanation
+from treesim.scorer.inputs import as_pair, in_fixed_order, settled_score, text_flags
 from treesim.text.parser import Parser
 
-LIBRARIES = ("treesim", "torch", "spacy", "numpy", "scikit-learn")
 # Pairs analysed at once, which bounds memory.
 CHUNK = 2000
 
 
 @dataclass(eq=False, repr=False)
 class Scorer:
-    """From `treesim.load`. Only `score`, `save`, `name`, `scale` and `languages` are public."""
+    """Get one from `treesim.load`. docs/api.md lists what is public."""
 
     name: str
     scale: Scale
-    families: Mapping[str, Family]
-    columns: Sequence[str]  # those that the learner takes, in its order
-    learner: Learner
-    training_hashes: np.ndarray
     languages: tuple[str, str]  # of the first and second text, unless the caller says
+    families: Mapping[str, Family]
+    columns: Mapping[str, float]  # those that the learner takes, with their training means
+    learner: Learner
+    calibration: Calibration
+    calibrated: bool  # symmetric, with fixed scores for identical and empty text
+    training_hashes: np.ndarray
     cache_parses: bool = False
 
     def __repr__(self) -> str:
@@ -48,19 +48,53 @@ class Scorer:
 
         `languages` are those of each pair's first and second text, by default `self.languages`.
         """
-        codes = checked_languages(languages or self.languages)
-        checked = [_as_pair(pair, number, codes) for number, pair in enumerate(pairs, start=1)]
-        parser = parser_for(self.families, self.cache_parses)
-        scores = np.empty(len(checked))
-        for start in track(range(0, len(checked), CHUNK), f"Scoring {len(checked):,} pairs"):
-            analysis = Analysis(checked[start : start + CHUNK], parser)
-            tables = {name: family.transform(analysis) for name, family in self.families.items()}
-            scores[start : start + CHUNK] = self.score_table(join_tables(tables))
-        return scores
+        return self.estimate(pairs, languages)[:, 0]
 
-    def score_table(self, table: pd.DataFrame) -> np.ndarray:
-        predicted = self.learner.predict(table[list(self.columns)].to_numpy(np.float64))
-        return np.clip(predicted, self.scale.low, self.scale.high)
+    def estimate(
+        self, pairs: Iterable[Sequence[str] | Pair], languages: Sequence[str] | None = None
+    ) -> np.ndarray:
+        """For each pair, its score and the low and high end of its 90% interval."""
+        codes = checked_languages(languages or self.languages)
+        checked = [as_pair(pair, number, codes) for number, pair in enumerate(pairs, start=1)]
+        estimates = np.empty((len(checked), 3))
+        for start in track(range(0, len(checked), CHUNK), f"Scoring {len(checked):,} pairs"):
+            chunk = checked[start : start + CHUNK]
+            raw = self.learner.predict(self._features(self._analyse(chunk)))
+            estimates[start : start + CHUNK] = self.finish(raw, chunk)
+        return estimates
+
+    def explain(
+        self, first: str, second: str, languages: Sequence[str] | None = None
+    ) -> Explanation:
+        """One pair's score, with its interval and its reasons."""
+        pair = as_pair((first, second), 1, checked_languages(languages or self.languages))
+        analysis = self._analyse([pair])
+        features = self._features(analysis)
+        ((score, low, high),) = self.finish(self.learner.predict(features), [pair]).tolist()
+
+        owners = [column.split(".")[0] for column in self.columns]
+        names = list(dict.fromkeys(owners))
+        groups, typical = np.array(list(map(names.index, owners))), list(self.columns.values())
+        base, shares = self.learner.attribute(features[0], np.array(typical), groups)
+        contributions = dict(zip(names, shares.tolist(), strict=True))
+        contributions["calibration"] = score - base - sum(contributions.values())
+
+        # Reasons speak of the first and second text as the caller gave them.
+        analysis = analysis if analysis.pairs == [pair] else Analysis([pair], analysis.parser)
+        english = any("parser" in family.resources() for family in self.families.values())
+        found = Findings(flags=text_flags(pair, english))
+        for family in self.families.values():
+            family.explain(analysis, found)
+        reasons = found.tokens, found.links, found.differences, found.flags
+        return Explanation(score, (low, high), base, contributions, *reasons)
+
+    def finish(self, raw: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
+        """Scores and their intervals, from the learner's output."""
+        estimates = np.column_stack([self.calibration.scores(raw), self.calibration.intervals(raw)])
+        for row, pair in enumerate(pairs if self.calibrated else ()):
+            if (settled := settled_score(pair, self.scale)) is not None:
+                estimates[row] = settled
+        return estimates
 
     def count_seen(self, pairs: Iterable[Pair]) -> int:
         """How many of `pairs` the model was trained on."""
@@ -68,49 +102,17 @@ class Scorer:
 
     def save(self, folder: str | Path) -> None:
         """Write the model to `folder`, which must be new, empty or an earlier model."""
-        folder = Path(folder)
-        if folder.exists() and not (folder / model_folder.INDEX).is_file():  # noqa: SIM102
-            if folder.is_file() or any(folder.iterdir()):
-                raise ModelError(f"{folder} holds something that is no model. Name a new folder.")
-        with atomic_folder(folder) as draft:
-            for name, family in self.families.items():
-                _save_part(family, draft / "features" / name)
-            _save_part(self.learner, draft / "learner")
-            model_folder.write_pair_hashes(draft, self.training_hashes)
-            index = {
-                "name": self.name,
-                "scale": asdict(self.scale),
-                "languages": self.languages,
-                "libraries": {library: version(library) for library in LIBRARIES},
-                "features": {name: describe_family(each) for name, each in self.families.items()},
-                "resources": {name: each.resources() for name, each in self.families.items()},
-                "columns": list(self.columns),
-                "learner": describe_learner(self.learner),
-            }
-            model_folder.write_index(draft, index)
+        from treesim.scorer.storage import save_scorer
 
-    @classmethod
-    def load(cls, path: str | Path, cache_parses: bool = False) -> "Scorer":
-        folder = model_folder.find_model(path)
-        index = model_folder.read_index(folder)
-        families = {name: build_family(entry) for name, entry in index["features"].items()}
-        for name, family in families.items():
-            family.load(folder / "features" / name)
-            model_folder.check_resources(folder, index["resources"][name], family.resources())
-        learner = build_learner(index["learner"])
-        learner.load(folder / "learner")
-        scale, hashes = Scale(**index["scale"]), model_folder.read_pair_hashes(folder)
-        languages = checked_languages(index["languages"])
-        return cls(
-            index["name"],
-            scale,
-            families,
-            index["columns"],
-            learner,
-            hashes,
-            languages,
-            cache_parses,
-        )
+        save_scorer(self, Path(folder).expanduser())
+
+    def _analyse(self, pairs: Sequence[Pair]) -> Analysis:
+        ordered = in_fixed_order(pairs) if self.calibrated else pairs
+        return Analysis(ordered, parser_for(self.families, self.cache_parses))
+
+    def _features(self, analysis: Analysis) -> np.ndarray:
+        tables = {name: family.transform(analysis) for name, family in self.families.items()}
+        return join_tables(tables)[list(self.columns)].to_numpy(np.float64)
 
 
 def parser_for(families: Mapping[str, Family], cache: bool) -> Parser:
@@ -120,20 +122,3 @@ def parser_for(families: Mapping[str, Family], cache: bool) -> Parser:
 def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """The families' tables side by side, with columns named `family.column`."""
     return pd.concat([table.add_prefix(f"{name}.") for name, table in tables.items()], axis=1)
-
-
-def _save_part(part: Family | Learner, folder: Path) -> None:
-    folder.mkdir(parents=True)
-    part.save(folder)
-
-
-def _as_pair(pair: object, number: int, languages: tuple[str, str]) -> Pair:
-    if isinstance(pair, Pair):
-        return pair
-    texts = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else []
-    if len(texts) != 2 or not all(isinstance(text, str) for text in texts):
-        raise DataError(
-            f"Pair {number} is {pair!r:.80}, not two strings. "
-            'Give a list of pairs, as in [("first", "second")].'
-        )
-    return Pair(texts[0], texts[1], languages=languages)

@@ -11,6 +11,7 @@ from treesim.errors import ModelError
 from treesim.resources import model_folder
 from treesim.resources.atomic import atomic_folder
 from treesim.scorer.scorer import Scorer
+from treesim.scorer.storage import load_scorer
 
 # The key of a model that serves every subset.
 ALL = ""
@@ -27,11 +28,11 @@ def narrow(data: Dataset, track: str) -> Dataset:
     return replace(data, train=train, val=val, test=test)
 
 
-def score(scorers: Mapping[str, Scorer], pairs: Sequence[Pair]) -> np.ndarray:
-    scores = np.empty(len(pairs))
+def estimate(scorers: Mapping[str, Scorer], pairs: Sequence[Pair]) -> np.ndarray:
+    scores = np.empty((len(pairs), 3))
     for track, scorer in scorers.items():
         rows = rows_of(track, pairs)
-        scores[rows] = scorer.score([pairs[row] for row in rows])
+        scores[rows] = scorer.estimate([pairs[row] for row in rows])
     return scores
 
 
@@ -53,11 +54,11 @@ def load_models(path: str | Path, data: Dataset, cache_parses: bool) -> dict[str
     """The model at `path`, or, if it holds one for each track, those that `data` needs."""
     folders = model_folder.find_tracks(path)
     if not folders:
-        return {ALL: Scorer.load(path, cache_parses)}
+        return {ALL: load_scorer(path, cache_parses)}
     needed = dict.fromkeys(pair.subset for pair in (*data.val, *data.test))
     if missing := [track for track in needed if track not in folders]:
         raise ModelError(
             f"{path} has models for the tracks {', '.join(folders)}, and none for {missing[0]!r}. "
             f"Narrow data.tracks, or name one track's model, as in {next(iter(folders.values()))}."
         )
-    return {track: Scorer.load(folders[track], cache_parses) for track in needed}
+    return {track: load_scorer(folders[track], cache_parses) for track in needed}

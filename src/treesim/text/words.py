@@ -3,8 +3,6 @@
 import unicodedata
 from functools import lru_cache
 
-from treesim.text.sentence import Sentence
-
 # Function words only. Numbers and negations change meaning, so they count as content.
 STOP_WORDS = frozenset(
     """
@@ -35,7 +33,3 @@ def is_punctuation(word: str) -> bool:
 
 def is_content(lemma: str) -> bool:
     return lemma.lower() not in STOP_WORDS and not is_punctuation(lemma)
-
-
-def content_lemmas(sentence: Sentence) -> list[str]:
-    return [lemma for lemma in sentence.lemmas if is_content(lemma)]

@@ -14,6 +14,7 @@ class Settings:
     """docs/treelstm.md describes each field."""
 
     engine: str = "fused"
+    relations: bool = False
     memory: int = 150
     hidden: int = 50
     classes: int = 5
@@ -26,6 +27,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         self._require("engine", self.engine in ENGINES, " or ".join(ENGINES))
+        self._require("relations", type(self.relations) is bool, "true or false")
         for name, least in _LEAST.items():
             value = getattr(self, name)
             self._require(name, type(value) is int and value >= least, f"an integer from {least}")

@@ -1,0 +1,1 @@
+"""Pretrained transformers, and small word vectors distilled from them."""

@@ -1,0 +1,58 @@
+"""Finding a pretrained model, by its name on Hugging Face or in a folder."""
+
+import logging
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from treesim.errors import ResourceUnavailableError
+from treesim.resources.cache import digest, file_sha256
+
+log = logging.getLogger(__name__)
+
+# Weights in any other format are pickles, or copies for other runtimes.
+_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    folder: Path
+    identity: str  # for caches and saved models
+
+
+@cache
+def find_pretrained(name: str, revision: str | None) -> Pretrained:
+    """A folder is known by its weights' hash, and a model on the hub by its commit."""
+    if (folder := Path(name).expanduser()).is_dir():
+        hashes = [file_sha256(path) for path in sorted(folder.glob("*.safetensors"))]
+        return Pretrained(folder, f"{folder.name}@{digest(hashes)}")
+    folder = _cached(name, revision) or _download(name, revision)
+    return Pretrained(folder, f"{name}@{folder.name}")
+
+
+def _cached(name: str, revision: str | None) -> Path | None:
+    from huggingface_hub import snapshot_download
+
+    try:
+        path = snapshot_download(
+            name, revision=revision, allow_patterns=_FILES, local_files_only=True
+        )
+    except (OSError, ValueError):
+        return None
+    # An interrupted download leaves a folder too.
+    whole = any(Path(path).glob("*.safetensors")) and (Path(path) / "tokenizer.json").is_file()
+    return Path(path) if whole else None
+
+
+def _download(name: str, revision: str | None) -> Path:
+    from huggingface_hub import snapshot_download
+
+    log.warning("Downloading %s from Hugging Face. This happens once.", name)
+    try:
+        return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
+    except Exception as error:  # each release of the client has its own HTTP library's errors
+        cause = str(error).strip().splitlines()[0]
+        raise ResourceUnavailableError(
+            f"Cannot get the model {name} from Hugging Face ({cause}). Check the name and the "
+            "connection. The treesim model `fast` needs no transformer."
+        ) from error

@@ -1,0 +1,106 @@
+"""Features from pretrained transformers: an encoder's cosines, and an NLI model's verdicts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from treesim.encoders import matching
+from treesim.encoders.entailment import load_entailment
+from treesim.encoders.hub import Pretrained, find_pretrained
+from treesim.encoders.sentence import load_encoder
+from treesim.encoders.transformer import Input, Transformer
+from treesim.features.analysis import Analysis
+from treesim.features.family import Family, Findings
+from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
+from treesim.text.vectors import cosine
+
+# The cosine from which two words that are each other's best match count as aligned.
+LINK_COSINE = 0.5
+
+
+@dataclass
+class PretrainedFamily(Family):
+    model: str  # a name on Hugging Face, or a folder
+    revision: str | None = None  # None: the latest, which training then pins
+
+    def __post_init__(self) -> None:
+        if not Path(self.model).expanduser().is_dir():
+            self.revision = self.pretrained.folder.name
+
+    @property
+    def pretrained(self) -> Pretrained:
+        return find_pretrained(self.model, self.revision)
+
+    def resources(self) -> dict[str, str]:
+        return {"model": self.pretrained.identity}
+
+    def _rows(
+        self,
+        analysis: Analysis,
+        pairs: Sequence[Texts],
+        compute: Callable[[list[Texts]], np.ndarray],
+    ) -> np.ndarray:
+        key = [type(self).__name__, self.pretrained.identity, ROWS_VERSION]
+        description = f"Running {self.model.split('/')[-1]}"
+        return pair_rows(pairs, compute, description, key if analysis.parser.cache else None)
+
+
+@dataclass
+class EncoderCosines(PretrainedFamily):
+    def transform(self, analysis: Analysis) -> pd.DataFrame:
+        # No column depends on the order, so one stored row serves both.
+        pairs = [(min(texts), max(texts)) for texts in analysis.texts]
+        names = [f"{layer}_{name}" for layer in ("middle", "last") for name in matching.COLUMNS]
+        return pd.DataFrame(self._rows(analysis, pairs, self._compare), columns=["cosine", *names])
+
+    def explain(self, analysis: Analysis, findings: Findings) -> None:
+        encoder, (texts,) = load_encoder(self.pretrained.folder), analysis.texts
+        _flag_windows(encoder.transformer, [(text,) for text in texts], "encoder", findings)
+        if not any(findings.tokens):  # an aligner that has the parses knows better
+            first, second = encoder.encode(texts)
+            findings.tokens = tuple(first.words), tuple(second.words)
+            vectors = first.word_vectors[-1], second.word_vectors[-1]
+            findings.links = matching.mutual_links(*vectors, LINK_COSINE)
+
+    def _compare(self, pairs: list[Texts]) -> np.ndarray:
+        texts = list(dict.fromkeys(text for pair in pairs for text in pair))
+        encoded = dict(zip(texts, load_encoder(self.pretrained.folder).encode(texts), strict=True))
+        rows = []
+        for pair in pairs:
+            first, second = (encoded[text] for text in pair)
+            layers = zip(first.word_vectors, second.word_vectors, strict=True)
+            matches = [value for layer in layers for value in matching.match_words(*layer)]
+            rows.append([cosine(first.vector, second.vector), *matches])
+        return np.array(rows)
+
+
+@dataclass
+class EntailmentLogits(PretrainedFamily):
+    """For each label, the lower and the higher value of the two directions."""
+
+    def transform(self, analysis: Analysis) -> pd.DataFrame:
+        model = load_entailment(self.pretrained.folder)
+        directed = [*analysis.texts, *((second, first) for first, second in analysis.texts)]
+        logits = self._rows(analysis, directed, model.logits).reshape(2, len(analysis), -1)
+        columns: dict[str, np.ndarray] = {}
+        for kind, values in ("logit", logits), ("probability", softmax(logits, axis=2)):
+            for end, extremes in zip(("least", "most"), np.sort(values, axis=0), strict=True):
+                names = (f"{label}_{kind}_{end}" for label in model.labels)
+                columns |= dict(zip(names, extremes.T, strict=True))
+        return pd.DataFrame(columns)
+
+    def explain(self, analysis: Analysis, findings: Findings) -> None:
+        transformer = load_entailment(self.pretrained.folder).transformer
+        _flag_windows(transformer, analysis.texts, "entailment model", findings)
+
+
+def _flag_windows(model: Transformer, inputs: Sequence[Input], role: str, found: Findings) -> None:
+    if (parts := max(map(len, model.windows(inputs)))) > 1:
+        found.flags.append(
+            f"The text is longer than the {role}'s window of {model.window} tokens, "
+            f"so it was read in {parts} parts."
+        )

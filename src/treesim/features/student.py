@@ -1,0 +1,101 @@
+"""Cosines and word matches from vectors distilled from an encoder, which scoring does not need."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from pydantic import NonNegativeInt, PositiveInt
+from safetensors.torch import load_file, save_file
+
+from treesim.data import pools
+from treesim.data.overlap import sentence_key
+from treesim.encoders import matching
+from treesim.encoders.hub import find_pretrained
+from treesim.encoders.sentence import load_encoder
+from treesim.encoders.student import Student, Words, distil
+from treesim.features.analysis import Analysis
+from treesim.features.family import Family, Training
+from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
+from treesim.resources.pipeline import pipeline_identity
+from treesim.text.vectors import cosine, pipeline_vectors
+
+WEIGHTS = "student.safetensors"
+
+
+@dataclass
+class StudentVectors(Family):
+    teacher: str = "sentence-transformers/all-MiniLM-L6-v2"
+    sentences: NonNegativeInt = 40_000  # from the English pools, beside the training sentences
+    hidden: PositiveInt = 768
+    epochs: PositiveInt = 10
+
+    def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+        texts = [text for pair in analysis.texts for text in pair] + self._from_pools(training)
+        # A word alone shows its meaning more plainly than the few sentences that hold it.
+        words = [word.lower() for text in texts for word in text.split() if word.isalpha()]
+        texts = [text for text in dict.fromkeys(texts + words) if text]
+        teacher = find_pretrained(self.teacher, None)
+
+        def teach(chunk: list[Texts]) -> np.ndarray:
+            encodings = load_encoder(teacher.folder).encode([text for text, _ in chunk])
+            return np.array([encoding.vector for encoding in encodings])
+
+        key = ["teacher", teacher.identity, ROWS_VERSION] if analysis.parser.cache else None
+        targets = pair_rows([(text, "") for text in texts], teach, "Running the teacher", key)
+        examples = Words.of(texts, pipeline_vectors())
+        student = distil(examples, targets, self.hidden, self.epochs, training.seed)
+        self._adopt({name: weights.half() for name, weights in student.state_dict().items()})
+        return self.transform(analysis)
+
+    def transform(self, analysis: Analysis) -> pd.DataFrame:
+        words = Words.of([text for pair in analysis.texts for text in pair], pipeline_vectors())
+        with torch.inference_mode():
+            table = self.student_(torch.from_numpy(words.table).double()).numpy()
+        rows = []
+        for first, second in zip(words.rows[::2], words.rows[1::2], strict=True):
+            sides = table[first], table[second]
+            rows.append([cosine(*(side.sum(axis=0) for side in sides)), _fuzzy_jaccard(*sides)])
+            rows[-1] += matching.match_words(*sides)
+        return pd.DataFrame(rows, columns=["cosine", "jaccard", *matching.COLUMNS]).round(9)
+
+    def resources(self) -> dict[str, str]:
+        return {"parser": pipeline_identity()}
+
+    def fit_inputs(self, training: Training) -> Any:
+        held_out = [(pair.first, pair.second) for pair in training.held_out]
+        teacher = find_pretrained(self.teacher, None).identity
+        return [teacher, pools.monolingual_identity("en"), held_out, training.seed]
+
+    def save(self, folder: Path) -> None:
+        weights = self.student_.state_dict()
+        save_file({name: value.half() for name, value in weights.items()}, folder / WEIGHTS)
+
+    def load(self, folder: Path) -> None:
+        self._adopt(load_file(folder / WEIGHTS))
+
+    def _adopt(self, weights: dict[str, torch.Tensor]) -> None:
+        """Half precision keeps the file small, and double precision keeps scores batch-proof."""
+        output_size, input_size = weights["direct.weight"].shape
+        self.student_ = Student(input_size, self.hidden, output_size).double()
+        self.student_.load_state_dict(weights)
+
+    def _from_pools(self, training: Training) -> list[str]:
+        if not self.sentences:
+            return []
+        lines = list(pools.monolingual("en"))
+        # Most lines are very short and repeat a few words, so long ones get better odds.
+        odds = np.array([min(len(line.split()), 20) ** 2.0 for line in lines])
+        count = min(self.sentences, len(lines))
+        chosen = np.random.default_rng(0).choice(len(lines), count, False, odds / odds.sum())
+        banned = training.held_out_sentences()
+        return [lines[line] for line in chosen if sentence_key(lines[line]) not in banned]
+
+
+def _fuzzy_jaccard(first: np.ndarray, second: np.ndarray) -> float:
+    """Jaccard's index of the two sentences as fuzzy sets of both sentences' words."""
+    words = np.concatenate([first, second])
+    a, b = ((side @ words.T).max(axis=0, initial=0) for side in (first, second))
+    return float(np.minimum(a, b).sum() / (np.maximum(a, b).sum() or 1))

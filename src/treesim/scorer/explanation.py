@@ -1,0 +1,21 @@
+"""Why a pair got its score."""
+
+from dataclasses import dataclass
+
+from treesim.alignment.differences import Difference
+
+
+@dataclass(frozen=True)
+class Explanation:
+    score: float
+    interval: tuple[float, float]  # holds a human's score nine times in ten
+    base: float  # the raw score of an average training pair
+    contributions: dict[str, float]  # by feature family; with `base` they add up to `score`
+    tokens: tuple[tuple[str, ...], tuple[str, ...]]
+    alignment: set[tuple[int, int]]  # positions in `tokens`
+    differences: list[Difference]
+    flags: list[str]  # reasons to trust the score less
+
+    @property
+    def aligned_words(self) -> list[tuple[str, str]]:
+        return [(self.tokens[0][i], self.tokens[1][j]) for i, j in sorted(self.alignment)]

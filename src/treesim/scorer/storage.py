@@ -1,0 +1,69 @@
+"""Saving and loading a Scorer."""
+
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+
+from treesim.data.languages import checked_languages
+from treesim.data.pairs import Scale
+from treesim.errors import ModelError
+from treesim.features.family import Family, build_family, describe_family
+from treesim.learners.calibration import Calibration
+from treesim.learners.learner import Learner, build_learner, describe_learner
+from treesim.resources import model_folder
+from treesim.resources.atomic import atomic_folder
+from treesim.scorer.scorer import Scorer
+
+LIBRARIES = ("treesim", "torch", "spacy", "numpy", "scikit-learn", "transformers")
+
+
+def save_scorer(scorer: Scorer, folder: Path) -> None:
+    is_model = (folder / model_folder.INDEX).is_file()
+    if folder.exists() and not is_model and (folder.is_file() or any(folder.iterdir())):
+        raise ModelError(f"{folder} holds something that is no model. Name a new folder.")
+    with atomic_folder(folder) as draft:
+        for name, family in scorer.families.items():
+            _save_part(family, draft / "features" / name)
+        _save_part(scorer.learner, draft / "learner")
+        model_folder.write_pair_hashes(draft, scorer.training_hashes)
+        index = {
+            "name": scorer.name,
+            "scale": asdict(scorer.scale),
+            "languages": scorer.languages,
+            "libraries": {library: version(library) for library in LIBRARIES},
+            "features": {name: describe_family(each) for name, each in scorer.families.items()},
+            "resources": {name: each.resources() for name, each in scorer.families.items()},
+            "columns": scorer.columns,
+            "learner": describe_learner(scorer.learner),
+            "calibration": asdict(scorer.calibration),
+            "calibrated": scorer.calibrated,
+        }
+        model_folder.write_index(draft, index)
+
+
+def load_scorer(path: str | Path, cache_parses: bool = False) -> Scorer:
+    folder = model_folder.find_model(path)
+    index = model_folder.read_index(folder)
+    families = {name: build_family(entry) for name, entry in index["features"].items()}
+    for name, family in families.items():
+        family.load(folder / "features" / name)
+        model_folder.check_resources(folder, index["resources"][name], family.resources())
+    learner = build_learner(index["learner"])
+    learner.load(folder / "learner")
+    return Scorer(
+        name=index["name"],
+        scale=Scale(**index["scale"]),
+        languages=checked_languages(index["languages"]),
+        families=families,
+        columns=index["columns"],
+        learner=learner,
+        calibration=Calibration(**index["calibration"]),
+        calibrated=index["calibrated"],
+        training_hashes=model_folder.read_pair_hashes(folder),
+        cache_parses=cache_parses,
+    )
+
+
+def _save_part(part: Family | Learner, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    part.save(folder)

@@ -1,0 +1,24 @@
+import numpy as np
+import torch
+
+from treesim.encoders.matching import unit
+from treesim.encoders.student import Words, distil
+from treesim.text.vectors import pipeline_vectors
+
+
+def test_a_student_learns_a_teacher_that_ignores_some_words():
+    random = np.random.default_rng(0)
+    table, mapping = random.normal(size=(40, 8)).astype(np.float32), random.normal(size=(8, 6))
+    teacher = (table @ mapping) * (table[:, :1] > 0)
+    rows = [random.integers(40, size=10) for _ in range(2100)]
+    targets = np.array([teacher[words].sum(axis=0) for words in rows])
+    student = distil(Words(rows[100:], table), targets[100:], hidden=64, epochs=60, seed=0)
+    learned = student(torch.from_numpy(table)).detach().numpy()
+    sums = np.array([learned[words].sum(axis=0) for words in rows[:100]])
+    assert (unit(sums) * unit(targets[:100])).sum(axis=1).mean() > 0.95
+
+
+def test_case_is_ignored_and_an_unknown_word_weighs_like_a_known_one():
+    words = Words.of(["Dogs don't", "dogs zzqxv"], pipeline_vectors())
+    assert [row.tolist() for row in words.rows] == [[0, 1, 2], [0, 3]]
+    assert 4 < np.linalg.norm(words.table[3]) < 8
