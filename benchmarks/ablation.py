@@ -25,7 +25,7 @@ def main(folder: Path, parts: list[str]) -> None:
         pd.read_parquet(folder / "features/train.parquet"),
     )
     columns, real = [name for name in table if "." in name], table.subset != SYNTHETIC
-    gold, sources = table.gold.to_numpy(), table.subset.where(real, "").to_numpy()
+    gold, sources = table.gold.to_numpy(), table.source.to_numpy()
     learner = Recipe(config["model"], config["learner"]).learner
 
     def pearson(kept: list[str]) -> float:

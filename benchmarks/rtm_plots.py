@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 
 def plot_transfer(matrix: np.ndarray, tracks: list[str], measures: list[str], path: Path) -> None:
-    figure = Figure((13, 4.5), layout="constrained")
+    figure = Figure((13, 5), layout="constrained")
     figure.suptitle("Each track's SVR on every track's test pairs (darker is better)")
     for axes, name, values in zip(
         figure.subplots(1, 3), measures, np.moveaxis(matrix, 2, 0), strict=True

@@ -1,13 +1,5 @@
 # @package model.features
-# What the shipped English models read from the parses. None of it needs PPDB or entity recognition.
-defaults:
-  - /network@_global_.model.features.treelstm.network
-  - _self_
-
-treelstm:
-  network:
-    relations: true
-    max_epochs: 4
+# What the shipped English models share. None of it needs PPDB or entity recognition.
 alignment:
   similarity: vectors
   entities: false
@@ -15,5 +7,8 @@ alignment:
 differences:
   similarity: vectors
   entities: false
-centroid: {}
-form: {}
+student:
+  teacher: sentence-transformers/all-MiniLM-L6-v2
+  sentences: 40000
+  hidden: 768
+  epochs: 10

@@ -1,17 +1,20 @@
 # @package _global_
-# The most accurate shipped model: an encoder and an NLI model join the parse features.
+# The most accurate shipped model. Its learner is smooth, because a transformer's rounding differs
+# from batch to batch, enough to cross a boosted tree's split.
 defaults:
   - /features/english
   - _self_
+  - override /learner: svr
+
+learner: {gamma: 0.0035, c: 1, epsilon: 0.3, max_pairs: 15000}
 
 model:
   name: best
-  engine: fused
   level_subsets: true
   calibrated: true
   edits:
-    count: 1200
-    label: 0.3
+    count: 200
+    label: 0.4
   features:
     encoder:
       model: sentence-transformers/all-MiniLM-L6-v2

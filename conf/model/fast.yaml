@@ -3,18 +3,15 @@
 defaults:
   - /features/english
   - _self_
+  - override /learner: xgboost_svr
 
 model:
   name: fast
-  engine: fused
   level_subsets: true
   calibrated: true
   edits:
-    count: 1200
-    label: 0.3
+    count: 200
+    label: 0.4
   features:
-    student:
-      teacher: sentence-transformers/all-MiniLM-L6-v2
-      sentences: 40000
-      hidden: 768
-      epochs: 10
+    centroid: {}
+    form: {}

@@ -5,8 +5,12 @@ defaults:
   - override /data: sts2017
   - override /learner: ridge
 
+learner:
+  alpha: 30
+
 model:
   name: multilingual
+  level_subsets: true
   calibrated: true
   pairs_per_subset: 1000
   features:

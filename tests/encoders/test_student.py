@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 import torch
 
+from treesim.encoders.bags import compare_bags
 from treesim.encoders.matching import unit
 from treesim.encoders.student import Words, distil
 from treesim.text.vectors import pipeline_vectors
@@ -22,3 +24,15 @@ def test_case_is_ignored_and_an_unknown_word_weighs_like_a_known_one():
     words = Words.of(["Dogs don't", "dogs zzqxv"], pipeline_vectors())
     assert [row.tolist() for row in words.rows] == [[0, 1, 2], [0, 3]]
     assert 4 < np.linalg.norm(words.table[3]) < 8
+
+
+def test_bag_measures_by_hand():
+    sides, rarities = [np.array([[3.0, 0], [0, 1]]), np.array([[1.0, 0]])], [np.ones(2), np.ones(1)]
+    columns = compare_bags(sides, rarities)
+    assert columns["cosine"] == pytest.approx(3 / np.sqrt(10))
+    assert columns["jaccard"] == pytest.approx((3 + 0 + 1) / (9 + 1 + 3))
+    assert (columns["strict_length_least"], columns["strict_rarity_least"]) == pytest.approx(
+        (0.75, 0.5)
+    )
+    assert columns["worst_miss_most"] == pytest.approx(1)
+    assert compare_bags(sides[::-1], rarities[::-1]) == pytest.approx(columns)

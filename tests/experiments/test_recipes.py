@@ -68,7 +68,7 @@ def test_a_shipped_recipe_trains_with_synthetic_pairs_kept_out_of_its_figures(
     real, synthetic = table[:120], table[120:]
     assert (set(synthetic.subset), set(synthetic.gold), len(synthetic)) == (
         {"synthetic"},
-        {1.5},
+        {2.0},
         30,
     )
     fold_of = dict(zip([*real["first"], *real["second"]], [*real.fold] * 2, strict=True))

@@ -22,6 +22,18 @@ def test_intervals_hold_nine_new_labels_in_ten(curve):
     assert 0.87 < np.mean((low <= gold) & (gold <= high)) < (0.93 if curve else 1)
 
 
+def test_intervals_widen_until_they_hold_in_the_hardest_source():
+    raw, gold, truth = draw(0, 9000)
+    hard = np.arange(9000) % 5 == 0
+    gold = np.where(hard, truth + 2 * (gold - truth), gold).clip(0, 5)
+    pooled, widened = (
+        Calibration.fit(raw, gold, Scale(0, 5), True, sources).intervals(raw[hard]).T
+        for sources in (None, hard)
+    )
+    assert np.mean((pooled[0] <= gold[hard]) & (gold[hard] <= pooled[1])) < 0.8
+    assert 0.87 < np.mean((widened[0] <= gold[hard]) & (gold[hard] <= widened[1])) < 0.93
+
+
 def test_the_curve_recovers_the_scale_and_ties_nothing():
     calibration = Calibration.fit(*draw(0, 6000)[:2], Scale(0, 5), curve=True)
     raw, _, truth = draw(1, 500)

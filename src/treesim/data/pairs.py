@@ -21,6 +21,7 @@ class Pair:
     domain: str = ""  # the source across years; folds hold out whole domains
     languages: tuple[str, str] = ("en", "en")
     origin: str = ""  # shared by translations of one pair, which folds keep together
+    source: str = ""  # where its label came from, if the subset does not say
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,7 +82,7 @@ def _training_pairs(track: str, order_sides: bool) -> list[Pair]:
 
 
 def _as_original(pair: Pair) -> Pair:
-    return replace(pair, origin=pair_key(pair))
+    return replace(pair, origin=pair_key(pair), source=pair.source or pair.domain)
 
 
 def _crossed(translations: Sequence[tuple[Pair, Pair]]) -> list[Pair]:
@@ -101,7 +101,14 @@ def _arabic() -> list[tuple[Pair, Pair]]:
         lines = [_as_original(pair) for pair in originals if pair.subset == f"2012-train/{domain}"]
         for name, gold, first, second in read_rows(fetch(f"{_ARABIC}/ar.STS.{domain}.txt")):
             english = lines[int(name.split("#SP")[1]) - 1]
-            arabic = Pair(first, second, float(gold), languages=("ar", "ar"), origin=english.origin)
+            arabic = Pair(
+                first,
+                second,
+                float(gold),
+                languages=("ar", "ar"),
+                origin=english.origin,
+                source=domain,
+            )
             translations.append((english, arabic))
     return translations
 
@@ -109,7 +116,7 @@ def _arabic() -> list[tuple[Pair, Pair]]:
 def _spanish() -> list[Pair]:
     paths = (fetch(f"{_SPANISH}/spanish_{part}.tsv") for part in ("train", "test"))
     return [
-        Pair(first, second, float(gold) * 5 / 4, languages=("es", "es"))
+        Pair(first, second, float(gold) * 5 / 4, languages=("es", "es"), source="spanish")
         for path in paths
         for first, second, gold in read_rows(path)[1:]
     ]
@@ -123,7 +130,7 @@ def _translated_stsb(code: str) -> list[tuple[Pair, Pair]]:
         texts = [row[1:] for row in _quoted("emrecncelik/sts-benchmark-tr/sts-train-tr.csv")[1:]]
     translations = []
     for row, (first, second) in zip(read_rows(fetch(STSB_TRAIN)), texts, strict=True):
-        english = _as_original(Pair(row[5], row[6], float(row[4])))
+        english = _as_original(Pair(row[5], row[6], float(row[4]), source=row[1]))
         other = replace(english, first=first, second=second, languages=(code, code))
         translations.append((english, other))
     return translations
@@ -134,7 +141,7 @@ def _trial() -> list[Pair]:
         read_rows(fetch(f"{_TRIAL}/STS.{part}.crosslingual-trial.txt")) for part in ("input", "gs")
     )
     return [
-        Pair(row[0], row[1], float(score[0]), languages=("es", "en"))
+        Pair(row[0], row[1], float(score[0]), languages=("es", "en"), source="trial")
         for row, score in zip(texts, gold, strict=True)
     ]
 

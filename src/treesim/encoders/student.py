@@ -21,12 +21,17 @@ BATCH = 512
 UNKNOWN_SCALE = 0.6 / UNKNOWN_RANGE
 
 
+def split_words(text: str) -> list[str]:
+    return _TOKEN.findall(text.replace("’", "'"))
+
+
 @dataclass(frozen=True)
 class Words:
     """Texts as rows of a table of their distinct words' vectors."""
 
     rows: list[np.ndarray]
     table: np.ndarray
+    spellings: Sequence[str] = ()
 
     @classmethod
     def of(cls, texts: Sequence[str], vectors: WordVectors) -> "Words":
@@ -37,11 +42,12 @@ class Words:
             word = word if vectors.find(word.lower()) is None else word.lower()
             return known.setdefault(word, len(known))
 
-        tokens = (_TOKEN.findall(text.replace("’", "'")) for text in texts)
-        rows = [np.array([row(word) for word in words], np.int64) for words in tokens]
+        rows = [
+            np.array([row(word) for word in words], np.int64) for words in map(split_words, texts)
+        ]
         table = vectors.embed(list(known))
         table[[vectors.row(word) is None for word in known]] *= UNKNOWN_SCALE
-        return cls(rows, table)
+        return cls(rows, table, list(known))
 
 
 class Student(nn.Module):

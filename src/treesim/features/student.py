@@ -12,15 +12,16 @@ from safetensors.torch import load_file, save_file
 
 from treesim.data import pools
 from treesim.data.overlap import sentence_key
-from treesim.encoders import matching
+from treesim.encoders.bags import compare_bags
 from treesim.encoders.hub import find_pretrained
 from treesim.encoders.sentence import load_encoder
-from treesim.encoders.student import Student, Words, distil
+from treesim.encoders.student import Student, Words, distil, split_words
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
 from treesim.resources.pipeline import pipeline_identity
-from treesim.text.vectors import cosine, pipeline_vectors
+from treesim.text.idf import Idf
+from treesim.text.vectors import pipeline_vectors
 
 WEIGHTS = "student.safetensors"
 
@@ -33,7 +34,9 @@ class StudentVectors(Family):
     epochs: PositiveInt = 10
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
-        texts = [text for pair in analysis.texts for text in pair] + self._from_pools(training)
+        texts = [text for pair in analysis.texts for text in pair]
+        self.idf_ = Idf.count(map(split_words, texts))
+        texts += self._from_pools(training)
         # A word alone shows its meaning more plainly than the few sentences that hold it.
         words = [word.lower() for text in texts for word in text.split() if word.isalpha()]
         texts = [text for text in dict.fromkeys(texts + words) if text]
@@ -54,12 +57,12 @@ class StudentVectors(Family):
         words = Words.of([text for pair in analysis.texts for text in pair], pipeline_vectors())
         with torch.inference_mode():
             table = self.student_(torch.from_numpy(words.table).double()).numpy()
-        rows = []
-        for first, second in zip(words.rows[::2], words.rows[1::2], strict=True):
-            sides = table[first], table[second]
-            rows.append([cosine(*(side.sum(axis=0) for side in sides)), _fuzzy_jaccard(*sides)])
-            rows[-1] += matching.match_words(*sides)
-        return pd.DataFrame(rows, columns=["cosine", "jaccard", *matching.COLUMNS]).round(9)
+        rarity = np.array([self.idf_(word) for word in words.spellings])
+        rows = [
+            compare_bags([table[side] for side in sides], [rarity[side] for side in sides])
+            for sides in zip(words.rows[::2], words.rows[1::2], strict=True)
+        ]
+        return pd.DataFrame(rows).round(9)
 
     def resources(self) -> dict[str, str]:
         return {"parser": pipeline_identity()}
@@ -72,8 +75,10 @@ class StudentVectors(Family):
     def save(self, folder: Path) -> None:
         weights = self.student_.state_dict()
         save_file({name: value.half() for name, value in weights.items()}, folder / WEIGHTS)
+        self.idf_.save(folder)
 
     def load(self, folder: Path) -> None:
+        self.idf_ = Idf.load(folder)
         self._adopt(load_file(folder / WEIGHTS))
 
     def _adopt(self, weights: dict[str, torch.Tensor]) -> None:
@@ -92,10 +97,3 @@ class StudentVectors(Family):
         chosen = np.random.default_rng(0).choice(len(lines), count, False, odds / odds.sum())
         banned = training.held_out_sentences()
         return [lines[line] for line in chosen if sentence_key(lines[line]) not in banned]
-
-
-def _fuzzy_jaccard(first: np.ndarray, second: np.ndarray) -> float:
-    """Jaccard's index of the two sentences as fuzzy sets of both sentences' words."""
-    words = np.concatenate([first, second])
-    a, b = ((side @ words.T).max(axis=0, initial=0) for side in (first, second))
-    return float(np.minimum(a, b).sum() / (np.maximum(a, b).sum() or 1))

@@ -28,7 +28,7 @@ from treesim.treelstm.trees import Tree, TreePairs
 # Without a validation split, this share of a network's training pairs chooses its best epoch.
 STOPPING_SHARE = 0.1
 # The length of a role's part of the input. A word vector's is about 6.
-ROLE_STRENGTH = 2.0
+ROLE_STRENGTH = 8.0
 
 
 @dataclass

@@ -50,7 +50,7 @@ class SVR(ArrayLearner):
         # With no support vector, one of weight 0 keeps the shapes whole.
         support = solver.support_ if len(solver.support_) else [0]
         return scaling | {
-            "points": points[support],
+            "points": points[support].astype(np.float32),
             "weights": solver.dual_coef_[0] if len(solver.support_) else np.zeros(1),
             "intercept": solver.intercept_,
             "gamma": np.array([self.gamma]),

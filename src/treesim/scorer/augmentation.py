@@ -24,7 +24,7 @@ MAX_TOKENS = 20
 @dataclass(frozen=True)
 class Edits:
     count: NonNegativeInt = 0
-    label: Annotated[float, Field(ge=0, le=1)] = 0.3  # as a share of the scale
+    label: Annotated[float, Field(ge=0, le=1)] = 0.4  # as a share of the scale
 
     def pairs(self, training: Training, parser: Parser) -> tuple[Sequence[Pair], np.ndarray]:
         """The synthetic pairs, spread evenly over kinds of edit, each in its source's fold."""

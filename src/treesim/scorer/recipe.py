@@ -1,7 +1,7 @@
 """A recipe, which is feature families and one learner, and how it is fitted to a data set."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ import pandas as pd
 
 from treesim import components
 from treesim.data.overlap import pair_hashes
-from treesim.data.pairs import gold_scores, pair_table
+from treesim.data.pairs import Pair, gold_scores, pair_table
 from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis
 from treesim.features.cache import CachedFamily
@@ -65,7 +65,7 @@ class Recipe:
         columns = _varying_columns(tables["train"])
         features = {split: table[columns].to_numpy(np.float64) for split, table in tables.items()}
         pairs = training.data.train
-        sources = np.array([pair.subset if pair.subset != SYNTHETIC else "" for pair in pairs])
+        sources = _sources(pairs)
         examples = Examples(features["train"], gold_scores(pairs), training.folds, sources)
         log.info("Fitting the learner to %d pairs and %d columns", *examples.features.shape)
         self.learner.fit(examples, training.seed)
@@ -84,7 +84,9 @@ class Recipe:
             families=self.families,
             columns=dict(zip(columns, examples.features.mean(axis=0).tolist(), strict=True)),
             learner=self.learner,
-            calibration=Calibration.fit(raw, gold_scores(held_out), data.scale, self.calibrated),
+            calibration=Calibration.fit(
+                raw, gold_scores(held_out), data.scale, self.calibrated, _sources(held_out)
+            ),
             calibrated=self.calibrated,
             training_hashes=np.unique(np.concatenate(seen)),
         )
@@ -94,6 +96,7 @@ class Recipe:
             for split, table in tables.items()
         }
         tables["train"].insert(0, "fold", training.folds)
+        tables["train"].insert(1, "source", sources)
         return Fitted(scorer, tables, scorer.finish(raw, held_out), scorer.finish(test, data.test))
 
     def _prepared(self, training: Training, parser: Parser) -> Training:
@@ -124,6 +127,10 @@ class Recipe:
                 )
             _warn_if_seen(name, self.families[name], training)
         return {split: join_tables(parts) for split, parts in tables.items()}
+
+
+def _sources(pairs: Sequence[Pair]) -> np.ndarray:
+    return np.array(["" if p.subset == SYNTHETIC else p.source or p.subset for p in pairs])
 
 
 def _warn_if_seen(name: str, family: Family, training: Training) -> None:
