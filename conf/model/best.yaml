@@ -4,9 +4,7 @@
 defaults:
   - /features/english
   - _self_
-  - override /learner: svr
-
-learner: {gamma: 0.0035, c: 1, epsilon: 0.3, max_pairs: 15000}
+  - override /learner: svr_ridge
 
 model:
   name: best

@@ -1,0 +1,98 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import treesim
+from treesim.data.benchmarks import load_benchmark
+from treesim.resources.model_folder import SHIPPED
+
+PAIRS = [
+    ("A man is slicing an onion.", "A man cuts up an onion."),
+    ("The clinic accepts walk-in patients.", "The clinic does not accept walk-in patients."),
+    ("A man is slicing an onion.", "Interest rates fell again in March."),
+]
+# Rebuilding a model changes these on purpose. Nothing else may.
+PINNED = {
+    "fast": [4.511, 2.195, 0.063],
+    "best": [4.698, 1.966, 0.066],
+    "multilingual": [4.8, 2.372, 0.129],
+}
+SAMPLE = [(pair.first, pair.second) for pair in load_benchmark("sample").test[:40]]
+
+
+@pytest.fixture(scope="module", params=SHIPPED)
+def scorer(request):
+    return treesim.load(request.param)
+
+
+def test_pinned_scores_with_no_data_file(scorer, no_data):
+    assert scorer.score(PAIRS) == pytest.approx(PINNED[scorer.name], abs=0.01)
+
+
+def test_scores_ignore_batch_order_sides_and_white_space(scorer):
+    scores = scorer.score(SAMPLE)
+    untidy = [(f" {b}\n", a.replace(" ", " \t ")) for a, b in reversed(SAMPLE)]
+    np.testing.assert_allclose(scorer.score(untidy)[::-1], scores, atol=1e-4)
+    np.testing.assert_allclose(
+        [scorer.score([pair])[0] for pair in SAMPLE[:8]], scores[:8], atol=1e-4
+    )
+
+
+def test_identical_empty_and_odd_texts(scorer):
+    assert scorer.score([("A cat.", " A  cat."), ("", "A cat."), ("", " ")]).tolist() == [5, 0, 5]
+    texts = ["?!", "the", "zzqxv", "猫が好き", "🙂", "a\x00b", "\u200b", "²"]
+    scores = scorer.score([(first, second) for first in texts for second in ("A cat.", "7")])
+    assert ((scores >= 0) & (scores <= 5)).all()
+
+
+@pytest.mark.parametrize("pair", [*PAIRS, PAIRS[0][::-1], ("Same.", "Same."), ("", "A cat.")])
+def test_contributions_add_up_to_the_score_inside_its_interval(scorer, pair):
+    explanation = scorer.explain(*pair)
+    assert explanation.score == pytest.approx(scorer.score([pair])[0], abs=1e-4)
+    assert explanation.base + sum(explanation.contributions.values()) == pytest.approx(
+        explanation.score
+    )
+    assert list(explanation.contributions) == [*scorer.families, "calibration"]
+    assert explanation.interval[0] <= explanation.score <= explanation.interval[1]
+    assert bool(explanation.flags) == (pair[0] == "")
+
+
+def test_aligned_words_keep_the_callers_order(scorer):
+    for first, second in ("Two dogs ran.", "A dog ran."), ("A dog ran.", "Two dogs ran."):
+        assert (first.split()[1], second.split()[1]) in scorer.explain(first, second).aligned_words
+
+
+@pytest.mark.parametrize("name", ["fast", "best"])
+def test_english_models_name_a_difference_and_flag_what_they_cannot_read(name):
+    scorer = treesim.load(name)
+    assert [difference.kind for difference in scorer.explain(*PAIRS[1]).differences] == ["negation"]
+    (flag,) = scorer.explain("A dog runs.", "El perro corre por la calle.").flags
+    assert "second text seems to be in another language" in flag
+    assert "mostly unknown words" in scorer.explain("zzqxv vxqzz", "A dog runs.").flags[0]
+
+
+def test_the_default_model_flags_text_beyond_its_windows():
+    scorer = treesim.load()
+    assert scorer.name == "best"
+    assert len(scorer.explain("The dog runs home. " * 120, "A dog runs.").flags) == 2
+
+
+def test_one_model_reads_across_languages():
+    others = ["Un perro corre por la playa.", "Bir köpek sahilde koşuyor.", "كلب يركض على الشاطئ."]
+    scorer = treesim.load("multilingual")
+    assert scorer.score([("A dog runs on the beach.", other) for other in others]).min() > 3.5
+    assert scorer.score([("Interest rates fell.", other) for other in others]).max() < 1.5
+
+
+def test_fast_loads_no_transformer():
+    code = "import sys, treesim; treesim.load('fast').explain('a', 'b');"
+    code += "print('transformers' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_the_models_fit_in_15_megabytes():
+    files = (Path(treesim.__file__).parent / "models").rglob("*")
+    assert sum(path.stat().st_size for path in files if path.is_file()) < 15e6
