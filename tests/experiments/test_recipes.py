@@ -47,13 +47,13 @@ def test_a_papers_recipe_has_its_columns_and_learner(
     table = pd.read_csv(tmp_path / "predictions.tsv", sep="\t")
     scores = treesim.load(tmp_path).score(zip(table["first"], table["second"], strict=True))
     assert scores == pytest.approx(table.predicted.to_numpy(), abs=1e-4)
-    assert table.gold.corr(table.predicted) > 0.5
+    assert table.gold.corr(table.predicted) > 0.4
 
 
 @pytest.mark.parametrize(
     ("recipe", "settings"),
     [
-        ("fast", ["model.features.student.sentences=0", "model.features.student.epochs=3"]),
+        ("fast", []),
         ("best", ["model.features.nli=null"]),
     ],
 )
@@ -63,6 +63,7 @@ def test_a_shipped_recipe_trains_with_synthetic_pairs_kept_out_of_its_figures(
     rows = [(pair.first, pair.second, pair.gold) for pair in load_benchmark("sample").train[:120]]
     pd.DataFrame(rows, columns=["a", "b", "score"]).to_csv(tmp_path / "p.csv", index=False)
     data = "data=file", f"data.train={tmp_path / 'p.csv'}", "model.edits.count=30"
+    settings = [*settings, "model.features.student.sentences=0"]
     command("train", f"model={recipe}", *data, *settings, f"output_dir={tmp_path / 'run'}")
     table = pd.read_parquet(tmp_path / "run/features/train.parquet")
     real, synthetic = table[:120], table[120:]

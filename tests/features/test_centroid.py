@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import treesim
 from treesim.data.pairs import Dataset, Pair, Scale
 from treesim.errors import ConfigError, ModelError
 from treesim.features import centroid
 from treesim.features.analysis import Analysis
 from treesim.features.family import Training, build_family
 from treesim.scorer.recipe import Recipe
-from treesim.scorer.scorer import Scorer
 from treesim.text.parser import Parser
 from treesim.text.vector_files import file_vectors
 
@@ -24,7 +24,7 @@ PAIRS = [
     Pair("It is.", "?!", 0),
 ]
 DATA = Dataset("toy", Scale(0, 5), PAIRS, test=[Pair("a ZEBRA grazes", "A dog.", 1)])
-TRAINING = Training(DATA, np.arange(6) % 3, 0, None, {}, stacked=True)
+TRAINING = Training(DATA, np.arange(6) % 3, 0, None, {}, stacked=True, held_out=DATA.test)
 
 
 @pytest.fixture(autouse=True)
@@ -45,7 +45,11 @@ def fit(settings, training=TRAINING):
 
 
 def save_model(settings, folder):
-    scorer = Recipe("toy", {"centroid": settings}, {"kind": "ridge"}).fit(TRAINING, True).scorer
+    scorer = (
+        Recipe({"name": "toy", "features": {"centroid": settings}}, {"kind": "ridge"})
+        .fit(TRAINING, True)
+        .scorer
+    )
     scorer.save(folder)
     return scorer.score(PAIRS)
 
@@ -76,26 +80,26 @@ def test_a_model_embeds_the_space_that_it_built(settings, tmp_path, monkeypatch)
     (tmp_path / "corpus.txt").unlink()
     shutil.rmtree(tmp_path / "empty-cache")
     monkeypatch.setitem(sys.modules, "gensim.models", None)
-    np.testing.assert_array_equal(Scorer.load("model").score(PAIRS), scores)
+    np.testing.assert_array_equal(treesim.load("model").score(PAIRS), scores)
 
 
 def test_a_model_finds_its_vector_file_by_hash_and_takes_no_other(tmp_path):
     scores = save_model({"space": "glove.txt"}, "model")
     (tmp_path / "glove.txt").rename("moved.txt")
-    np.testing.assert_array_equal(Scorer.load("model").score(PAIRS), scores)
+    np.testing.assert_array_equal(treesim.load("model").score(PAIRS), scores)
     shutil.rmtree(tmp_path / "empty-cache")
     with pytest.raises(ModelError, match="it is not there"):
-        Scorer.load("model")
+        treesim.load("model")
     (tmp_path / "glove.txt").write_text("dog 0 1\n")
     with pytest.raises(ModelError, match="has other contents"):
-        Scorer.load("model")
+        treesim.load("model")
     file_vectors("moved.txt")
-    np.testing.assert_array_equal(Scorer.load("model").score(PAIRS), scores)
+    np.testing.assert_array_equal(treesim.load("model").score(PAIRS), scores)
 
 
 def test_test_sentences_are_left_out_of_the_corpus():
     assert fit(built("count"))[0].vectors_.row("zebra") is None
-    untested = replace(TRAINING, data=replace(DATA, test=()))
+    untested = replace(TRAINING, held_out=())
     assert fit(built("count"), untested)[0].vectors_.row("zebra") is not None
 
 

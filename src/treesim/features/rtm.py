@@ -53,13 +53,20 @@ class RTMFeatures(Family):
             )
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
-        try:
-            self.machines_ = {codes: self._train(codes, training) for codes in _all_codes(training)}
-        except ResourceUnavailableError as error:
-            raise ResourceUnavailableError(
-                f"{error} To do without the pools, set model.features.rtm.corpus=training."
-            ) from error
-        return self.transform(analysis)
+        if self.corpus != "training":
+            self._fit(training)
+            return self.transform(analysis)
+        # A sentence looks fluent and familiar to a machine that holds it, as no new one will.
+        tables = []
+        for fold in np.unique(training.folds):
+            own, others = (
+                np.flatnonzero(rows) for rows in (training.folds == fold, training.folds != fold)
+            )
+            self._fit(training, [analysis.pairs[row] for row in others])
+            table = self.transform(Analysis([analysis.pairs[row] for row in own], analysis.parser))
+            tables.append(table.set_axis(own))
+        self._fit(training)
+        return pd.concat(tables).sort_index()
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
         rows: dict[Codes, list[int]] = {}
@@ -87,15 +94,8 @@ class RTMFeatures(Family):
         return pd.concat(tables).sort_index().astype(np.float64)
 
     def notes(self) -> list[str]:
-        notes = []
-        if self.transductive:
-            notes.append("These results are transductive: selection saw the unlabelled test text.")
-        if self.corpus == "training" and mtpps.NEEDS_LANGUAGE_MODEL.intersection(self.groups):
-            notes.append(
-                "The corpus is the training text, which so looks more fluent than new text will. "
-                "Validation figures cannot show that."
-            )
-        return notes
+        note = "These results are transductive: selection saw the unlabelled test text."
+        return [note] if self.transductive else []
 
     def fit_inputs(self, training: Training) -> Any:
         codes = _all_codes(training)
@@ -103,6 +103,7 @@ class RTMFeatures(Family):
         languages = sorted(set(chain(*codes))) if self.corpus == "pools" else []
         return [
             codes,
+            training.folds.tolist() if self.corpus == "training" else None,
             [pools.monolingual_identity(code) for code in languages],
             [pools.corpus_identity(paths.values()) for paths in files],
             [(pair.first, pair.second) for pair in training.held_out],
@@ -116,6 +117,18 @@ class RTMFeatures(Family):
     def load(self, folder: Path) -> None:
         machines = [Machine.load(path) for path in sorted(folder.glob("machine*"))]
         self.machines_ = {tuple(side.code for side in each.sides): each for each in machines}
+
+    def _fit(self, training: Training, pairs: Sequence[Pair] | None = None) -> None:
+        all_codes = _all_codes(training)
+        training = replace(
+            training, data=replace(training.data, train=pairs or training.data.train)
+        )
+        try:
+            self.machines_ = {codes: self._train(codes, training) for codes in all_codes}
+        except ResourceUnavailableError as error:
+            raise ResourceUnavailableError(
+                f"{error} To do without the pools, set model.features.rtm.corpus=training."
+            ) from error
 
     def _train(self, codes: Codes, training: Training) -> Machine:
         seen = [*training.data.train, *(training.held_out if self.transductive else ())]
