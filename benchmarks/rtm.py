@@ -71,7 +71,7 @@ def print_table_2(results: Run) -> None:
         scorer: Any = treesim.load(results.folder / "model" / track)
         top, choice = scorer.learner, scorer.learner.choice_
         average, single = (
-            results.measure(each, track, scorer.columns) for each in (top, top.best_[0])
+            results.measure(each, track, list(scorer.columns)) for each in (top, top.best_[0])
         )
         names = f"{choice['weighting']} {choice['k']}", choice["ranking"][0]["name"]
         rows.append([track, cell(average), names[0], cell(single), names[1], *published])
