@@ -60,7 +60,8 @@ class RTMFeatures(Family):
         tables = []
         for fold in np.unique(training.folds):
             own, others = (
-                np.flatnonzero(rows) for rows in (training.folds == fold, training.folds != fold)
+                np.flatnonzero(rows).tolist()
+                for rows in (training.folds == fold, training.folds != fold)
             )
             self._fit(training, [analysis.pairs[row] for row in others])
             table = self.transform(Analysis([analysis.pairs[row] for row in own], analysis.parser))
