@@ -36,10 +36,12 @@ def evaluate(config: DictConfig) -> None:
     scorers = tracks.load_models(checkpoint, data, config.cache)
     scale = next(iter(scorers.values())).scale
     warnings = []
-    for role, pairs in ("test", data.test), ("validation", data.val):
-        if seen := tracks.count_seen(scorers, pairs):
+    splits = {"test": data.test, "validation": data.val}
+    seen = {role: tracks.count_seen(scorers, pairs) for role, pairs in splits.items()}
+    for role, pairs in splits.items():
+        if seen[role]:
             warnings.append(
-                f"The model was trained on {seen:,} of these {len(pairs):,} {role} pairs, "
+                f"The model was trained on {seen[role]:,} of these {len(pairs):,} {role} pairs, "
                 "which flatters its figures."
             )
             log.warning(warnings[-1])
@@ -56,7 +58,7 @@ def evaluate(config: DictConfig) -> None:
         )
         metrics = measure(scorers, data, val, test)
         metrics["notes"] += warnings
-        metrics["overlap"]["kept"] = tracks.count_seen(scorers, data.test)
+        metrics["overlap"]["kept"] = seen["test"]
         run_folder.write_results(folder, config, data.test, test, metrics)
         log_results(run, metrics)
     print_results(metrics)

@@ -1,17 +1,16 @@
 """Parses on disk: one SQLite file for each parser version, which processes can share."""
 
 import json
-import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 
-from treesim.errors import ResourceError
 from treesim.resources.cache import cache_dir
+from treesim.resources.database import open_database
 from treesim.text.sentence import Sentence
 
 # Raise this when `Sentence` or the way that it is filled changes.
 LAYOUT = 1
+_TABLE = "parses (text PRIMARY KEY, parse)"
 
 
 class ParseCache:
@@ -21,7 +20,7 @@ class ParseCache:
     def read(self, texts: Iterable[str], entities: bool) -> dict[str, Sentence]:
         """The stored parses of `texts`, leaving out any that lack wanted entities."""
         found = {}
-        with self._connect() as database:
+        with open_database(self.path, _TABLE) as database:
             for text in texts:
                 row = database.execute("SELECT parse FROM parses WHERE text = ?", [text]).fetchone()
                 if row:
@@ -38,17 +37,5 @@ class ParseCache:
             (text, json.dumps([getattr(sentence, name) for name in names]))
             for text, sentence in parses.items()
         ]
-        with self._connect() as database:
+        with open_database(self.path, _TABLE) as database:
             database.executemany("INSERT OR REPLACE INTO parses VALUES (?, ?)", rows)
-
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self.path, timeout=120)) as database, database:
-                database.execute("CREATE TABLE IF NOT EXISTS parses (text PRIMARY KEY, parse)")
-                yield database
-        except sqlite3.Error as error:
-            raise ResourceError(
-                f"The parse cache {self.path} cannot be used ({error}). "
-                "Delete it, or set TREESIM_CACHE to another folder."
-            ) from error
