@@ -15,6 +15,9 @@ class Explanation:
     alignment: set[tuple[int, int]]  # positions in `tokens`
     differences: list[Difference]
     flags: list[str]  # reasons to trust the score less
+    # Each token's head (-1 at the root) and relation. Empty if the model does not parse.
+    heads: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
+    relations: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
     @property
     def aligned_words(self) -> list[tuple[str, str]]:

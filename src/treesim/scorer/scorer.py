@@ -37,6 +37,7 @@ class Scorer:
     calibrated: bool  # symmetric, with fixed scores for identical and empty text
     training_hashes: np.ndarray
     cache_parses: bool = False
+    cutoff: float | None = None  # the score from which a pair counts as a match, if one was fitted
 
     def __repr__(self) -> str:
         return f"<Scorer {self.name}, {self.scale.low:g} to {self.scale.high:g}>"
@@ -86,7 +87,16 @@ class Scorer:
         for family in self.families.values():
             family.explain(analysis, found)
         reasons = found.tokens, found.links, found.differences, found.flags
-        return Explanation(score, (low, high), base, contributions, *reasons)
+        if not english:
+            return Explanation(score, (low, high), base, contributions, *reasons)
+        ((a, b),) = analysis.sentences
+        trees = (a.heads, b.heads), (a.relations, b.relations)
+        return Explanation(score, (low, high), base, contributions, *reasons, *trees)
+
+    def feature_matrix(self, pairs: Sequence[Pair]) -> np.ndarray:
+        """What the learner sees of each pair."""
+        starts = track(range(0, len(pairs), CHUNK), f"Analysing {len(pairs):,} pairs")
+        return np.vstack([self._features(self._analyse(pairs[at : at + CHUNK])) for at in starts])
 
     def finish(self, raw: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
         """Scores and their intervals, from the learner's output."""
