@@ -2,17 +2,35 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
 Item = TypeVar("Item")
 
+_in_job = ContextVar("in_job", default=False)
+
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
     """Yield `items`, with a bar once two seconds have passed."""
+    yield from items if _in_job.get() else tqdm(items, description, total, **_style())
+
+
+@contextmanager
+def job_bar(description: str, total: int, unit: str) -> Iterator[tqdm]:
+    """One bar for a whole job, with the time left. The bars of its steps stay hidden."""
+    shown = _in_job.set(True)
+    try:
+        layout = "{desc}: {n:,} of {total:,} {unit} |{bar}| {remaining} left"
+        with tqdm(None, description, total, unit=unit, bar_format=layout, **_style()) as bar:
+            yield bar
+    finally:
+        _in_job.reset(shown)
+
+
+def _style() -> dict[str, Any]:
     # A log file gets a line now and then instead of an animation.
     interval = 0.2 if sys.stderr.isatty() else 20.0
-    yield from tqdm(
-        items, description, total, leave=False, delay=2.0, mininterval=interval, maxinterval=30.0
-    )
+    return {"leave": False, "delay": 2.0, "mininterval": interval, "miniters": 1}

@@ -1,5 +1,6 @@
 """The share of each sentence's content words that align with the other sentence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -42,10 +43,11 @@ class AlignedShare(Family):
             rows.append([*plain, _harmonic(*plain), *by_idf, alignment.pooled()])
         return pd.DataFrame(rows, columns=get_args(Column))[list(self.columns)]
 
-    def explain(self, analysis: Analysis, findings: Findings) -> None:
-        (alignment,) = shared_alignments(analysis, self.similarity, self.entities)
-        findings.tokens = alignment.first.words, alignment.second.words
-        findings.links = alignment.links
+    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
+        alignments = shared_alignments(analysis, self.similarity, self.entities)
+        for found, alignment in zip(findings, alignments, strict=True):
+            found.tokens = alignment.first.words, alignment.second.words
+            found.links = alignment.links
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.similarity == "ppdb" else {}

@@ -1,6 +1,7 @@
 """The named differences between two sentences, and the kinds of word that are left unaligned."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,8 +61,10 @@ class Differences(Family):
         rows = [_row(*each, vectors) for each in zip(alignments, differences, strict=True)]
         return pd.DataFrame(rows, columns=_COLUMNS, dtype=float)
 
-    def explain(self, analysis: Analysis, findings: Findings) -> None:
-        (findings.differences,) = shared_differences(analysis, self.similarity, self.entities)
+    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
+        differences = shared_differences(analysis, self.similarity, self.entities)
+        for found, own in zip(findings, differences, strict=True):
+            found.differences = own
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.similarity == "ppdb" else {}

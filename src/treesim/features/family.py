@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -75,8 +75,8 @@ class Family(ABC):
     @abstractmethod
     def transform(self, analysis: Analysis) -> pd.DataFrame: ...
 
-    def explain(self, analysis: Analysis, findings: Findings) -> None:  # noqa: B027
-        """Add to the findings on the analysis's one pair."""
+    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:  # noqa: B027
+        """Add to the findings on each pair."""
 
     def resources(self) -> dict[str, str]:
         """The name and version of each outside file that scoring needs."""
@@ -99,6 +99,13 @@ class Family(ABC):
 
     def load(self, folder: Path) -> None:  # noqa: B027
         """Read what `save` wrote."""
+
+
+@runtime_checkable
+class Embeds(Protocol):
+    """A family that can give each text a vector, for finding likely pairs among many."""
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray: ...
 
 
 def build_family(description: Mapping[str, Any]) -> Family:

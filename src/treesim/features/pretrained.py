@@ -11,7 +11,7 @@ from scipy.special import softmax
 from treesim.encoders import matching
 from treesim.encoders.entailment import load_entailment
 from treesim.encoders.hub import Pretrained, find_pretrained
-from treesim.encoders.sentence import load_encoder
+from treesim.encoders.sentence import Encoding, load_encoder
 from treesim.encoders.transformer import Input, Transformer
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings
@@ -57,21 +57,31 @@ class EncoderCosines(PretrainedFamily):
         names = [f"{layer}_{name}" for layer in ("middle", "last") for name in matching.COLUMNS]
         return pd.DataFrame(self._rows(analysis, pairs, self._compare), columns=["cosine", *names])
 
-    def explain(self, analysis: Analysis, findings: Findings) -> None:
-        encoder, (texts,) = load_encoder(self.pretrained.folder), analysis.texts
-        _flag_windows(encoder.transformer, [(text,) for text in texts], "encoder", findings)
-        if not any(findings.tokens):  # an aligner that has the parses knows better
-            first, second = encoder.encode(texts)
-            findings.tokens = tuple(first.words), tuple(second.words)
+    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
+        transformer = load_encoder(self.pretrained.folder).transformer
+        for found, texts in zip(findings, analysis.texts, strict=True):
+            _flag_windows(transformer, [(text,) for text in texts], "encoder", found)
+        # An aligner that has the parses knows better.
+        rows = [row for row, found in enumerate(findings) if not any(found.tokens)]
+        encoded = self._encode([analysis.texts[row] for row in rows])
+        for row, (first, second) in zip(rows, encoded, strict=True):
+            findings[row].tokens = tuple(first.words), tuple(second.words)
             vectors = first.word_vectors[-1], second.word_vectors[-1]
-            findings.links = matching.mutual_links(*vectors, LINK_COSINE)
+            findings[row].links = matching.mutual_links(*vectors, LINK_COSINE)
 
-    def _compare(self, pairs: list[Texts]) -> np.ndarray:
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        return np.array(
+            [each.vector for each in load_encoder(self.pretrained.folder).encode(texts)]
+        )
+
+    def _encode(self, pairs: Sequence[Texts]) -> list[tuple[Encoding, Encoding]]:
         texts = list(dict.fromkeys(text for pair in pairs for text in pair))
         encoded = dict(zip(texts, load_encoder(self.pretrained.folder).encode(texts), strict=True))
+        return [(encoded[first], encoded[second]) for first, second in pairs]
+
+    def _compare(self, pairs: list[Texts]) -> np.ndarray:
         rows = []
-        for pair in pairs:
-            first, second = (encoded[text] for text in pair)
+        for first, second in self._encode(pairs):
             layers = zip(first.word_vectors, second.word_vectors, strict=True)
             matches = [value for layer in layers for value in matching.match_words(*layer)]
             rows.append([cosine(first.vector, second.vector), *matches])
@@ -93,9 +103,10 @@ class EntailmentLogits(PretrainedFamily):
                 columns |= dict(zip(names, extremes.T, strict=True))
         return pd.DataFrame(columns)
 
-    def explain(self, analysis: Analysis, findings: Findings) -> None:
+    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
         transformer = load_entailment(self.pretrained.folder).transformer
-        _flag_windows(transformer, analysis.texts, "entailment model", findings)
+        for found, texts in zip(findings, analysis.texts, strict=True):
+            _flag_windows(transformer, [texts], "entailment model", found)
 
 
 def _flag_windows(model: Transformer, inputs: Sequence[Input], role: str, found: Findings) -> None:

@@ -1,5 +1,6 @@
 """Cosines and word matches from vectors distilled from an encoder, which scoring does not need."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -54,15 +55,17 @@ class StudentVectors(Family):
         return self.transform(analysis)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
-        words = Words.of([text for pair in analysis.texts for text in pair], pipeline_vectors())
-        with torch.inference_mode():
-            table = self.student_(torch.from_numpy(words.table).double()).numpy()
+        words, table = self._word_vectors([text for pair in analysis.texts for text in pair])
         rarity = np.array([self.idf_(word) for word in words.spellings])
         rows = [
             compare_bags([table[side] for side in sides], [rarity[side] for side in sides])
             for sides in zip(words.rows[::2], words.rows[1::2], strict=True)
         ]
         return pd.DataFrame(rows).round(9)
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        words, table = self._word_vectors(texts)
+        return np.array([table[rows].sum(axis=0) for rows in words.rows])
 
     def resources(self) -> dict[str, str]:
         return {"parser": pipeline_identity()}
@@ -80,6 +83,11 @@ class StudentVectors(Family):
     def load(self, folder: Path) -> None:
         self.idf_ = Idf.load(folder)
         self._adopt(load_file(folder / WEIGHTS))
+
+    def _word_vectors(self, texts: Sequence[str]) -> tuple[Words, np.ndarray]:
+        words = Words.of(texts, pipeline_vectors())
+        with torch.inference_mode():
+            return words, self.student_(torch.from_numpy(words.table).double()).numpy()
 
     def _adopt(self, weights: dict[str, torch.Tensor]) -> None:
         """Half precision keeps the file small, and double precision keeps scores batch-proof."""

@@ -1,6 +1,7 @@
 """Write beside the destination and rename into place, so that no one reads half a result."""
 
 import errno
+import glob
 import secrets
 import shutil
 import stat
@@ -38,6 +39,13 @@ def atomic_folder(path: str | Path) -> Iterator[Path]:
         _replace_folder(draft, destination)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Delete what a killed writer of `path` left. Call this only when no other can be at work."""
+    path = path.resolve()
+    for draft in path.parent.glob(f".draft-{'?' * 12}-{glob.escape(path.name)}"):
+        shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
 
 
 def _sibling(path: Path, role: str) -> Path:

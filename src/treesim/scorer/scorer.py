@@ -1,7 +1,7 @@
 """A fitted model: feature families, a learner and a calibration."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +38,7 @@ class Scorer:
     training_hashes: np.ndarray
     cache_parses: bool = False
     cutoff: float | None = None  # the score from which a pair counts as a match, if one was fitted
+    shared_parser: Parser | None = None
 
     def __repr__(self) -> str:
         return f"<Scorer {self.name}, {self.scale.low:g} to {self.scale.high:g}>"
@@ -82,16 +83,26 @@ class Scorer:
 
         # Reasons speak of the first and second text as the caller gave them.
         analysis = analysis if analysis.pairs == [pair] else Analysis([pair], analysis.parser)
-        english = any("parser" in family.resources() for family in self.families.values())
-        found = Findings(flags=text_flags(pair, english))
-        for family in self.families.values():
-            family.explain(analysis, found)
+        (found,) = self._findings(analysis)
         reasons = found.tokens, found.links, found.differences, found.flags
-        if not english:
+        if not self.reads_english:
             return Explanation(score, (low, high), base, contributions, *reasons)
         ((a, b),) = analysis.sentences
         trees = (a.heads, b.heads), (a.relations, b.relations)
         return Explanation(score, (low, high), base, contributions, *reasons, *trees)
+
+    @property
+    def reads_english(self) -> bool:
+        """Whether the model leans on the English parser or its vectors."""
+        return any("parser" in family.resources() for family in self.families.values())
+
+    def findings(self, pairs: Sequence[Pair]) -> list[Findings]:
+        """Each pair's links, differences and flags, without the cost of a score."""
+        return self._findings(Analysis(pairs, self._parser()))
+
+    def remembering(self, sentences: int) -> "Scorer":
+        """The same model for one job, in which the latest `sentences` are not parsed again."""
+        return replace(self, shared_parser=parser_for(self.families, self.cache_parses, sentences))
 
     def feature_matrix(self, pairs: Sequence[Pair]) -> np.ndarray:
         """What the learner sees of each pair."""
@@ -118,15 +129,25 @@ class Scorer:
 
     def _analyse(self, pairs: Sequence[Pair]) -> Analysis:
         ordered = in_fixed_order(pairs) if self.calibrated else pairs
-        return Analysis(ordered, parser_for(self.families, self.cache_parses))
+        return Analysis(ordered, self._parser())
+
+    def _parser(self) -> Parser:
+        return self.shared_parser or parser_for(self.families, self.cache_parses, memory=2)
+
+    def _findings(self, analysis: Analysis) -> list[Findings]:
+        english = self.reads_english
+        findings = [Findings(flags=text_flags(pair, english)) for pair in analysis.pairs]
+        for family in self.families.values():
+            family.explain(analysis, findings)
+        return findings
 
     def _features(self, analysis: Analysis) -> np.ndarray:
         tables = {name: family.transform(analysis) for name, family in self.families.items()}
         return join_tables(tables)[list(self.columns)].to_numpy(np.float64)
 
 
-def parser_for(families: Mapping[str, Family], cache: bool) -> Parser:
-    return Parser(any(family.needs_entities for family in families.values()), cache)
+def parser_for(families: Mapping[str, Family], cache: bool, memory: int = 0) -> Parser:
+    return Parser(any(family.needs_entities for family in families.values()), cache, memory)
 
 
 def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Dependency parsing with spaCy, once for each distinct sentence."""
 
+from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -33,31 +34,41 @@ _TREEBANK_MARKS = {
 
 
 class Parser:
-    """`entities` adds entity recognition, which halves the speed. `cache` keeps parses on disk."""
+    """`entities` adds entity recognition, which halves the speed. `cache` keeps parses on disk.
 
-    def __init__(self, entities: bool = False, cache: bool = False) -> None:
+    The latest `memory` parses also stay in memory.
+    """
+
+    def __init__(self, entities: bool = False, cache: bool = False, memory: int = 0) -> None:
         self.entities = entities
         self.cache = cache
+        self.memory = memory
+        self._recent: OrderedDict[str, Sentence] = OrderedDict()
 
     def parse(self, texts: Sequence[str]) -> list[Sentence]:
         texts = [normalise(text) for text in texts]
         store = ParseCache(parser_version()) if self.cache else None
-        parsed = store.read(set(texts), self.entities) if store else {}
+        parsed = {text: self._recent.pop(text) for text in texts if text in self._recent}
+        if store:
+            parsed |= store.read(set(texts) - parsed.keys(), self.entities)
         missing = [text for text in dict.fromkeys(texts) if text not in parsed]
-        _check_lengths(missing)
+        check_lengths(missing)
         for start in track(range(0, len(missing), BATCH), f"Parsing {len(missing):,} sentences"):
             batch = missing[start : start + BATCH]
             fresh = dict(zip(batch, self._annotate(batch), strict=True))
             parsed |= fresh
             if store:
                 store.write(fresh)
+        self._recent.update(parsed)
+        while len(self._recent) > self.memory:
+            self._recent.popitem(last=False)
         return [parsed[text] for text in texts]
 
     def parse_tokens(self, token_lists: Sequence[Sequence[str]]) -> list[Sentence]:
         """Parse text that is already split. Each Sentence's words are the tokens as given."""
         from spacy.tokens import Doc
 
-        _check_lengths([" ".join(tokens) for tokens in token_lists])
+        check_lengths([" ".join(tokens) for tokens in token_lists])
         vocabulary = _load(pipeline_folder()).vocab
         parsed = self._annotate(
             [Doc(vocabulary, [_readable(token) for token in tokens]) for tokens in token_lists]
@@ -78,7 +89,7 @@ def parser_version() -> str:
     return f"{pipeline_identity()}-spacy-{version('spacy')}"
 
 
-def _check_lengths(texts: Sequence[str]) -> None:
+def check_lengths(texts: Sequence[str]) -> None:
     if len(longest := max(texts, key=len, default="")) > MAX_CHARACTERS:
         raise DataError(
             f"The text that starts {longest[:40]!r} has {len(longest):,} characters, and the "
