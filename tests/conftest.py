@@ -1,11 +1,13 @@
 import json
 import logging
 import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
+import treesim
 from treesim.errors import ResourceUnavailableError
 from treesim.resources.download import fetch
 from treesim.resources.pipeline import pipeline_folder
@@ -79,6 +81,41 @@ def command():
 
 
 @pytest.fixture(scope="session")
+def browser(tmp_path_factory):
+    """Headless Chromium, which logs its requests as "performance" and its console as "browser"."""
+    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (chromium and driver):
+        pytest.skip("chromium and chromedriver are not both on PATH")
+    from selenium import webdriver
+
+    # With both paths given, Selenium Manager, which goes online, does not run.
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    for flag in (
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-dev-shm-usage",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        "--window-size=1200,900",
+        f"--user-data-dir={tmp_path_factory.mktemp('chromium')}",
+    ):
+        options.add_argument(flag)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    options.set_capability("goog:loggingPrefs", {"performance": "ALL", "browser": "ALL"})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("no_proxy", "localhost,127.0.0.1")
+        session = webdriver.Chrome(options, webdriver.ChromeService(driver))
+    with session:
+        yield session
+
+
+@pytest.fixture(scope="session")
 def train(command):
     """Train with a small Tree-LSTM into `folder`, and return its metrics."""
 
@@ -101,3 +138,8 @@ def treelstm_run(train, tmp_path_factory):
     folder = tmp_path_factory.mktemp("treelstm")
     train(folder, "model=treelstm", "data=sample")
     return folder
+
+
+@pytest.fixture(scope="session")
+def fast():
+    return treesim.load("fast")

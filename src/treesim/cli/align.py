@@ -4,6 +4,7 @@ import json
 
 from treesim.alignment.aligner import Alignment
 from treesim.alignment.texts import align_texts
+from treesim.reports.console import inert
 
 
 def print_alignment(
@@ -20,8 +21,7 @@ def print_alignment(
 
 def _lines(alignment: Alignment) -> list[str]:
     first, second = (
-        [_inert(word) for word in sentence.words]
-        for sentence in (alignment.first, alignment.second)
+        [inert(word) for word in sentence.words] for sentence in (alignment.first, alignment.second)
     )
     width = max((len(first[i]) for i in alignment.linked[0]), default=0)
     lines = [
@@ -33,8 +33,3 @@ def _lines(alignment: Alignment) -> list[str]:
         if alone := [word for token, word in enumerate(words) if token not in linked]:
             lines.append(f"Only in the {name}: {' '.join(alone)}")
     return lines
-
-
-def _inert(word: str) -> str:
-    """The word with its control characters spelled out, so that the terminal obeys none."""
-    return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in word)

@@ -1,14 +1,12 @@
 """Finding a pretrained model, by its name on Hugging Face or in a folder."""
 
-import logging
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from treesim.errors import ResourceUnavailableError
 from treesim.resources.cache import digest, file_sha256
-
-log = logging.getLogger(__name__)
+from treesim.resources.download import announce_download
 
 # Weights in any other format are pickles, or copies for other runtimes.
 _FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]
@@ -47,11 +45,13 @@ def _cached(name: str, revision: str | None) -> Path | None:
 def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
-    log.warning("Downloading %s from Hugging Face. This happens once.", name)
     try:
+        files = snapshot_download(name, revision=revision, allow_patterns=_FILES, dry_run=True)
+        size = sum(file.file_size or 0 for file in files if file.will_download)
+        announce_download(f"the model {name} from Hugging Face", size)
         return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # each release of the client has its own HTTP library's errors
-        cause = str(error).strip().splitlines()[0]
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise ResourceUnavailableError(
             f"Cannot get the model {name} from Hugging Face ({cause}). Check the name and the "
             "connection. The treesim model `fast` needs no transformer."

@@ -3,16 +3,39 @@
 import logging
 import os
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from treesim.errors import TreesimError
 
+_UNSEEN = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+# Joiners and direction marks are ordinary spelling in Persian, Hebrew, Hindi and emoji.
+_SPELLING = "\u200c\u200d\u200e\u200f\u061c"
+
+
+def inert(text: str) -> str:
+    """The text on one line, with control codes and direction overrides spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(mark)[1:-1]
+        if unicodedata.category(mark) in _UNSEEN and mark not in _SPELLING
+        else mark
+        for mark in text
+    )
+
+
+def inert_lines(text: str) -> str:
+    """The same, with line breaks kept."""
+    return "\n".join(map(inert, text.replace("\r\n", "\n").split("\n")))
+
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "WARNING: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+        warns = record.levelno >= logging.WARNING and not getattr(record, "notice", False)
+        prefix = "WARNING: " if warns else ""
+        print(prefix + inert_lines(record.getMessage()), file=sys.stderr, flush=True)
 
 
 def show_messages() -> None:
@@ -28,17 +51,27 @@ def clean_exit() -> Iterator[None]:
     """Turn a fault that the user can mend into one message and a non-zero exit."""
     try:
         yield
+        sys.stdout.flush()
     except TreesimError as error:
-        raise SystemExit(f"error: {error}") from None
+        raise SystemExit(f"error: {inert_lines(str(error))}") from None
     except BrokenPipeError:
-        # The reader has seen enough. Python would complain as it flushes the output on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has seen enough.
+        _settle_output()
         raise SystemExit(141) from None
     except OSError as error:
+        _settle_output()
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         raise SystemExit(
-            f"error: {cause}. Check the path, its permissions and free space."
+            f"error: {inert(cause)}. Check the path, its permissions and free space."
         ) from None
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         raise SystemExit(130) from None
+
+
+def _settle_output() -> None:
+    """Drop output that cannot be written, or Python would complain as it tries again on exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

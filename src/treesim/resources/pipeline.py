@@ -14,12 +14,14 @@ from filelock import FileLock
 
 from treesim.errors import ResourceError, ResourceUnavailableError
 from treesim.resources.cache import cache_dir
+from treesim.resources.download import announce_download
 
 log = logging.getLogger(__name__)
 
 NAME = "en_core_web_lg"
 VERSION = "3.8.0"
 FOLDER = f"{NAME}-{VERSION}"
+SIZE = 400_000_000
 RELEASE_URL = (
     f"https://github.com/explosion/spacy-models/releases/download/{FOLDER}/{FOLDER}.tar.gz"
 )
@@ -58,7 +60,7 @@ def pipeline_identity() -> str:
 
 
 def _install(destination: Path) -> None:
-    log.info("Downloading spaCy's %s (400 MB) into %s", FOLDER, destination.parent)
+    announce_download(f"the English parser, spaCy's {FOLDER}, into {destination.parent}", SIZE)
     installers = [_from_conda_forge] if shutil.which("micromamba") else []
     faults = []
     for install in [*installers, _from_release]:

@@ -1,0 +1,93 @@
+"""`treesim compare`: one pair, explained."""
+
+import json
+import logging
+import os
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from treesim.cli.options import Model
+from treesim.errors import DataError
+from treesim.reports.console import clean_exit, show_messages
+from treesim.resources.atomic import atomic_file
+
+log = logging.getLogger(__name__)
+
+_TABLE = re.compile(r"\S\.(csv|cvs|tsv|txt|xls[xm]?|xslx|ods|jsonl?|ndjson|parquet|tmx)\Z", re.I)
+_ROOTED = re.compile(r"(\.{1,2}|~|[A-Za-z]:)[/\\]\w|/[\w.-]+/\w")
+# With one of these, a few words that end in a file's name are a sentence.
+_SENTENCE_WORDS = {"a", "an", "the", "i", "we", "it", "is", "as", "to", "in", "see", "open"}
+
+
+def looks_like_a_path(argument: str) -> bool:
+    words = argument.lower().split()
+    if "://" in argument or argument != argument.strip():
+        return False
+    if not _TABLE.search(argument):
+        return len(words) == 1 and bool(_ROOTED.match(argument))
+    is_name = len(words) <= 3 and _SENTENCE_WORDS.isdisjoint(words)
+    return is_name or bool(_ROOTED.match(argument))
+
+
+def _text(argument: str) -> str:
+    """Checked as it is parsed, so that a lone file name gets this advice too."""
+    with clean_exit():
+        try:
+            argument.encode()
+        except UnicodeEncodeError:
+            raise DataError(
+                f"The text {argument[:40]!r} holds bytes that this terminal's encoding cannot "
+                "decode. Convert it to UTF-8."
+            ) from None
+        # Path.is_file raises for a text that is too long to be a name.
+        exists = os.path.isfile(argument)  # noqa: PTH113
+        if exists or looks_like_a_path(argument):
+            found = "is a file" if exists else "looks like the path of a file, though none is there"
+            raise DataError(
+                f"'{argument}' {found}. `treesim compare` takes two texts; for files, use "
+                "`treesim score FILE`. If it is the text that you mean, end it with a space."
+            )
+    return argument
+
+
+def compare(
+    first: Annotated[str, typer.Argument(help="A sentence, in quotes.", callback=_text)],
+    second: Annotated[str, typer.Argument(help="The one to compare it with.", callback=_text)],
+    model: Model = "best",
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write a page that draws both sentences' trees."),
+    ] = None,
+) -> None:
+    """Score one pair and say why, as in: treesim compare "The shop is open." "It is closed." """
+    show_messages()
+    with clean_exit():
+        if html and html.exists() and not html.is_file():
+            raise DataError(f"{html} is not an ordinary file. Give --html a name like pair.html.")
+        from treesim import load
+        from treesim.reports.comparison_text import print_comparison
+        from treesim.tasks.compare import compare as compare_texts
+
+        comparison = compare_texts(first, second, load(model))
+        if html:
+            _write_page(html, comparison.to_html())
+        if as_json:
+            print(json.dumps(comparison.to_dict(), allow_nan=False))
+        else:
+            print_comparison(comparison)
+
+
+def _write_page(path: Path, page: str) -> None:
+    try:
+        with atomic_file(path.expanduser()) as draft:
+            draft.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise DataError(
+            f"Cannot write {path}: {error.strerror}. "
+            "Check the path, its permissions and free space."
+        ) from error
+    log.info("Wrote %s", path)

@@ -1,0 +1,113 @@
+"""An explanation's parts in plain words, for the terminal and the page alike."""
+
+from treesim.scorer.explanation import Explanation
+
+BASE = "A typical pair"
+# By the names that the recipes give their feature families.
+_SIGNALS = {
+    "alignment": "Words that match",
+    "differences": "Named differences",
+    "encoder": "Overall meaning",
+    "nli": "Whether one follows from the other",
+    "student": "Meaning of the words together",
+    "centroid": "Topic of the words",
+    "predict": "Topic of the words",
+    "glove": "Topic, by GloVe's word vectors",
+    "count": "Company that the words keep",
+    "form": "Spelling, numbers and length",
+    "treelstm": "Meaning built along the grammar",
+    "reval": "Meaning built along the grammar",
+    "mt": "Shared phrases",
+    "rtm": "How well one translates the other",
+    "calibration": "Adjustment to the scale",
+}
+_DIFFERENCES = {
+    "entity": "name",
+    "antonym": "opposite",
+    "quantifier": "how many",
+    "modality": "certainty",
+    "only_first": "extra",
+    "only_second": "extra",
+}
+_ROLES = {
+    "ROOT": "root",
+    "acl": "clause",
+    "acomp": "quality",
+    "advcl": "clause",
+    "advmod": "adverb",
+    "agent": "agent",
+    "amod": "adjective",
+    "appos": "renaming",
+    "attr": "attribute",
+    "aux": "auxiliary",
+    "auxpass": "passive",
+    "case": "case",
+    "cc": "connective",
+    "ccomp": "clause",
+    "conj": "conjunct",
+    "csubj": "subject",
+    "csubjpass": "passive subj.",
+    "dative": "recipient",
+    "dep": "other",
+    "det": "determiner",
+    "dobj": "object",
+    "expl": "filler",
+    "intj": "interjection",
+    "mark": "connective",
+    "neg": "negation",
+    "nmod": "modifier",
+    "npadvmod": "adverbial",
+    "nsubj": "subject",
+    "nsubjpass": "passive subj.",
+    "nummod": "number",
+    "oprd": "attribute",
+    "parataxis": "sentence",
+    "pcomp": "clause",
+    "pobj": "object",
+    "poss": "owner",
+    "preconj": "connective",
+    "predet": "determiner",
+    "prep": "preposition",
+    "prt": "particle",
+    "punct": "mark",
+    "quantmod": "modifier",
+    "relcl": "clause",
+    "xcomp": "clause",
+}
+
+
+def interval_sentence(explanation: Explanation) -> str:
+    low, high = explanation.interval
+    if low == high:
+        return "There is no range around this score."
+    return f"Nine times in ten, a person's score would lie between {low:.2f} and {high:.2f}."
+
+
+def plain_contributions(explanation: Explanation) -> list[tuple[str, float]]:
+    """The largest first, and the calibration last, since it acts on the sum of the others."""
+    ranked = sorted(
+        explanation.contributions.items(), key=lambda it: (it[0] == "calibration", -abs(it[1]))
+    )
+    return [(_SIGNALS.get(name, name), value) for name, value in ranked]
+
+
+def signed(value: float) -> str:
+    return f"{value:+.2f}" if round(value, 2) else "0.00"
+
+
+def names_differences(explanation: Explanation) -> bool:
+    return bool(explanation.differences) or "differences" in explanation.contributions
+
+
+def no_differences_sentence(explanation: Explanation) -> str:
+    if names_differences(explanation):
+        return "No rule found a difference."
+    return "This model does not name differences."
+
+
+def plain_difference(kind: str) -> str:
+    return _DIFFERENCES.get(kind, kind)
+
+
+def plain_role(relation: str) -> str:
+    return _ROLES.get(relation, relation)
