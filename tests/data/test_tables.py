@@ -3,8 +3,13 @@ import random
 
 import pytest
 
-from treesim.data.tables import read_table
+from treesim.data.tables.reading import open_table
 from treesim.errors import DataError
+
+
+def read_table(path):
+    with open_table(path) as table:
+        return table
 
 
 @pytest.fixture
@@ -17,7 +22,7 @@ def read(tmp_path):
 
 
 def cells(table):
-    return [row.cells for row in table.rows]
+    return [row.cells for row in table.rows()]
 
 
 @pytest.mark.parametrize("delimiter", [",", ";", "\t"])
@@ -51,12 +56,12 @@ def test_json_values_stay_as_typed(read):
     table = read('{"a": "NA", "n": 1.50}\n\n{"n": null, "b": true}\n')
     assert table.header == ["a", "n", "b"]
     assert cells(table) == [["NA", "1.50", ""], ["", "", "true"]]
-    assert [row.line for row in table.rows] == [1, 3]
+    assert [row.line for row in table.rows()] == [1, 3]
 
 
 def test_lines_count_titles_blanks_and_breaks_in_cells(read, caplog):
     table = read('My export\n\nx,y,z\n"a\nb",c,1\n,,\nd,e,2\n')
-    assert [row.line for row in table.rows] == [4, 7]
+    assert [row.line for row in table.rows()] == [4, 7]
     assert "line 1: skipped as a title" in caplog.text
 
 
@@ -71,8 +76,7 @@ def test_a_first_row_with_a_bad_label_is_not_lost_as_a_header(read, first):
         ("", "no rows of data"),
         ("x,y,z\na,b,1\nwell, a,b,2\n", "line 3: 4 cells where the table has 3"),
         ('a,b,1\n"open,b,2\nc,d,3\n', "line 2: a quoted cell does not end"),
-        ("a,b,1\ncafé,b,1\n".encode("cp1252"), "line 2: this is not UTF-8"),
-        ("a,b,1\n".encode("utf-16-le"), "not UTF-8"),
+        ("a,b,1\nпривет,b,1\n".encode("cp1251"), "line 2: this is not UTF-8.*--encoding"),
         ('{"a": 1}\n{"a": \n', "line 2: not JSON"),
         ('{"a": 1}\n[1]\n', "line 2: not a JSON object"),
     ],

@@ -1,19 +1,38 @@
-"""Finds the columns of a table that hold the two texts and the label."""
+"""Finds the columns of a table that hold the texts and the label."""
 
+import logging
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from treesim.data.tables import Table, holds_numbers, name_key
+from treesim.data.tables import limits
+from treesim.data.tables.cells import holds_flags, holds_numbers, holds_phrases, name_key
+from treesim.data.tables.cells import parse_flag as parse_flag
+from treesim.data.tables.cells import parse_number as parse_number
+from treesim.data.tables.table import Table
 from treesim.errors import DataError
+
+log = logging.getLogger(__name__)
 
 _TEXT_NAMES = [("a", "b"), ("first", "second"), ("left", "right"), ("premise", "hypothesis")] + [
     (stem + one, stem + other)
     for stem in ("sentence", "sent", "text", "question", "s")
     for one, other in ("12", "ab")
 ]
+# A text, and what it is judged against.
+_JUDGED_NAMES = [
+    (text, reference)
+    for text in ("answer", "studentanswer", "response", "candidate", "hypothesis", "prediction")
+    for reference in ("reference", "referenceanswer", "modelanswer", "correctanswer", "expected")
+]
+_SINGLE_NAMES = ("text", "sentence", "query", "question")
 _LABEL_NAMES = (
     *("gold", "label", "score", "similarity", "sim", "relatedness", "rating"),
     *("goldscore", "similarityscore", "relatednessscore"),
+)
+# These could name other things too, so their columns must hold numbers, or yes and no.
+_VERDICT_NAMES = (
+    *("duplicate", "isduplicate", "correct", "iscorrect", "match", "ismatch", "same", "similar"),
+    *("grade", "mark", "marks", "points"),
 )
 _IDENTIFIER = re.compile(r"(.*[\W_])?(id|idx|index)|row|no\.?|#|unnamed: \d+|", re.IGNORECASE)
 
@@ -21,19 +40,82 @@ _IDENTIFIER = re.compile(r"(.*[\W_])?(id|idx|index)|row|no\.?|#|unnamed: \d+|", 
 KNOWN_NAMES = frozenset(_LABEL_NAMES).union(*_TEXT_NAMES)
 
 
+def text_columns(table: Table, wanted: Sequence[str] | None) -> list[int]:
+    """The column of the text, then those of its references."""
+    if wanted:
+        columns = [find_column(table, name) for name in wanted]
+        if len(set(columns)) < max(2, len(columns)):
+            raise DataError(
+                f"Name two or more different columns, as --columns A B. {table.name} has "
+                f"{list_columns(table)}."
+            )
+        return columns
+    if table.width == 1:
+        raise DataError(
+            f"{table.name} has only one column, and a pair needs two. If another character parts "
+            "its cells, set --delimiter."
+        )
+    guess = guess_texts(table, ())
+    if guess is None:
+        raise DataError(
+            f"{table.name}: cannot tell which two columns hold the texts among "
+            f"{list_columns(table)}. Choose them with --columns A B, by name or by position from 1."
+        )
+    log.info("%s: comparing %s with %s", table.name, *(describe_column(table, c) for c in guess))
+    return list(guess)
+
+
+def text_column(table: Table, wanted: str | None, option: str = "--column") -> int:
+    """The one column of texts. `option` is how the user would name it."""
+    if wanted is not None:
+        return find_column(table, wanted)
+    if table.width == 1:
+        return 0
+    column = table.source.main_column
+    if column is None:
+        texts = _texts(table, (), most=1)
+        if len(texts) > 1:
+            texts = [column for column in texts if _name(table, column) in _SINGLE_NAMES]
+        if len(texts) != 1:
+            raise DataError(
+                f"{table.name}: cannot tell which column holds the texts among "
+                f"{list_columns(table)}. Choose it with {option} NAME, or by position from 1."
+            )
+        column = texts[0]
+    log.info(
+        "%s: texts are in %s (%s changes that)", table.name, describe_column(table, column), option
+    )
+    return column
+
+
+def check_texts(table: Table, columns: Sequence[int]) -> None:
+    """Refuse a text that is too long to score."""
+    for column in columns:
+        length, line = table.longest[column]
+        if length > limits.MAX_TEXT_CHARACTERS:
+            raise DataError(
+                f"{table.where(line)}: the text in {describe_column(table, column)} has "
+                f"{length:,} characters, and the limit is {limits.MAX_TEXT_CHARACTERS:,}. Split it "
+                "into shorter texts."
+            )
+
+
 def find_column(table: Table, wanted: str | int) -> int:
     """The index of a column given by its name, in any case, or by its position from 1."""
     wanted, header = str(wanted), table.header or ()
+    key = name_key(wanted)
     matches = [index for index, name in enumerate(header) if name == wanted] or [
-        index for index, name in enumerate(header) if name_key(name) == name_key(wanted)
+        index for index, name in enumerate(header) if key and name_key(name) == key
     ]
+    if not matches and table.source.style.suffix == ".tmx":  # `en` finds `en-GB`
+        matches = [i for i, name in enumerate(header) if re.split("[-_]", name.lower())[0] == key]
     if len(matches) == 1:
         return matches[0]
     if wanted.isdecimal() and 1 <= int(wanted) <= table.width:
         return int(wanted) - 1
     problem = "several columns" if matches else "no column"
     raise DataError(
-        f"{table.path} has {problem} named {wanted!r}. Give a name, or a position from 1 to "
+        f"{table.name} has {problem} named {wanted!r}. Give a name, or a position from 1 to "
         f"{table.width}. Its columns are {list_columns(table)}."
     )
 
@@ -42,24 +124,26 @@ def guess_texts(table: Table, taken: Collection[int]) -> tuple[int, int] | None:
     """The two text columns, when names or contents leave no doubt."""
     keys = [name_key(name) for name in table.header or ()]
     named = [names for names in _TEXT_NAMES if all(keys.count(name) == 1 for name in names)]
+    named = named or [
+        (text, reference)
+        for text, reference in _JUDGED_NAMES
+        # Beside `reference 2`, the user must say which references count.
+        if keys.count(text) == keys.count(reference) == sum(reference in key for key in keys) == 1
+    ]
     if len(named) == 1:
         return keys.index(named[0][0]), keys.index(named[0][1])
-    texts = [
-        column
-        for column in _candidates(table, taken)
-        if not holds_numbers(table.rows, column) and _name(table, column) not in _LABEL_NAMES
-    ]
-    if len(texts) > 2:
-        texts = [column for column in texts if _holds_phrases(table, column)]
+    texts = _texts(table, taken, most=2)
     return (texts[0], texts[1]) if len(texts) == 2 else None
 
 
 def guess_label(table: Table, taken: Collection[int]) -> int | None:
-    """The label column, when names or contents leave no doubt."""
+    """The column of numbers, or of yes and no, when names or contents leave no doubt."""
     free = [column for column in range(table.width) if column not in taken]
     named = [column for column in free if _name(table, column) in _LABEL_NAMES]
-    numeric = [column for column in _candidates(table, taken) if holds_numbers(table.rows, column)]
-    labels = [column for column in named if column in numeric] or named or numeric
+    numeric = [c for c in _candidates(table, taken) if holds_numbers(table.preview, c)]
+    flags = [column for column in _candidates(table, taken) if holds_flags(table.preview, column)]
+    verdicts = [column for column in numeric + flags if _name(table, column) in _VERDICT_NAMES]
+    labels = [c for c in named if c in numeric] or named or verdicts or numeric or flags
     return labels[0] if len(labels) == 1 else None
 
 
@@ -83,10 +167,18 @@ def _candidates(table: Table, taken: Collection[int]) -> list[int]:
         column
         for column in range(table.width)
         if column not in taken
-        and any(row.cells[column].strip() for row in table.rows)
+        and any(row.cells[column].strip() for row in table.preview)
         and not (table.header and _IDENTIFIER.fullmatch(table.header[column].strip()))
     ]
 
 
-def _holds_phrases(table: Table, column: int) -> bool:
-    return 2 * sum(len(row.cells[column].split()) > 1 for row in table.rows) > len(table.rows)
+def _texts(table: Table, taken: Collection[int], most: int) -> list[int]:
+    """The columns of words, or just those of phrases if there would be more than `most`."""
+    rows = table.preview
+    texts = [
+        column
+        for column in _candidates(table, taken)
+        if not (holds_numbers(rows, column) or holds_flags(rows, column))
+        and (_name(table, column) not in _LABEL_NAMES or holds_phrases(rows, column, words=3))
+    ]
+    return [c for c in texts if holds_phrases(rows, c)] if len(texts) > most else texts

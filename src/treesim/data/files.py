@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from treesim.data.columns import (
     KNOWN_NAMES,
+    check_texts,
     describe_column,
     find_column,
     guess_label,
@@ -17,7 +18,9 @@ from treesim.data.columns import (
 from treesim.data.languages import checked_languages, sides_in_order
 from treesim.data.overlap import remove_overlap
 from treesim.data.pairs import Dataset, Pair, Scale, gold_scores
-from treesim.data.tables import Row, Table, parse_number, read_table
+from treesim.data.tables.cells import parse_number
+from treesim.data.tables.reading import open_table
+from treesim.data.tables.table import Reading, Row, Table
 from treesim.errors import DataError
 
 log = logging.getLogger(__name__)
@@ -35,6 +38,10 @@ def load_files(
     domain_column: str | None = None,
     languages: Sequence[str] = ("en", "en"),
     order_sides: bool = False,
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    header_row: int | None = None,
 ) -> Dataset:
     """Read the files that are given, and take validation and test pairs out of training.
 
@@ -46,9 +53,14 @@ def load_files(
         raise DataError(f"Name two text columns and a label, as {_NAME_COLUMNS}, not {columns}.")
     scale = _checked_scale(low, high)
     codes = checked_languages(languages)
+    reading = Reading(sheet, delimiter, encoding, header_row, config_group="data")
+    known_names = KNOWN_NAMES.union(map(str, columns or ()))
 
     def read(path: str | None) -> list[Pair]:
-        pairs = [] if path is None else _read_pairs(str(path), scale, columns, domain_column)
+        if path is None:
+            return []
+        with open_table(str(path), reading, known_names) as table:
+            pairs = _read_pairs(table, scale, columns, domain_column)
         pairs = [replace(pair, languages=codes) for pair in pairs]
         return sides_in_order(pairs) if order_sides else pairs
 
@@ -72,24 +84,24 @@ def _checked_scale(low: object, high: object) -> Scale:
 
 
 def _read_pairs(
-    path: str, scale: Scale, columns: Sequence[str] | None, domain_column: str | None
+    table: Table, scale: Scale, columns: Sequence[str] | None, domain_column: str | None
 ) -> list[Pair]:
-    table = read_table(path, KNOWN_NAMES.union(map(str, columns or ())))
     domain = None if domain_column is None else find_column(table, domain_column)
     first, second, label = chosen = _choose_columns(table, columns, domain)
+    check_texts(table, [first, second])
     log.info(
         "%s: %d pairs, with texts in %s and %s and labels in %s",
-        path,
-        len(table.rows),
+        table.name,
+        table.count,
         *(describe_column(table, column) for column in chosen),
     )
     pairs = []
-    for row in table.rows:
+    for row in table.rows():
         texts = _cell(table, row, first, "text"), _cell(table, row, second, "text")
         source = "" if domain is None else _cell(table, row, domain, "domain")
         gold = _label(table, row, label, scale)
         pairs.append(Pair(*texts, gold, subset=source or "all", domain=source))
-    _warn_if_scale_is_too_wide(path, pairs, scale)
+    _warn_if_scale_is_too_wide(table.name, pairs, scale)
     return pairs
 
 
@@ -105,7 +117,7 @@ def _choose_columns(table: Table, columns: Sequence[str] | None, domain: int | N
     if texts is None or label is None:
         missing = "two texts" if texts is None else "label"
         raise DataError(
-            f"{table.path}: cannot tell where to find the {missing} among {list_columns(table)}. "
+            f"{table.name}: cannot tell where to find the {missing} among {list_columns(table)}. "
             f"Each row needs two texts and a number: set {_NAME_COLUMNS}, by name or by position "
             "from 1."
         )
@@ -117,7 +129,7 @@ def _cell(table: Table, row: Row, column: int, role: str) -> str:
     if not cell:
         setting = "data.domain_column=NAME" if role == "domain" else _NAME_COLUMNS
         raise DataError(
-            f"{table.path}, line {row.line}: the {role} in {describe_column(table, column)} is "
+            f"{table.where(row.line)}: the {role} in {describe_column(table, column)} is "
             f"empty. Fill it in, delete the row, or choose another column with {setting}."
         )
     return cell
@@ -125,7 +137,7 @@ def _cell(table: Table, row: Row, column: int, role: str) -> str:
 
 def _label(table: Table, row: Row, column: int, scale: Scale) -> float:
     cell = _cell(table, row, column, "label")
-    subject = f"{table.path}, line {row.line}: the label {cell!r}"
+    subject = f"{table.where(row.line)}: the label {cell!r}"
     label = parse_number(cell)
     if label is None:
         raise DataError(

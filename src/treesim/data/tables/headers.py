@@ -1,0 +1,140 @@
+"""Tells a header from a first row of data, and from the titles above it."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from treesim.data.tables.cells import (
+    holds_flags,
+    holds_numbers,
+    holds_phrases,
+    name_key,
+    parse_flag,
+    parse_number,
+)
+from treesim.data.tables.table import Reading, Row, Source
+
+log = logging.getLogger(__name__)
+
+_MISSING = ("na", "nan", "none", "null")
+_MOST_TITLES = 10
+# Words that name a column, and words that only qualify such a name.
+_NOUNS = re.compile(
+    r"(sent(ence)?|text|question|answer|response|reference|ref|source|src|target|tgt|translation"
+    r"|original|paraphrase|candidate|hypothesis|hyp|premise|query|queries|title|description|faq"
+    r"|segment|prompt|output|input|prediction|expected|actual|summary|comment|note|content|phrase"
+    r"|statement|utterance|headline|message|subject|body|solution|category|topic|name|id|column"
+    r"|label|score|similarity|grade|rating|duplicate|student|version|mt|item"
+    r"|english|spanish|french|german|arabic|turkish|italian|portuguese|dutch|russian|chinese"
+    r"|japanese|en|es|fr|de|ar|tr|pt|nl|ru|zh|ja"
+    r"|frage|antwort|satz|pregunta|respuesta|frase|texto|réponse|texte)s?"
+)
+_QUALIFIERS = re.compile(
+    r"model|gold|correct|first|second|left|right|old|new|user|customer|system|machine|human"
+    r"|teacher|learner|pupil|sample|pair|key|given|one|two|[abcs]|\d+"
+)
+
+
+def is_usual_name(cell: str) -> bool:
+    """Whether a cell reads like `question`, `Model answer` or `text_2`."""
+    words = _words(cell)
+    return (
+        _is_short(cell)
+        and any(map(_NOUNS.fullmatch, words))
+        and all(_NOUNS.fullmatch(word) or _QUALIFIERS.fullmatch(word) for word in words)
+    )
+
+
+def find_header(
+    source: Source, rows: Sequence[Row], known_names: Collection[str], reading: Reading
+) -> Row | None:
+    """The header among a file's first filled rows. In doubt, a row is data, so none is lost."""
+    known = {name_key(name) for name in known_names}
+    usual = Counter(len(_names(row)) for row in rows).most_common(1)[0][0]
+    least = 1 if all(len(_names(row)) == 1 for row in rows[:_MOST_TITLES]) else 2
+    past_titles = False
+    for index, row in enumerate(rows[: _MOST_TITLES + 1]):
+        names, below = _names(row), rows[index + 1 :]
+        named = sum(is_usual_name(name) or _is_known(name, known) for name in names)
+        if past_titles:
+            # Titles can have as many cells as the table, so only an unmistakable header counts.
+            stands_out = row.line > rows[index - 1].line + 1 or _is_above_sentences(row, below)
+            if named == len(names) >= max(least, usual) and stands_out:
+                return row
+        elif len(names) >= least and _is_header(row, below, named, least):
+            if named < least or not _is_above_values(row, below):
+                log.log(
+                    logging.INFO if named else logging.WARNING,
+                    "%s, %s %d: taken as the header. If it is data, set %s.",
+                    *(source.name, source.unit, row.line, reading.option("header_row", 0)),
+                )
+            return row
+        past_titles = past_titles or len(names) >= usual
+    _warn_if_header_like(source, rows, usual, reading)
+    return None
+
+
+def _is_header(row: Row, below: Sequence[Row], named: int, least: int) -> bool:
+    names = _names(row)
+    if len(names) > 1 and names == [str(index) for index in range(len(names))]:
+        return True  # pandas' names for unnamed columns
+    if any(
+        parse_number(cell) is not None and (not below or holds_numbers(below, column))
+        for column, cell in enumerate(row.cells)
+    ):
+        return False
+    if named >= least:
+        return True
+    # A first pair with a label such as "n/a" must be reported, not lost as a header.
+    if any(not _is_short(name) or name_key(name) in _MISSING for name in names):
+        return False
+    if _is_above_values(row, below):
+        return True
+    hints = [any(map(_NOUNS.fullmatch, _words(name))) or "_" in name for name in names]
+    return len(names) > 1 and (named > 0 or all(hints)) and _is_above_sentences(row, below)
+
+
+def _warn_if_header_like(source: Source, rows: Sequence[Row], usual: int, reading: Reading) -> None:
+    index, row = next((index, row) for index, row in enumerate(rows) if len(_names(row)) >= usual)
+    names, below = _names(row), rows[index + 1 :]
+    all_words = all(parse_number(name) is None for name in names)
+    if all_words and below and (all(map(_is_short, names)) or _is_above_values(row, below)):
+        log.warning(
+            "%s, %s %d: taken as data. If it is a header, set %s.",
+            *(source.name, source.unit, row.line, reading.option("header_row", row.line)),
+        )
+
+
+def _is_above_values(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a word stands above a column of numbers, or of yes and no."""
+    return any(
+        holds_numbers(below, column) or (holds_flags(below, column) and parse_flag(cell) is None)
+        for column, cell in enumerate(row.cells)
+        if cell.strip()
+    )
+
+
+def _is_above_sentences(row: Row, below: Sequence[Row]) -> bool:
+    return any(
+        holds_phrases(below, column, words=max(3, len(cell.split()) + 1))
+        for column, cell in enumerate(row.cells)
+        if cell.strip()
+    )
+
+
+def _is_known(name: str, known: Collection[str]) -> bool:
+    return name_key(name) in known and parse_number(name) is None and name[-1] not in ".!"
+
+
+def _is_short(name: str) -> bool:
+    return len(name) <= 50 and len(name.split()) <= 3 and not name.strip().endswith((*".?!。？！",))
+
+
+def _names(row: Row) -> list[str]:
+    return [cell.strip() for cell in row.cells if cell.strip()]
+
+
+def _words(name: str) -> list[str]:
+    name = re.sub(r"\(.*?\)|['’]s\b", "", name[:100])
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())

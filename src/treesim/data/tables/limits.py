@@ -1,0 +1,28 @@
+"""Sizes past which a file is refused. All are well above real use."""
+
+from collections.abc import Sequence
+
+from treesim.errors import DataError
+
+MAX_TEXT_CHARACTERS = 100_000  # the parser's own limit
+MAX_ROW_BYTES = 10_000_000
+MAX_COLUMNS = 16_384  # as in Excel
+MAX_WORKBOOK_BYTES = 1_000_000_000  # unpacked
+
+
+def row_too_large(where: str, remedy: str = "Shorten it or delete it.") -> DataError:
+    return DataError(f"{where}: this row is over the limit of {MAX_ROW_BYTES:,} bytes. {remedy}")
+
+
+def is_too_large(cells: Sequence[str]) -> bool:
+    # Encoding is needed only near the limit: a character takes four bytes at most.
+    return 4 * sum(map(len, cells)) > MAX_ROW_BYTES and (
+        sum(len(cell.encode()) for cell in cells) > MAX_ROW_BYTES
+    )
+
+
+def check_width(width: int, where: str) -> None:
+    if width > MAX_COLUMNS:
+        raise DataError(
+            f"{where}: over the limit of {MAX_COLUMNS:,} columns. Keep only those you need."
+        )
