@@ -1,5 +1,6 @@
 """Saving and loading a Scorer."""
 
+import json
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -17,10 +18,25 @@ from treesim.scorer.scorer import Scorer
 LIBRARIES = ("treesim", "torch", "spacy", "numpy", "scikit-learn", "transformers")
 
 
-def save_scorer(scorer: Scorer, folder: Path) -> None:
-    is_model = (folder / model_folder.INDEX).is_file()
-    if folder.exists() and not is_model and (folder.is_file() or any(folder.iterdir())):
+def check_replaceable(folder: Path) -> None:
+    """Saving replaces the whole folder, so it must hold nothing but an earlier model."""
+    if folder.is_file():
         raise ModelError(f"{folder} holds something that is no model. Name a new folder.")
+    try:
+        index = json.loads((folder / model_folder.INDEX).read_text(encoding="utf-8"))
+        own = {Path(name) for name in (model_folder.INDEX, *index["checksums"])}
+    except (OSError, ValueError, KeyError, TypeError):
+        own = set()
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder)
+        if not own or not (path.is_dir() or name in own or path.name == ".DS_Store"):
+            raise ModelError(
+                f"{folder} holds something that is no model ({name}). Name a new folder."
+            )
+
+
+def save_scorer(scorer: Scorer, folder: Path) -> None:
+    check_replaceable(folder)
     with atomic_folder(folder) as draft:
         for name, family in scorer.families.items():
             _save_part(family, draft / "features" / name)
@@ -37,6 +53,7 @@ def save_scorer(scorer: Scorer, folder: Path) -> None:
             "learner": describe_learner(scorer.learner),
             "calibration": asdict(scorer.calibration),
             "calibrated": scorer.calibrated,
+            "cutoff": scorer.cutoff,
         }
         model_folder.write_index(draft, index)
 
@@ -61,6 +78,7 @@ def load_scorer(path: str | Path, cache_parses: bool = False) -> Scorer:
         calibrated=index["calibrated"],
         training_hashes=model_folder.read_pair_hashes(folder),
         cache_parses=cache_parses,
+        cutoff=index.get("cutoff"),
     )
 
 

@@ -1,0 +1,103 @@
+"""What `treesim fit` prints."""
+
+import math
+import shlex
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from treesim.reports.console import inert
+from treesim.resources.model_folder import SHIPPED
+from treesim.scorer.adaptation import Adaptation
+
+_HEADINGS = {
+    "pearson": "Pearson",
+    "spearman": "Spearman",
+    "mae": "Mean absolute error",
+    "auc": "Area under ROC",
+    "brier": "Brier error",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+}
+
+
+def adaptation_record(adaptation: Adaptation, folder: Path) -> dict[str, Any]:
+    """The report, ready for JSON."""
+    return {
+        "model": _as_model_option(folder),
+        "pairs": adaptation.pairs,
+        "seen": adaptation.seen,
+        "yes_no": adaptation.yes_no,
+        "scale": asdict(adaptation.scorer.scale),
+        "folds_by_text": adaptation.folds_by_text,
+        "before": _defined(adaptation.before),
+        "after": _defined(adaptation.after),
+        "helped": adaptation.helped,
+        "informative": adaptation.informative,
+        "positive_from": adaptation.positive_from,
+        "cutoff": adaptation.cutoff,
+        "precision": adaptation.precision,
+        "recall": adaptation.recall,
+    }
+
+
+def adaptation_text(adaptation: Adaptation, folder: Path) -> str:
+    width = max(map(len, _HEADINGS.values()))
+    lines = [
+        f"Cross-validated on {adaptation.pairs:,} pairs:",
+        "",
+        f"{'':<{width}}  {'Before':>8}  {'After':>8}",
+        *(
+            f"{_HEADINGS[name]:<{width}}  {_figure(before)}  {_figure(adaptation.after[name])}"
+            for name, before in adaptation.before.items()
+        ),
+        "",
+        *_findings(adaptation),
+        f"Saved. Use it with --model {inert(shlex.quote(_as_model_option(folder)))}",
+    ]
+    return "\n".join(lines)
+
+
+def _findings(adaptation: Adaptation) -> list[str]:
+    scale = adaptation.scorer.scale
+    scores = (
+        "the probability of yes" if adaptation.yes_no else f"from {scale.low:g} to {scale.high:g}"
+    )
+    lines = [
+        "Adapting helped."
+        if adaptation.helped
+        else "Adapting did not help: there is no gain clear of chance. "
+        "The saved model is the base model, only rescaled (Before)."
+    ]
+    if not adaptation.informative:
+        lines.append(
+            "The model does not clearly beat guessing the average label, so do not rely on it. "
+            "Check the columns and the labels, or label more pairs."
+        )
+    if not adaptation.folds_by_text:
+        lines.append(
+            "Too many pairs share texts to hold texts out, so the figures are for new pairs of "
+            "these texts. On new texts they may be worse."
+        )
+    lines.append(f"Its scores are {scores}.")
+    if adaptation.cutoff is not None:
+        match = "yes" if adaptation.yes_no else f"{adaptation.positive_from:g} or more"
+        lines.append(
+            f"Suggested cut-off: {adaptation.cutoff:.15g}. Of the pairs that reach it, "
+            f"{adaptation.precision:.0%} are labelled {match} (precision), and it finds "
+            f"{adaptation.recall:.0%} of those so labelled (recall)."
+        )
+    return lines
+
+
+def _as_model_option(folder: Path) -> str:
+    return f"./{folder}" if str(folder) in SHIPPED else str(folder)
+
+
+def _defined(figures: dict[str, float]) -> dict[str, float | None]:
+    return {name: value if math.isfinite(value) else None for name, value in figures.items()}
+
+
+def _figure(value: float) -> str:
+    return f"{value:8.3f}" if math.isfinite(value) else f"{'n/a':>8}"

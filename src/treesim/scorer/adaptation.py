@@ -1,0 +1,203 @@
+"""Adapting a trained model to a user's labels, and finding out whether that helped."""
+
+import logging
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import stats
+from sklearn.metrics import roc_auc_score
+
+from treesim.data.overlap import pair_hashes
+from treesim.data.pairs import Pair, Scale, gold_scores
+from treesim.errors import DataError
+from treesim.learners.corrected import Corrected, Correction, prior_scores
+from treesim.learners.learner import Examples
+from treesim.learners.recalibration import graded_calibration, yes_no_calibration
+from treesim.metrics.cutoffs import best_cutoff, precision_recall_f1
+from treesim.metrics.measures import mae, pearson, spearman
+from treesim.progress import track
+from treesim.scorer.grouping import group_pairs
+from treesim.scorer.scorer import Scorer
+
+log = logging.getLogger(__name__)
+
+SEED = 0
+# A gain counts if chance would give it less often than this, and if it is at least this share of
+# the labels' variance.
+CHANCE, LEAST_GAIN = 0.05, 0.005
+# Labels that fall as scores rise are refused when chance would do that less often than this.
+BACKWARDS_CHANCE = 0.001
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """Pairs with `gold` labels, and what the labels mean."""
+
+    pairs: Sequence[Pair]
+    scale: Scale
+    yes_no: bool
+    positive_from: float | None  # the lowest label of a match; None if too few are on one side
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """A model fitted to labelled pairs. Every figure is from pairs held out of that fitting."""
+
+    scorer: Scorer  # the adapted model if that helped, and otherwise the base model rescaled
+    helped: bool
+    informative: bool  # `scorer` beats always guessing the mean label
+    before: dict[str, float]  # the base model, rescaled
+    after: dict[str, float]  # the adapted model
+    pairs: int
+    seen: int  # how many of them the base model was trained on
+    yes_no: bool
+    positive_from: float | None
+    folds_by_text: bool
+
+    @property
+    def cutoff(self) -> float | None:
+        return self.scorer.cutoff
+
+    @property
+    def precision(self) -> float | None:
+        return (self.after if self.helped else self.before).get("precision")
+
+    @property
+    def recall(self) -> float | None:
+        return (self.after if self.helped else self.before).get("recall")
+
+
+def adapt(base: Scorer, labelled: Labelled) -> Adaptation:
+    pairs, gold = labelled.pairs, gold_scores(labelled.pairs)
+    if seen := base.count_seen(pairs):
+        log.warning(
+            "The model %s was trained on %d of these %d pairs, so it does better on them than it "
+            "will on new ones. The figures, intervals and cut-off may be too hopeful.",
+            base.name,
+            seen,
+            len(pairs),
+        )
+    features = base.feature_matrix(pairs)
+    base_scores = base.finish(base.learner.predict(features), pairs)[:, 0]
+    _refuse_backwards(base_scores, gold)
+
+    upper = gold == 1 if labelled.yes_no else stats.rankdata(gold, "ordinal") > len(gold) / 2
+    grouping = group_pairs(pairs, upper, SEED)
+    fitter = _Fitter(base, labelled, Examples(features, gold, grouping.folds))
+    rescaled, adapted = fitter.validate(correct=False), fitter.validate(correct=True)
+    # Rescaling changes no order, so the base model's own scores show how it ranks.
+    before = _figures(base_scores, *rescaled, labelled)
+    after = _figures(adapted[0], *adapted, labelled)
+
+    ranking = "auc" if labelled.yes_no else "pearson"
+    ranks_better = np.nan_to_num(after[ranking]) > np.nan_to_num(before[ranking])
+    helped = bool(ranks_better) and clearly_better(adapted[0], rescaled[0], gold, grouping.groups)
+    kept, guess = (adapted if helped else rescaled)[0], np.full(len(gold), gold.mean())
+    scorer = replace(
+        fitter.fit(np.arange(len(gold)), correct=helped)[0],
+        name=f"{base.name.removesuffix('-adapted')}-adapted",
+        training_hashes=np.union1d(base.training_hashes, pair_hashes(pairs)),
+    )
+    return Adaptation(
+        scorer=scorer,
+        helped=helped,
+        informative=clearly_better(kept, guess, gold, grouping.groups),
+        before=before,
+        after=after,
+        pairs=len(pairs),
+        seen=seen,
+        yes_no=labelled.yes_no,
+        positive_from=labelled.positive_from,
+        folds_by_text=grouping.by_text,
+    )
+
+
+def clearly_better(
+    scores: np.ndarray, rival: np.ndarray, gold: np.ndarray, groups: np.ndarray
+) -> bool:
+    """Whether `scores` have less squared error, by a paired t-test on groups of related pairs."""
+    gains = (rival - gold) ** 2 - (scores - gold) ** 2
+    if gains.mean() < LEAST_GAIN * gold.var():
+        return False
+    count = len(np.unique(groups))
+    spread = np.linalg.norm(np.bincount(groups, weights=gains - gains.mean()))
+    error = spread * math.sqrt(count / (count - 1)) / len(gains)
+    return bool(gains.mean() > stats.t.isf(CHANCE, count - 1) * error)
+
+
+class _Fitter:
+    """Fits whole models, cut-off and all, to subsets of the labelled pairs."""
+
+    def __init__(self, base: Scorer, labelled: Labelled, examples: Examples) -> None:
+        self.base, self.labelled, self.examples = base, labelled, examples
+        # A probability is a curve of its own. On top of another, it would flatten the ends twice.
+        self.curve = None if labelled.yes_no else base.calibration
+        self.prior = prior_scores(base.learner, self.curve, examples.features)
+
+    def fit(self, rows: np.ndarray, correct: bool) -> tuple[Scorer, Correction]:
+        labelled, examples, prior = self.labelled, self.examples.select(rows), self.prior[rows]
+        correction, held_out = (
+            Correction.kernel(prior, examples, SEED)
+            if correct
+            else Correction.line(prior, examples)
+        )
+        scorer = replace(
+            self.base,
+            scale=labelled.scale,
+            learner=Corrected.around(self.base.learner, self.curve, correction),
+            calibration=yes_no_calibration(held_out, examples.gold)
+            if labelled.yes_no
+            else graded_calibration(held_out, examples.gold, labelled.scale),
+            cutoff=None,
+        )
+        if labelled.positive_from is not None:
+            matches = examples.gold >= labelled.positive_from
+            scorer.cutoff = best_cutoff(self._finish(scorer, held_out, rows), matches)
+        return scorer, correction
+
+    def validate(self, correct: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Each pair's score, and whether it reaches the cut-off, by a model that never saw it."""
+        scores, chosen = np.empty(len(self.prior)), np.zeros(len(self.prior), bool)
+        for others, fold in track(list(self.examples.splits()), "Cross-validating"):
+            scorer, correction = self.fit(others, correct)
+            raw = correction.predict(self.prior[fold], self.examples.features[fold])
+            scores[fold] = self._finish(scorer, raw, fold)
+            if scorer.cutoff is not None:
+                chosen[fold] = scores[fold] >= scorer.cutoff
+        return scores, chosen
+
+    def _finish(self, scorer: Scorer, raw: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return scorer.finish(raw, [self.labelled.pairs[row] for row in rows])[:, 0]
+
+
+def _figures(
+    ranked: np.ndarray, scores: np.ndarray, chosen: np.ndarray, labelled: Labelled
+) -> dict[str, float]:
+    gold = gold_scores(labelled.pairs)
+    if labelled.yes_no:
+        brier = float(np.mean((scores - gold) ** 2))
+        figures = {"auc": float(roc_auc_score(gold, ranked)), "brier": brier}
+    else:
+        figures = {"pearson": pearson(ranked, gold), "spearman": spearman(ranked, gold)}
+        figures["mae"] = mae(scores, gold)
+    if labelled.positive_from is not None:
+        decisions = precision_recall_f1(chosen, gold >= labelled.positive_from)
+        figures.update(zip(("precision", "recall", "f1"), decisions, strict=True))
+    return figures
+
+
+def _refuse_backwards(scores: np.ndarray, gold: np.ndarray) -> None:
+    if np.ptp(scores) == 0:
+        raise DataError(
+            "The model gives all these pairs the same score, so there is nothing to adapt. "
+            "Check that the two texts of a pair come from different columns."
+        )
+    test = stats.spearmanr(scores, gold, alternative="less")
+    if test.pvalue < BACKWARDS_CHANCE:
+        raise DataError(
+            "The labels run backwards: the more alike two texts are, the lower their label "
+            f"(Spearman {test.statistic:.2f}). Reverse them, so that a higher number, or yes, "
+            "means more alike."
+        )
