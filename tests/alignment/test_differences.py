@@ -25,6 +25,8 @@ CASES = {
         He did not promise to stay. | He promised not to stay.
         Ann sang but Joe did not dance. | Ann did not sing but Joe danced.
         Bulb A is in a closed path. | Bulb A is not in a closed path.
+        Oil is less dense than vinegar. | Oil is not less dense than vinegar.
+        The board rejected the offer. | The board did not reject the offer.
     """,
     "number": """
         She baked a dozen rolls. | She baked 20 rolls.
@@ -78,6 +80,7 @@ CASES = {
         The vaccine may cause fever. | The vaccine causes fever.
         You have to book a seat. | You can book a seat.""",
     "": """
+        When water freezes, it expands. | Water expands when it freezes.
         He is not happy. | He is unhappy.
         The task is not impossible. | The task is possible.
         The plant is not alive. | The plant is dead.

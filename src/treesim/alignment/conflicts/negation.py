@@ -45,6 +45,9 @@ def find_negations(comparison: Comparison) -> None:
     for side in cues:
         _cancel_opposites(comparison, side, cues[side])
         _cancel_doubles(side, cues[side])
+    for side, other in comparison.directions:
+        # A word that both sentences have cannot stand for a negation that only one has.
+        cues[side] = [cue for cue in cues[side] if cue.firm or not _repeated(side, cue, other)]
     _match(comparison, cues, firm_only=False)
     for side, other in comparison.directions:
         # A negation of unaligned words may well be the other sentence's way of saying it.
@@ -56,6 +59,10 @@ def find_negations(comparison: Comparison) -> None:
             comparison.report(
                 "negation", description, side, [cue.token, focus], side.across([focus])
             )
+
+
+def _repeated(side: Side, cue: Cue, other: Side) -> bool:
+    return side.lemmas[cue.token] in (other.lemmas[token] for token in side.across([cue.token]))
 
 
 def _cues(side: Side) -> list[Cue]:

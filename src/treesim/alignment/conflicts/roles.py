@@ -32,6 +32,7 @@ _CONVERSES = word_set(
 _RESULTS = word_set("so therefore thus hence consequently")
 _ORDERING = {"if": "if", "before": "before", "after": "after", "because": "cause", "since": "cause"}
 _PRONOUNS = {"me": "i", "him": "he", "her": "she", "us": "we", "them": "they"}
+_THIRD_PERSON = word_set("it he him she her they them")
 
 Slot = tuple[int, str]  # the word that gives a role, and the role
 
@@ -142,7 +143,8 @@ def _harmless(comparison: Comparison, before: Slot, after: Slot, moved: tuple[in
     """Whether a trade of places keeps the meaning, through a symmetric or a converse predicate."""
     left, right = comparison.left, comparison.right
     if before[0] != after[0]:
-        return False
+        # Across clauses, a pronoun and a noun are most often one thing: "when ice warms, it melts".
+        return sum(left.words[token] in _THIRD_PERSON for token in moved) == 1
     verb, roles = before[0], {before[1], after[1]}
     predicate = {verb, *left.dependents(verb, ("acomp", "attr", "advmod", "prep", "xcomp"))}
     for token in moved:
