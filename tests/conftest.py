@@ -116,6 +116,29 @@ def browser(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def comparison_of():
+    """Build a comparison by hand. By default, its tokens are the texts' words."""
+    from treesim.data.pairs import STS_SCALE
+    from treesim.scorer.explanation import Explanation
+    from treesim.tasks.compare import Comparison
+
+    def build(first, second, scale=STS_SCALE, cutoff=None, model="mine", **fields):
+        usual = {
+            "score": 2.0,
+            "interval": (1.0, 3.5),
+            "base": 3.0,
+            "contributions": {"alignment": 0.5, "calibration": 0.25, "nli": -1.75},
+            "tokens": (tuple(first.split()), tuple(second.split())),
+            "alignment": set(),
+            "differences": [],
+            "flags": [],
+        }
+        return Comparison(first, second, model, scale, Explanation(**usual | fields), cutoff)
+
+    return build
+
+
+@pytest.fixture(scope="session")
 def train(command):
     """Train with a small Tree-LSTM into `folder`, and return its metrics."""
 

@@ -1,6 +1,9 @@
-"""Sentence similarity on the human scale."""
+"""Sentence similarity on the human scale.
 
-from collections.abc import Sequence
+Each function imports its work when it is called, so that `import treesim` stays quick.
+"""
+
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -8,16 +11,122 @@ from treesim.errors import TreesimError
 
 if TYPE_CHECKING:
     from treesim.scorer.scorer import Scorer
+    from treesim.tasks.compare import Comparison
+    from treesim.tasks.dedupe import Group
+    from treesim.tasks.fit import Adaptation
+    from treesim.tasks.rank import Match
 
-__all__ = ["TreesimError", "align", "load", "tokenise"]
+    Model = str | Path | Scorer
+
+__all__ = [
+    "TreesimError",
+    "align",
+    "compare",
+    "dedupe",
+    "fit",
+    "load",
+    "rank",
+    "score_file",
+    "tokenise",
+]
 
 
 def load(model: str | Path = "best") -> "Scorer":
     """Open a shipped model (`best`, `fast` or `multilingual`), or the folder of a trained one."""
-    # Imported here so that `import treesim` stays quick.
     from treesim.scorer.storage import load_scorer
 
     return load_scorer(model)
+
+
+def compare(first: str, second: str, *, model: "Model" = "best") -> "Comparison":
+    """The score of two texts with its meaning and reasons, ready for JSON or HTML."""
+    from treesim.tasks.compare import compare
+
+    return compare(first, second, _scorer(model))
+
+
+def score_file(
+    source: str | Path | tuple[str | Path, str | Path],
+    output: str | Path | None = None,
+    *,
+    model: "Model" = "best",
+    columns: Sequence[str] | None = None,
+    interval: bool = False,
+    reasons: bool = False,
+    coverage: bool = False,
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    header_row: int | None = None,
+    raw_cells: bool = False,
+    overwrite: bool = False,
+) -> None:
+    """Write a table, or two line-aligned files, to `output` with the column `similarity` added.
+
+    `columns` names a text and one or more references. Without `output`, the table is printed.
+    """
+    from treesim.data.tables.table import Reading
+    from treesim.tasks.files import Destination, score_file
+    from treesim.tasks.score import Extras
+
+    score_file(
+        source,
+        Reading(sheet, delimiter, encoding, header_row),
+        columns,
+        lambda: _scorer(model),
+        Extras(interval, reasons, coverage),
+        Destination(None if output is None else Path(output).expanduser(), overwrite, raw_cells),
+    )
+
+
+def rank(
+    queries: Iterable[str],
+    collection: Iterable[str],
+    *,
+    model: "Model" = "best",
+    top: int = 5,
+    floor: float | None = None,
+    candidates: int | None = None,
+) -> "list[list[Match]]":
+    """For each query, its `top` matches that score at least `floor`, the best first.
+
+    The model scores only the `candidates` closest by vector: 20 by default, or twice `top`.
+    """
+    from treesim.tasks.rank import Ranking
+
+    return Ranking(top, floor, candidates).run(queries, collection, _scorer(model))
+
+
+def dedupe(
+    texts: Iterable[str],
+    *,
+    model: "Model" = "best",
+    threshold: float | None = None,
+    candidates: int | None = None,
+) -> "list[Group]":
+    """Put each text that is not empty in one group, with those that say the same.
+
+    A text joins the earlier representative that it scores highest with, from `threshold` on:
+    by default 4 of 5, or the cut-off that `fit` chose. It is scored with its `candidates` closest
+    texts by vector, 20 by default.
+    """
+    from treesim.tasks.dedupe import Grouping
+
+    return Grouping(threshold, candidates).run(texts, _scorer(model))
+
+
+def fit(
+    pairs: Iterable[Sequence[str]],
+    labels: Iterable[float | bool | str],
+    *,
+    model: "Model" = "best",
+    scale: tuple[float, float] | None = None,
+    positive_from: float | None = None,
+) -> "Adaptation":
+    """Adapt a model to labelled pairs, on any scale or yes/no, and cross-validate the gain."""
+    from treesim.tasks.fit import fit
+
+    return fit(pairs, labels, _scorer(model), scale=scale, positive_from=positive_from)
 
 
 def align(
@@ -41,3 +150,7 @@ def tokenise(text: str) -> list[str]:
     from treesim.alignment import texts
 
     return texts.tokenise(text)
+
+
+def _scorer(model: "Model") -> "Scorer":
+    return load(model) if isinstance(model, str | Path) else model

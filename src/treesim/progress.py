@@ -31,6 +31,15 @@ def job_bar(description: str, total: int, unit: str) -> Iterator[tqdm]:
 
 
 def _style() -> dict[str, Any]:
-    # A log file gets a line now and then instead of an animation.
-    interval = 0.2 if sys.stderr.isatty() else 20.0
-    return {"leave": False, "delay": 2.0, "mininterval": interval, "miniters": 1}
+    style = {"leave": False, "delay": 2.0, "miniters": 1}
+    if sys.stderr.isatty():
+        return style | {"mininterval": 0.2}
+    return style | {"mininterval": 20.0, "file": _Lines()}
+
+
+class _Lines:
+    """A log file gets a line now and then instead of an animation."""
+
+    def write(self, text: str) -> None:
+        if line := text.strip():
+            print(line, file=sys.stderr, flush=True)

@@ -5,6 +5,10 @@ from typing import Annotated
 
 import typer
 
+from treesim.cli.compare import compare
+from treesim.cli.fit import fit
+from treesim.cli.tables import dedupe, rank, score
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 # Hydra reads these commands' arguments, --help included.
 _FOR_HYDRA = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
@@ -13,6 +17,13 @@ _FOR_HYDRA = {"allow_extra_args": True, "ignore_unknown_options": True, "help_op
 @app.callback()
 def treesim() -> None:
     """Score how alike two sentences are in meaning."""
+
+
+app.command()(compare)
+app.command()(score)
+app.command()(rank)
+app.command()(dedupe)
+app.command()(fit)
 
 
 @app.command(context_settings=_FOR_HYDRA)

@@ -1,0 +1,94 @@
+"""How `score` and `dedupe` scale, and what the shortlist misses.
+
+python benchmarks/spreadsheets.py score|dedupe|shortlist [--model fast] [--rows N]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import chain, combinations
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from runs import print_table
+
+import treesim
+from treesim.data import pools
+from treesim.data.benchmarks import load_benchmark
+from treesim.tasks.dedupe import shortlist
+from treesim.tasks.journal import NO_JOURNAL
+from treesim.tasks.shortlist import CANDIDATES
+from treesim.tasks.texts import distinct_texts
+
+
+def sentences(count: int) -> list[str]:
+    """Distinct English sentences: those of STS 2012-15, rich in paraphrases, then the pools'."""
+    paired = (
+        text for pair in load_benchmark("sts2016").train for text in (pair.first, pair.second)
+    )
+    texts = list(distinct_texts(chain(paired, pools.monolingual("en"))))[:count]
+    return [texts[row] for row in np.random.default_rng(0).permutation(len(texts))]
+
+
+def run(command: str, table: pd.DataFrame, model: str) -> tuple[list[str], pd.DataFrame]:
+    """The size, time and peak memory of one whole command, and its output."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = Path(folder, "in.csv"), Path(folder, "out.csv")
+        table.to_csv(source, index=False)
+        program = Path(sys.executable).with_name("treesim")
+        start = time.perf_counter()
+        process = subprocess.Popen([program, command, source, "-o", output, "--model", model])
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"treesim {command} failed")
+        seconds, megabytes = time.perf_counter() - start, usage.ru_maxrss / 1024
+        return [f"{len(table):,}", f"{seconds:.0f}", f"{megabytes:,.0f}"], pd.read_csv(output)
+
+
+def score(model: str, rows: int = 100_000) -> None:
+    texts, random = np.array(sentences(40_000), object), np.random.default_rng(0)
+    table = pd.DataFrame({side: random.choice(texts, rows) for side in ("first", "second")})
+    # A number of its own in each row keeps the vocabulary growing, as in real files.
+    table["first"] += [f" #{row}" for row in range(rows)]
+    results = [run("score", table[:size], model)[0] for size in (rows // 10, rows)]
+    print_table(f"score, with {model}", ["Rows", "Seconds", "Peak MB"], results)
+
+
+def dedupe(model: str, rows: int = 50_000) -> None:
+    cost, output = run("dedupe", pd.DataFrame({"text": sentences(rows)}), model)
+    headings = ["Rows", "Seconds", "Peak MB", "Groups"]
+    print_table(f"dedupe, with {model}", headings, [[*cost, f"{output.group.nunique():,}"]])
+
+
+def recall(model: str, rows: int = 300) -> None:
+    scorer, results = treesim.load(model).remembering(rows), []
+    # SICK's neighbouring pairs are variations of one scene, which crowds a shortlist.
+    for name, step in ("sts2016", 6), ("sick", 1):
+        pairs = load_benchmark(name).test[::step]
+        texts = list(distinct_texts(text for pair in pairs for text in (pair.first, pair.second)))
+        texts = texts[:rows]
+        everything = list(combinations(range(len(texts)), 2))
+        scores = scorer.score([(texts[i], texts[j]) for i, j in everything])
+        wanted = {pair for pair, value in zip(everything, scores, strict=True) if value >= 4}
+        kept = set(shortlist(texts, scorer, 4, CANDIDATES, NO_JOURNAL))
+        results.append([name, *map(len, (texts, everything, kept, wanted, wanted & kept))])
+    headings = ["Texts from", "Rows", "Pairs", "Shortlisted", "Scoring 4 or more", "Of those, kept"]
+    print_table(f"The shortlist, with {model}", headings, results)
+
+
+def main() -> None:
+    measures = {"score": score, "dedupe": dedupe, "shortlist": recall}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("measure", choices=measures)
+    parser.add_argument("--model", default="fast")
+    parser.add_argument("--rows", type=int)
+    arguments = parser.parse_args()
+    measures[arguments.measure](arguments.model, *filter(None, [arguments.rows]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,170 @@
+"""The commands that work through a table: score, rank and dedupe."""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+import treesim
+from treesim.cli import options
+from treesim.errors import ConfigError
+from treesim.reports.console import clean_exit, show_messages
+
+_FORMATS = "CSV, TSV, XLSX, JSON Lines or Parquet"
+_COLLECTION = "Reading the collection"
+
+Candidates = Annotated[
+    int | None,
+    typer.Option(min=1, help="How many of a text's closest others are scored. By default 20."),
+]
+
+
+def score(
+    files: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FILE [FILE]",
+            help=f"A {_FORMATS} file, - for standard input, or two files with a text a line.",
+        ),
+    ],
+    output: options.Output = None,
+    model: options.Model = "best",
+    columns: Annotated[
+        tuple[str, str] | None,
+        typer.Option(
+            metavar="TEXT REFERENCE...",
+            help="By name, or by position from 1. Of several references, the best counts.",
+        ),
+    ] = None,
+    interval: Annotated[
+        bool, typer.Option("--interval", help="Add the range that holds 90% of human scores.")
+    ] = False,
+    reasons: Annotated[
+        bool, typer.Option("--reasons", help="Add the differences, and reasons for doubt.")
+    ] = False,
+    coverage: Annotated[
+        bool, typer.Option("--coverage", help="Add each text's share of words found in the other.")
+    ] = False,
+    overwrite: options.Overwrite = False,
+    raw_cells: options.RawCells = False,
+    sheet: options.Sheet = None,
+    delimiter: options.Delimiter = None,
+    encoding: options.Encoding = None,
+    header_row: options.HeaderRow = None,
+) -> None:
+    """Add the column `similarity` to a table of pairs.
+
+    Example: treesim score answers.xlsx --columns answer reference -o graded.xlsx
+    """
+    show_messages()
+    with clean_exit():
+        # An option takes a fixed number of words, so further references arrive among the files.
+        files, names = (files[:1], [*columns, *files[1:]]) if columns else (files, None)
+        if len(files) > 2:
+            raise ConfigError("Give one table, or two line-aligned text files.")
+        treesim.score_file(
+            files[0] if len(files) == 1 else (files[0], files[1]),
+            output,
+            model=model,
+            columns=names,
+            interval=interval,
+            reasons=reasons,
+            coverage=coverage,
+            sheet=sheet,
+            delimiter=delimiter,
+            encoding=encoding,
+            header_row=header_row,
+            raw_cells=raw_cells,
+            overwrite=overwrite,
+        )
+
+
+def rank(
+    queries: Annotated[
+        str, typer.Argument(help=f"A {_FORMATS} file, a .txt list, or - for standard input.")
+    ],
+    collection: Annotated[str, typer.Argument(help="The same, or a TMX translation memory.")],
+    output: options.Output = None,
+    model: options.Model = "best",
+    top: Annotated[int, typer.Option("--top", "-k", min=1, help="Matches for each query.")] = 5,
+    floor: Annotated[float | None, typer.Option(help="The lowest score that is listed.")] = None,
+    column: Annotated[str | None, typer.Option(help="The queries' column.")] = None,
+    collection_column: Annotated[
+        str | None, typer.Option(help="The column to search, or a TMX language code.")
+    ] = None,
+    candidates: Candidates = None,
+    overwrite: options.Overwrite = False,
+    raw_cells: options.RawCells = False,
+    sheet: options.Sheet = None,
+    delimiter: options.Delimiter = None,
+    encoding: options.Encoding = None,
+    header_row: options.HeaderRow = None,
+    collection_sheet: Annotated[str | None, typer.Option(rich_help_panel=_COLLECTION)] = None,
+    collection_delimiter: Annotated[str | None, typer.Option(rich_help_panel=_COLLECTION)] = None,
+    collection_encoding: Annotated[str | None, typer.Option(rich_help_panel=_COLLECTION)] = None,
+    collection_header_row: Annotated[
+        int | None, typer.Option(min=0, rich_help_panel=_COLLECTION)
+    ] = None,
+) -> None:
+    """Find each query's best matches in a collection.
+
+    Example: treesim rank new.txt memory.tmx --top 3 --floor 3 -o matches.xlsx
+    """
+    show_messages()
+    with clean_exit():
+        from treesim.data.tables.table import Reading
+        from treesim.tasks.files import CollectionReading, Destination, TextFile, rank_files
+        from treesim.tasks.rank import Ranking
+
+        if queries == collection == "-":
+            raise ConfigError("Standard input can be only one of the two files. Name the other.")
+        second = collection_sheet, collection_delimiter, collection_encoding, collection_header_row
+        rank_files(
+            TextFile(queries, Reading(sheet, delimiter, encoding, header_row), column),
+            TextFile(
+                collection,
+                CollectionReading(*second),
+                collection_column,
+                "--collection-column",
+            ),
+            Ranking(top, floor, candidates),
+            partial(treesim.load, model),
+            Destination(output, overwrite, raw_cells),
+        )
+
+
+def dedupe(
+    file: Annotated[
+        str, typer.Argument(help=f"A {_FORMATS} file, a .txt list, or - for standard input.")
+    ],
+    output: options.Output = None,
+    model: options.Model = "best",
+    column: Annotated[str | None, typer.Option(help="By name, or by position from 1.")] = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(help="The score that joins a group. By default 4 of 5, or a fitted cut-off."),
+    ] = None,
+    candidates: Candidates = None,
+    overwrite: options.Overwrite = False,
+    raw_cells: options.RawCells = False,
+    sheet: options.Sheet = None,
+    delimiter: options.Delimiter = None,
+    encoding: options.Encoding = None,
+    header_row: options.HeaderRow = None,
+) -> None:
+    """Group the rows that say the same.
+
+    Example: treesim dedupe faq.csv --column question -o groups.csv
+    """
+    show_messages()
+    with clean_exit():
+        from treesim.data.tables.table import Reading
+        from treesim.tasks.dedupe import Grouping
+        from treesim.tasks.files import Destination, TextFile, dedupe_file
+
+        dedupe_file(
+            TextFile(file, Reading(sheet, delimiter, encoding, header_row), column),
+            Grouping(threshold, candidates),
+            partial(treesim.load, model),
+            Destination(output, overwrite, raw_cells),
+        )

@@ -1,0 +1,60 @@
+"""Scoring many pairs a batch at a time, with progress and a journal."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import TypeVar
+
+import numpy as np
+
+from treesim.features.pretrained import EntailmentLogits
+from treesim.progress import job_bar
+from treesim.scorer.scorer import Scorer
+from treesim.tasks.journal import Journal
+
+log = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+
+# Pairs scored at once. It is also the most work that an interruption can lose.
+BATCH = 500
+# With an NLI model, this many pairs take about an hour on two cores.
+SLOW_PAIRS = 50_000
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def warn_if_slow(scorer: Scorer, pairs: int) -> None:
+    costly = any(isinstance(family, EntailmentLogits) for family in scorer.families.values())
+    if costly and pairs >= SLOW_PAIRS:
+        log.warning(
+            "%s pairs can take hours with the model %s. `--model fast` is many times quicker, "
+            "and less accurate.",
+            *(f"{pairs:,}", scorer.name),
+        )
+
+
+def score_positions(
+    scorer: Scorer,
+    first: Sequence[str],
+    second: Sequence[str],
+    positions: Sequence[tuple[int, int]],
+    journal: Journal,
+) -> list[float]:
+    """The score of `first[i]` and `second[j]`, for each (i, j)."""
+
+    def score(pairs: list[tuple[str, str]]) -> bytes:
+        return scorer.score(pairs).tobytes()
+
+    scores: list[float] = []
+    with job_bar("Scoring the shortlist", len(positions), "pairs") as bar:
+        for batch in batched(positions, BATCH):
+            pairs = [(first[i], second[j]) for i, j in batch]
+            scores += np.frombuffer(journal.keep(pairs, partial(score, pairs))).tolist()
+            bar.update(len(batch))
+    return scores

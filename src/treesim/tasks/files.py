@@ -1,0 +1,132 @@
+"""Score, rank and dedupe from file to file. Every input is checked before a model is loaded."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from treesim.data.columns import KNOWN_NAMES, check_texts, text_column, text_columns
+from treesim.data.tables.reading import open_table
+from treesim.data.tables.table import Reading, Table
+from treesim.data.tables.writing import check_output, write_extended, write_new
+from treesim.scorer.scorer import Scorer
+from treesim.tasks.dedupe import Grouping
+from treesim.tasks.journal import journal_for
+from treesim.tasks.rank import Ranking
+from treesim.tasks.score import DIGITS, Extras, RowScorer, column_name
+
+log = logging.getLogger(__name__)
+
+Cell = str | float | None
+
+
+@dataclass(frozen=True)
+class Destination:
+    path: Path | None  # None: standard output
+    overwrite: bool
+    raw_cells: bool
+
+    def check(self, *tables: Table) -> None:
+        check_output(self.path, [path for table in tables for path in table.paths], self.overwrite)
+
+
+class CollectionReading(Reading):
+    def option(self, name: str, value: object) -> str:
+        return super().option(f"collection_{name}", value)
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A table with one column of texts."""
+
+    path: str | Path
+    reading: Reading
+    column: str | None
+    option: str = "--column"
+
+    @contextmanager
+    def open(self) -> Iterator[tuple[Table, list[str]]]:
+        names = [self.column] if self.column else []
+        with open_table(self.path, self.reading, names, one_column=True) as table:
+            column = text_column(table, self.column, self.option)
+            check_texts(table, [column])
+            yield table, [row.cells[column] for row in table.rows()]
+
+
+def score_file(
+    source: str | Path | tuple[str | Path, str | Path],
+    reading: Reading,
+    columns: Sequence[str] | None,
+    load: Callable[[], Scorer],
+    extras: Extras,
+    destination: Destination,
+) -> None:
+    with open_table(source, reading, KNOWN_NAMES.union(map(str, columns or ()))) as table:
+        destination.check(table)
+        chosen = text_columns(table, columns)
+        check_texts(table, chosen)
+        RowScorer(table, chosen, load(), extras).write(destination.path, destination.raw_cells)
+    if destination.path:
+        log.info("Wrote %s rows to %s", f"{table.count:,}", destination.path)
+
+
+def rank_files(
+    queries: TextFile,
+    collection: TextFile,
+    ranking: Ranking,
+    load: Callable[[], Scorer],
+    destination: Destination,
+) -> None:
+    """One row for each match, with all columns of both files. A query with none keeps a row."""
+    with queries.open() as (asking, asked), collection.open() as (offering, offered):
+        destination.check(asking, offering)
+        if empty := sum(not text.strip() for text in offered):
+            log.warning("%s: %d rows have no text, and match nothing.", offering.name, empty)
+        scorer, items = load(), list(offering.rows())
+        with journal_for(destination.path, scorer) as journal:
+            results = ranking.run(asked, offered, scorer, journal)
+
+            def rows() -> Iterator[list[Cell]]:
+                for row, text, matches in zip(asking.rows(), asked, results, strict=True):
+                    for place, match in enumerate(matches, start=1):
+                        item, score = items[match.index], round(match.score, DIGITS)
+                        yield [*row.cells, place, score, *item.cells, item.line, None]
+                    if not matches:
+                        flag = "No match." if text.strip() else "Empty cell."
+                        yield [*row.cells, *[None] * (offering.width + 3), flag]
+
+            own, other = _names(asking, "query"), _names(offering, "text")
+            other = [f"match_{name}" for name in other]
+            names = [*own, "rank", "similarity", *other, "match_line", "flags"]
+            write_new(destination.path, asking, names, rows(), raw_cells=destination.raw_cells)
+    log.info("%d of %d queries have a match", sum(map(bool, results)), len(results))
+
+
+def dedupe_file(
+    source: TextFile, grouping: Grouping, load: Callable[[], Scorer], destination: Destination
+) -> None:
+    """Every row comes back, with its group."""
+    with source.open() as (table, texts):
+        destination.check(table)
+        scorer = load()
+        with journal_for(destination.path, scorer) as journal:
+            groups = grouping.run(texts, scorer, journal)
+            added: list[list[Cell]] = [[None, None, None, None, None, "Empty cell."]] * len(texts)
+            for number, group in enumerate(groups, start=1):
+                size, leader = len(group.members), texts[group.representative]
+                for row, score in zip(group.members, group.scores, strict=True):
+                    keep = "yes" if row == group.representative else "no"
+                    added[row] = [number, size, keep, leader, round(score, DIGITS), None]
+            names = ["group", "group_size", "is_representative", "representative", "similarity"]
+            names += [] if all(map(str.strip, texts)) else ["flags"]
+            cells = (each[: len(names)] for each in added)
+            write_extended(destination.path, table, names, cells, raw_cells=destination.raw_cells)
+    repeats = sum(len(group.members) - 1 for group in groups)
+    log.info("%d rows form %d groups: %d repeat an earlier row", len(texts), len(groups), repeats)
+
+
+def _names(table: Table, of_a_list: str) -> list[str]:
+    if table.width == 1 and not table.header:
+        return [of_a_list]
+    return [column_name(table, column) for column in range(table.width)]
