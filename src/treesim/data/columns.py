@@ -178,7 +178,8 @@ def _texts(table: Table, taken: Collection[int], most: int) -> list[int]:
     texts = [
         column
         for column in _candidates(table, taken)
-        if not (holds_numbers(rows, column) or holds_flags(rows, column))
+        if holds_phrases(rows, column, words=1)
+        and not (holds_numbers(rows, column) or holds_flags(rows, column))
         and (_name(table, column) not in _LABEL_NAMES or holds_phrases(rows, column, words=3))
     ]
     return [c for c in texts if holds_phrases(rows, c)] if len(texts) > most else texts

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from treesim.data.tables.table import Row
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_SIGNS = str.maketrans("\N{MINUS SIGN}－＋．，", "--+.,")
 _FLAGS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 
 
@@ -19,7 +20,7 @@ def name_key(name: str) -> str:
 
 def parse_number(cell: str) -> float | None:
     """The number in a cell, with a decimal point or comma, or None if it holds something else."""
-    cell = cell.strip().replace("\N{MINUS SIGN}", "-")
+    cell = cell.strip().translate(_SIGNS)
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 

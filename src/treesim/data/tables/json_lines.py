@@ -52,7 +52,8 @@ def _parse(text: str, where: str) -> dict[str, Any]:
         ) from error
     except (ValueError, RecursionError) as error:
         cause = error.msg if isinstance(error, json.JSONDecodeError) else "too long or too deep"
-        raise DataError(f"{where}: not JSON ({cause}). {remedy}") from error
+        cause = "the start of an array" if text.startswith("[") else cause
+        raise DataError(f"{where}: not JSON Lines ({cause}). {remedy}") from error
     if not isinstance(record, dict):
         raise DataError(f"{where}: not a JSON object. {remedy}")
     return record

@@ -170,6 +170,7 @@ def _survey(
         paths,
         header=None if names is None else [*names, *[""] * (width - len(names))],
         header_line=header.line if header else 0,
+        first_line=preview[0].line,
         width=width,
         count=count,
         preview=[row.with_width(width) for row in preview],
@@ -193,23 +194,29 @@ def _split_header(
             )
         return header, list(islice(filled, _PREVIEW_ROWS))
     rows = list(islice(filled, _PREVIEW_ROWS))
-    header = find_header(source, rows, known_names, reading) if rows else None
-    if header is None:
-        return None, rows
-    for title in rows[: rows.index(header)]:
+    if not rows:
+        return None, []
+    header, data = find_header(source, rows, known_names, reading)
+    for title in rows[: len(rows) - len(data) - (header is not None)]:
         log.warning(
-            "%s, %s %d: skipped as a title above the header. If it is not, set %s.",
-            *(source.name, source.unit, title.line, reading.option("header_row", "LINE")),
+            "%s, %s %d: skipped as a title. If it is data, set %s.",
+            *(source.name, source.unit, title.line, reading.option("header_row", 0)),
         )
-    return header, rows[rows.index(header) + 1 :]
+    return header, list(data)
 
 
 def _check_wide_row(source: Source, row: Row, width: int, reading: Reading) -> None:
     """A workbook may have a column without a name. In text, the cells may have shifted."""
+    if source.style.sheet is None and width == 1:
+        raise DataError(
+            f"{source.name} seems to have only one column, but line {row.line} has "
+            f"{len(row.cells)} cells. A pair needs two columns: if a character other than "
+            f"{source.style.delimiter!r} parts them, set {reading.option('delimiter', 'CHAR')}."
+        )
     if source.style.sheet is None:
         raise DataError(
             f"{source.name}, line {row.line}: {len(row.cells)} cells where the table has {width} "
             f"columns. Put double quotes around a cell that holds {source.style.delimiter!r}. If "
-            f"the table was misread, set {reading.option('delimiter', 'CHARACTER')} or "
+            f"the table was misread, set {reading.option('delimiter', 'CHAR')} or "
             f"{reading.option('header_row', 'LINE')}."
         )

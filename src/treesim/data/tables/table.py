@@ -80,6 +80,7 @@ class Table:
     paths: Sequence[Path]  # none for standard input
     header: Sequence[str] | None
     header_line: int  # 0 if no row of the file is a header
+    first_line: int  # of data; titles and the header are above it
     width: int
     count: int  # rows of data; at least one
     preview: Sequence[Row]  # the first few hundred of them
@@ -94,7 +95,7 @@ class Table:
         return (row.with_width(self.width) for row in self.source.scan() if self.is_data(row))
 
     def is_data(self, row: Row) -> bool:
-        return row.line > self.header_line and not row.is_empty
+        return row.line >= self.first_line and not row.is_empty
 
     def where(self, line: int) -> str:
         """A row's place, for messages."""

@@ -34,7 +34,13 @@ class TextFile:
     def lines(self) -> Iterator[str]:
         """Each line with its own ending."""
         for number, line in enumerate(self.unchecked_lines(), start=1):
-            if "\0" in line or (not line.isascii() and _UNDECODED.search(line)):
+            if "\0" in line:
+                raise DataError(
+                    f"{self.name}, line {number}: holds a zero byte (NUL), which text never does. "
+                    f"Delete it, or set {self.reading.option('encoding', 'utf-16-le')} if that is "
+                    "the file's encoding."
+                )
+            if not line.isascii() and _UNDECODED.search(line):
                 raise self.undecodable(number)
             # Files that were joined end to end have a mark at each seam.
             yield line.lstrip("\ufeff")
@@ -90,7 +96,7 @@ def _utf8_or_windows(utf8: TextFile) -> TextFile:
     first_fault, example, is_western = 0, "", True
     for number, line in enumerate(utf8.unchecked_lines(), start=1):
         if "\0" in line:
-            raise utf8.undecodable(number)
+            return utf8  # no text at all, as reading it will report
         if line.isascii():
             continue
         faulty = [word for word in re.split(r"[\s,;]", line) if _UNDECODED.search(word)]

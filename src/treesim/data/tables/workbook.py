@@ -45,9 +45,9 @@ _NOTES = {
 
 
 def read_workbook(path: Path, name: str, reading: Reading, cleanup: ExitStack) -> Source:
-    with _damage_reported(name), warnings.catch_warnings(action="ignore"):
-        book = _Book(cleanup.enter_context(path.open("rb")), name, cleanup)
+    book = _open(path, name, cleanup)
     sheet = _choose_sheet(book, reading)
+    book.unreported = sheet
     place = f"{name}, sheet {sheet!r}" if len(book.parts) > 1 else name
     style = Style(
         ".xlsx",
@@ -57,6 +57,17 @@ def read_workbook(path: Path, name: str, reading: Reading, cleanup: ExitStack) -
         has_formulas=book.has_formulas(sheet),
     )
     return Source(place, partial(book.rows, sheet), style, unit="row")
+
+
+def used_sheets(path: Path) -> list[str]:
+    with ExitStack() as cleanup:
+        book = _open(path, str(path), cleanup)
+        return [sheet for sheet in book.parts if book.is_used(sheet)]
+
+
+def _open(path: Path, name: str, cleanup: ExitStack) -> "_Book":
+    with _damage_reported(name), warnings.catch_warnings(action="ignore"):
+        return _Book(cleanup.enter_context(path.open("rb")), name, cleanup)
 
 
 class _Strings:
@@ -93,7 +104,7 @@ class _Book:
         sheets = list(reader.parser.find_sheets())
         self.parts = {sheet.name: link.target for sheet, link in sheets}
         self.hidden = {sheet.name for sheet, _ in sheets if sheet.state != "visible"}
-        self._reported: set[str] = set()
+        self.unreported: str | None = None  # the sheet whose odd cells are yet to be told of
         self._strings = _Strings(cleanup.enter_context(tempfile.TemporaryFile()))  # noqa: SIM115
         if listed := reader.package.find(SHARED_STRINGS):
             with self._archive.open(listed.PartName[1:]) as part:
@@ -138,8 +149,8 @@ class _Book:
                     yield from (Row(line, []) for line in range(last + 1, row.line))
                     yield row
                     last = row.line
-        if sheet not in self._reported:
-            self._reported.add(sheet)
+        if sheet == self.unreported:
+            self.unreported = None
             for kind, count in counts.items():
                 message = "%s, sheet %r: " + _NOTES[kind]
                 log.warning(message, self.name, sheet, count, firsts[kind])

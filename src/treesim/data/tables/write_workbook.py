@@ -76,7 +76,7 @@ def _fill(sheet: Any, result: Result) -> None:
     escaped = 0
     for number, line in enumerate(result.lines, start=1):
         _check_rows(number)
-        cells = []
+        cells: list[Any] = []
         formats = line.row.number_formats or ()
         for value, text, number_format in zip_longest(line.values, line.texts, formats):
             if not text:

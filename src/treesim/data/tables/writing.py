@@ -2,6 +2,7 @@
 
 import logging
 import os
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -27,10 +28,13 @@ def check_output(output: Path | None, inputs: Sequence[Path], overwrite: bool) -
     if output.is_dir():
         raise DataError(f"{output} is a folder. Name a file, such as {output / 'scored.csv'}.")
     _format_of(output)
-    if not overwrite and any(_is_same_file(output, path) for path in inputs):
-        raise DataError(
-            f"{output} is also an input. Choose another name, or add --overwrite to replace it."
-        )
+    if any(_is_same_file(output, path) for path in inputs):
+        if not overwrite:
+            raise DataError(
+                f"{output} is also an input. Choose another name, or add --overwrite to replace it."
+            )
+        if zipfile.is_zipfile(output):
+            _check_one_sheet(output)
     folder = next(parent for parent in output.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
         raise DataError(
@@ -165,6 +169,17 @@ def _format_for(output: Path | None, table: Table) -> str:
 def _is_same_file(one: Path, other: Path) -> bool:
     one, other = Path(one).expanduser(), Path(other).expanduser()
     return one.exists() and other.exists() and one.samefile(other)
+
+
+def _check_one_sheet(workbook: Path) -> None:
+    from treesim.data.tables.workbook import used_sheets
+
+    if len(sheets := used_sheets(workbook)) > 1:
+        raise DataError(
+            f"Replacing {workbook} would leave one sheet in place of "
+            f"{', '.join(map(repr, sheets))}. Write to another file."
+        )
+    log.warning("%s will be replaced, without its colours, fonts and comments.", workbook)
 
 
 def _left_behind(table: Table) -> str:

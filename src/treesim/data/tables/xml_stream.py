@@ -23,18 +23,22 @@ def stream_elements(
     file.seek(0)
     parser: XMLPullParser = XMLPullParser(events=("start", "end"))
     parents: list[Element] = []
-    size = 0
+    size = inside = 0
     while chunk := file.read(_CHUNK_BYTES):
         parser.feed(chunk)
         size += len(chunk)
         for event, element in parser.read_events():  # type: ignore[misc]
             assert isinstance(element, Element)
+            wanted = local_name(element) in tags
             if event == "start":
                 parents.append(element)
+                inside += wanted
                 continue
             parents.pop()
-            if local_name(element) in tags and parents:
-                yield element
+            inside -= wanted
+            if parents and not inside:
+                if wanted:
+                    yield element
                 parents[-1].remove(element)
                 size = 0
         if size > limits.MAX_ROW_BYTES:
