@@ -7,7 +7,8 @@ RUN_DIR := outputs/run-$(shell date +%Y%m%d-%H%M%S)
 
 run: setup
 	$(BIN)/python train.py output_dir=$(RUN_DIR)
-	$(BIN)/python examples/score_pairs.py $(RUN_DIR)/model
+	$(BIN)/treesim compare --model $(RUN_DIR)/model --html $(RUN_DIR)/compare.html \
+		"A young woman bought a red car." "A car was purchased by a young woman."
 
 test: setup
 	$(BIN)/ruff check .

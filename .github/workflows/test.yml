@@ -22,7 +22,7 @@ jobs:
         with:
           path: ~/.cache/treesim/pipelines
           key: en_core_web_lg-3.8.0
-      - run: sudo apt-get update && sudo apt-get install -y wordnet-base wordnet-sense-index fonts-dejavu-core
+      - run: sudo apt-get update && sudo apt-get install -y wordnet-base wordnet-sense-index fonts-dejavu-core fonts-wqy-microhei
       - name: Install Chromium and its driver, if the runner lacks them
         run: (command -v chromium && command -v chromedriver) || sudo apt-get install -y chromium chromium-driver
       - run: make test

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
 
 from treesim.errors import ResourceUnavailableError
 from treesim.resources.cache import digest, file_sha256
@@ -42,11 +45,19 @@ def _cached(name: str, revision: str | None) -> Path | None:
     return Path(path) if whole else None
 
 
+class _NoBar(tqdm):
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings | {"disable": True})
+
+
 def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        files = snapshot_download(name, revision=revision, allow_patterns=_FILES, dry_run=True)
+        # Mirrors of the hub may leave sizes out of a model's metadata. A dry run finds them.
+        files = snapshot_download(
+            name, revision=revision, allow_patterns=_FILES, dry_run=True, tqdm_class=_NoBar
+        )
         size = sum(file.file_size or 0 for file in files if file.will_download)
         announce_download(f"the model {name} from Hugging Face", size)
         return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))

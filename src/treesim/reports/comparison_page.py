@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from treesim.alignment.differences import CONFLICTS
-from treesim.data.pairs import STS_SCALE, Scale
+from treesim.data.pairs import Scale
 from treesim.reports import wording
 from treesim.reports.marks import LEGEND, marked_text
 from treesim.reports.pages import render_page
@@ -46,7 +46,7 @@ def comparison_page(comparison: "Comparison") -> str:
         wording=wording,
         conflicts=CONFLICTS,
         percent=lambda score: _percent(score, scale),
-        ticks=_ticks(scale),
+        ticks=list(enumerate(_STS_TICKS)) if comparison.on_sts_scale else _ticks(scale),
         texts=texts,
         legend={mark: words for mark, words in LEGEND.items() if mark in used},
         drawing=draw_trees(why),
@@ -60,8 +60,6 @@ def _percent(score: float, scale: Scale) -> float:
 
 
 def _ticks(scale: Scale) -> list[tuple[float, str]]:
-    if scale == STS_SCALE:
-        return list(enumerate(_STS_TICKS))
     return [(scale.low + (scale.high - scale.low) * step / 4, "") for step in range(5)]
 
 

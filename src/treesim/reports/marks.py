@@ -11,7 +11,7 @@ from treesim.scorer.explanation import Explanation
 
 Mark = Literal["matched", "conflict", "extra", "plain"]
 
-LEGEND: dict[Mark, str] = {"matched": "matched", "conflict": "conflicts", "extra": "in one only"}
+LEGEND: dict[Mark, str] = {"matched": "matched", "conflict": "conflicts", "extra": "unmatched"}
 
 
 def token_marks(explanation: Explanation, side: int) -> list[Mark]:

@@ -9,7 +9,7 @@ import numpy as np
 from treesim.alignment.differences import CONFLICTS
 from treesim.reports.console import inert
 from treesim.reports.marks import Mark, token_marks
-from treesim.reports.word_layout import centres, direction, reading_order, text_width
+from treesim.reports.word_layout import VISIBLE, centres, direction, reading_order, text_width
 from treesim.reports.wording import plain_role
 from treesim.scorer.explanation import Explanation
 
@@ -51,10 +51,11 @@ def draw_trees(explanation: Explanation) -> Drawing | None:
     page_direction = directions[0] or directions[1] or "ltr"
     rows = _rows(explanation, [each or page_direction for each in directions])
     width = math.ceil(max(box.centre + box.width / 2 for row in rows for box in row)) + MARGIN
-    rises = [_rises(row, heads) for row, heads in zip(rows, explanation.heads, strict=True)]
+    rises = list(map(_rises, rows, explanation.heads, explanation.relations))
     above, below = (MARGIN + max(side.values(), default=0) for side in rises)
     box_height = 46 if any(explanation.heads) else 34
-    upper_edge, lower_edge = above + box_height, above + box_height + BETWEEN_ROWS
+    upper_edge = above + box_height
+    lower_edge = upper_edge + BETWEEN_ROWS if all(rows) else above
     edges = (above, -1), (lower_edge + box_height, 1)
     arcs = [
         [
@@ -114,19 +115,26 @@ def _box_width(word: str, role: str) -> int:
     return min(2 * math.ceil(needed / 2), WIDEST_BOX)
 
 
-def _rises(row: list[Box], heads: Sequence[int]) -> dict[int, int]:
+def _rises(row: list[Box], heads: Sequence[int], relations: Sequence[str]) -> dict[int, int]:
     """How far the arc to each token stands from the row, so as to clear the arcs inside it."""
     slots = np.argsort(np.argsort([box.centre for box in row])).tolist()
+    # A long text's hundreds of sentences all hang from one root. Their arcs share one line.
+    sentences = {token for token, relation in enumerate(relations) if relation == "parataxis"}
     spans = {
-        token: sorted((slots[token], slots[head])) for token, head in enumerate(heads) if head >= 0
+        token: sorted((slots[token], slots[head]))
+        for token, head in enumerate(heads)
+        if head >= 0 and token not in sentences
     }
-    levels = np.zeros(len(row), dtype=int)  # of the highest arc over each gap between words
-    rises = {}
+    highest = np.zeros(len(row), dtype=int)  # level of the top arc over each gap between words
+    levels = {}
     for token, (start, stop) in sorted(spans.items(), key=lambda it: it[1][1] - it[1][0]):
-        levels[start:stop] = level = int(levels[start:stop].max()) + 1
-        steps = min(level, EVEN_LEVELS) + math.log2(max(level - EVEN_LEVELS, 0) + 1)
-        rises[token] = round(6 + STEP * steps)
-    return rises
+        highest[start:stop] = levels[token] = int(highest[start:stop].max()) + 1
+    levels |= dict.fromkeys(sentences, max(levels.values(), default=0) + 1)
+    return {token: _rise(level) for token, level in levels.items()}
+
+
+def _rise(level: int) -> int:
+    return round(6 + STEP * (min(level, EVEN_LEVELS) + math.log2(max(level - EVEN_LEVELS, 0) + 1)))
 
 
 def _arc(head: float, dependent: float, edge: int, outward: int, rise: int) -> str:
@@ -154,5 +162,10 @@ def _links(explanation: Explanation) -> dict[tuple[int, int], Mark]:
 
 
 def _link(upper: float, top: int, lower: float, bottom: int) -> str:
+    if abs(lower - upper) > VISIBLE:
+        # Drawn whole, the far links of a long text would merge into a band that hides the others.
+        lean = 14 if lower > upper else -14
+        leaving = f"M{upper:.0f} {top}q0 12 {lean} 14"
+        return f"{leaving}M{lower - lean:.0f} {bottom - 14}q{lean} 2 {lean} 14"
     middle = (top + bottom) // 2
     return f"M{upper:.0f} {top}C{upper:.0f} {middle} {lower:.0f} {middle} {lower:.0f} {bottom}"

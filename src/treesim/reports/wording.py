@@ -8,17 +8,17 @@ _SIGNALS = {
     "alignment": "Words that match",
     "differences": "Named differences",
     "encoder": "Overall meaning",
-    "nli": "Whether one follows from the other",
+    "nli": "Whether one implies the other",
     "student": "Meaning of the words together",
     "centroid": "Topic of the words",
     "predict": "Topic of the words",
     "glove": "Topic, by GloVe's word vectors",
     "count": "Company that the words keep",
     "form": "Spelling, numbers and length",
-    "treelstm": "Meaning built along the grammar",
-    "reval": "Meaning built along the grammar",
+    "treelstm": "Meaning through the grammar",
+    "reval": "Meaning through the grammar",
     "mt": "Shared phrases",
-    "rtm": "How well one translates the other",
+    "rtm": "Closeness as a translation",
     "calibration": "Adjustment to the scale",
 }
 _DIFFERENCES = {
@@ -69,7 +69,7 @@ _ROLES = {
     "predet": "determiner",
     "prep": "preposition",
     "prt": "particle",
-    "punct": "mark",
+    "punct": "punct.",
     "quantmod": "modifier",
     "relcl": "clause",
     "xcomp": "clause",
@@ -80,7 +80,7 @@ def interval_sentence(explanation: Explanation) -> str:
     low, high = explanation.interval
     if low == high:
         return "There is no range around this score."
-    return f"Nine times in ten, a person's score would lie between {low:.2f} and {high:.2f}."
+    return f"A person would give {low:.2f} to {high:.2f}, nine times in ten."
 
 
 def plain_contributions(explanation: Explanation) -> list[tuple[str, float]]:

@@ -1,9 +1,10 @@
 """One pair's score, with everything that explains it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from treesim.data.pairs import STS_SCALE, Scale
+from treesim.learners.corrected import Corrected
 from treesim.reports.comparison_page import comparison_page
 from treesim.scorer.explanation import Explanation
 from treesim.scorer.scorer import Scorer
@@ -27,6 +28,11 @@ class Comparison:
     scale: Scale
     explanation: Explanation
     cutoff: float | None = None  # the score from which a pair counts as a match
+    adapted: bool = False  # to someone's own labels, whose points mean what that person meant
+
+    @property
+    def on_sts_scale(self) -> bool:
+        return self.scale == STS_SCALE and not self.adapted
 
     @property
     def match(self) -> bool | None:
@@ -34,13 +40,13 @@ class Comparison:
 
     @property
     def meaning(self) -> str:
-        """The score in words. Only the 0 to 5 scale has agreed ones for each point."""
+        """The score in words. Only the STS scale has agreed ones for each point."""
         if self.cutoff is not None:
             verdict = "A match: at or above" if self.match else "Not a match: below"
             return f"{verdict} this model's cut-off of {self.cutoff:.2f}"
         share = (self.explanation.score - self.scale.low) / (self.scale.high - self.scale.low)
         share = min(max(share, 0.0), 1.0)
-        if self.scale == STS_SCALE:
+        if self.on_sts_scale:
             return _STS_MEANINGS[int(share * 5 + 0.5)]
         return f"{_PLACES[min(int(share * 5), 4)]} this model's scale"
 
@@ -88,4 +94,8 @@ class Comparison:
 
 def compare(first: str, second: str, scorer: Scorer) -> Comparison:
     explanation = scorer.explain(first, second)
-    return Comparison(first, second, scorer.name, scorer.scale, explanation, scorer.cutoff)
+    if list(map(len, explanation.heads)) != list(map(len, explanation.tokens)):
+        # The tokens are not the parser's, so its trees do not fit them.
+        explanation = replace(explanation, heads=((), ()), relations=((), ()))
+    adapted = isinstance(scorer.learner, Corrected)
+    return Comparison(first, second, scorer.name, scorer.scale, explanation, scorer.cutoff, adapted)
