@@ -192,6 +192,12 @@ def test_lists_keep_their_commas(read, name, content, header, expected):
     assert (table.header, cells(table)) == (header, expected)
 
 
+def test_a_list_with_comments_and_stray_quotes(read, caplog):
+    table = read('# May\nquestion\n"Why" is a word\nHow?\n', "a.csv", one_column=True)
+    assert (table.header, cells(table)) == (["question"], [['"Why" is a word'], ["How?"]])
+    assert "a quote after line 2 does not enclose a whole cell" in caplog.text
+
+
 def test_translation_memories(read):
     content = """<?xml version="1.0" encoding="UTF-16"?><!DOCTYPE tmx SYSTEM "tmx14.dtd">
     <tmx><header srclang="en-GB"/><body>

@@ -45,7 +45,7 @@ def read_delimited(file: TextFile, one_column: bool) -> Source:
     if delimiter == "\t":
         quoted = _quotes_are_syntax(file, delimiter, skip)
     elif delimiter == _NO_DELIMITER:
-        quoted = is_csv and _parses(file, delimiter)
+        quoted = is_csv and _is_quoted_list(file)
     else:
         quoted = True
     is_tabbed = delimiter == "\t" or (delimiter == _NO_DELIMITER and not is_csv)
@@ -176,11 +176,19 @@ def _quoted_rows(file: TextFile, delimiter: str, skip: int, spaced: bool = False
         ) from error
 
 
-def _parses(file: TextFile, delimiter: str) -> bool:
+def _is_quoted_list(file: TextFile) -> bool:
+    last = 0
     try:
-        return sum(1 for _ in _quoted_rows(file, delimiter, 0)) > 0
+        for row in _quoted_rows(file, _NO_DELIMITER, 0):
+            last = row.line
     except DataError:
+        log.warning(
+            "%s: a quote after line %d does not enclose a whole cell, so each line is read as one "
+            "text, with its quotes.",
+            *(file.name, last),
+        )
         return False
+    return True
 
 
 def _quotes_are_syntax(file: TextFile, delimiter: str, skip: int) -> bool:

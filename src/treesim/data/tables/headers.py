@@ -74,9 +74,8 @@ def find_header(
             pass
         elif past_titles:
             # Titles can have as many cells as the table, so only an unmistakable header counts.
-            stands_out = _follows_gap(rows, index) or (
-                least > 1 and _is_above_sentences(row, below)
-            )
+            is_set_apart = _follows_gap(rows, index) or _are_comments(rows[:index])
+            stands_out = is_set_apart or (least > 1 and _is_above_sentences(row, below))
             if named == len(names) >= usual and stands_out and found is None:
                 found, found_named = index, named
         elif (found is None or named > found_named) and _is_header(row, below, named, least):
@@ -125,9 +124,13 @@ def _count_titles(rows: Sequence[Row], usual: int) -> int:
     lone = next((index for index, row in enumerate(rows) if len(_names(row)) > 1), 0)
     if usual < 2 or not 0 < lone <= _MOST_TITLES:
         return 0
-    if all(_names(row)[0].startswith("#") for row in rows[:lone]):
+    if _are_comments(rows[:lone]):
         return lone
     return max((index for index in range(1, lone + 1) if _follows_gap(rows, index)), default=0)
+
+
+def _are_comments(rows: Sequence[Row]) -> bool:
+    return all(_names(row)[0].startswith("#") for row in rows)
 
 
 def _follows_gap(rows: Sequence[Row], index: int) -> bool:
