@@ -1,0 +1,50 @@
+"""The plots of a training or evaluation run, drawn from the files in its folder."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from treesim.resources.atomic import atomic_folder
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def write_plots(folder: Path, metrics: Mapping[str, Any] | None = None) -> None:
+    """Replace `folder/plots` with the plots that apply. `metrics` stands in for `metrics.json`."""
+    from treesim.reports.plots_style import save
+
+    if metrics is None:
+        metrics = _read_json(folder / "metrics.json")
+    with atomic_folder(folder / "plots") as draft:
+        for name, figure in draw_plots(folder, metrics):
+            save(figure, draft / f"{name}.png")
+
+
+def draw_plots(folder: Path, metrics: Mapping[str, Any]) -> Iterator[tuple[str, "Figure"]]:
+    from treesim.reports import plots_curves, plots_results
+
+    curves = _read_curves(folder / "curves")
+    if networks := {name: table for name, table in curves.items() if "epoch" in table}:
+        yield "curves_treelstm", plots_curves.plot_networks(networks)
+    if boosters := {name: table for name, table in curves.items() if "round" in table}:
+        yield "curves_xgboost", plots_curves.plot_boosters(boosters)
+    if metrics["test"] or metrics["val"]:
+        yield "domains", plots_results.plot_domains(metrics)
+    if metrics["test"] and (path := folder / "predictions.tsv").is_file():
+        predictions = pd.read_csv(path, sep="\t", usecols=["gold", "predicted"]).dropna()
+        yield "predictions", plots_results.plot_predictions(predictions, metrics)
+    if (path := folder / "importance.json").is_file():
+        yield "importance", plots_results.plot_importance(_read_json(path))
+
+
+def _read_curves(folder: Path) -> dict[str, pd.DataFrame]:
+    paths = [path for path in sorted(folder.rglob("metrics.csv")) if path.stat().st_size]
+    return {path.parent.relative_to(folder).as_posix(): pd.read_csv(path) for path in paths}
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    return json.loads(path.read_text(encoding="utf-8"))

@@ -1,0 +1,59 @@
+"""How much a model's scores depend on each feature family, by shuffling its columns together."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treesim.scorer.scorer import Scorer
+from treesim.scorer.tracks import ALL
+
+PAIRS, LEAST_FOR_A_TRACK = 500, 50
+
+
+def measure_importance(
+    scorers: Mapping[str, Scorer], tables: Mapping[str, pd.DataFrame], seed: int
+) -> dict[str, Any] | None:
+    """The mean absolute change in score, over a sample of validation or else training pairs.
+
+    A lone family is split into its groups of columns. With nothing to compare, this is None.
+    """
+    columns = list(dict.fromkeys(name for each in scorers.values() for name in each.columns))
+    depth = 1 if len({name.split(".")[0] for name in columns}) > 1 else 2
+    owners = {name: ".".join(name.split(".")[:depth]) for name in columns}
+    if len(set(owners.values())) < 2:
+        return None
+    split, table = ("validation", tables["val"]) if "val" in tables else ("training", None)
+    if table is None:
+        table = tables["train"][tables["train"].source != ""]  # without synthetic pairs
+    random, count = np.random.default_rng(seed), max(PAIRS // len(scorers), LEAST_FOR_A_TRACK)
+    changes = []
+    for track, scorer in scorers.items():
+        own = table if track == ALL else table[table.subset == track]
+        rows = own.iloc[random.permutation(len(own))[:count]][list(scorer.columns)]
+        groups = np.array([owners[name] for name in scorer.columns])
+        changes.append(_changes(scorer, rows.to_numpy(np.float64), groups))
+    # A track whose model has no column of a group does not depend on it.
+    each_pair = pd.concat(changes).fillna(0)
+    return {
+        "by": "family" if depth == 1 else "group",
+        "split": split,
+        "pairs": len(each_pair),
+        "importance": each_pair.mean().sort_values(ascending=False, kind="stable").to_dict(),
+    }
+
+
+def _changes(scorer: Scorer, rows: np.ndarray, groups: np.ndarray) -> pd.DataFrame:
+    """The rows are in random order, so each takes a group's values from its neighbour."""
+
+    def scores(features: np.ndarray) -> np.ndarray:
+        return scorer.calibration.scores(scorer.learner.predict(features))
+
+    usual, others = scores(rows), np.roll(rows, 1, axis=0)
+    return pd.DataFrame(
+        {
+            group: np.abs(scores(np.where(groups == group, others, rows)) - usual)
+            for group in dict.fromkeys(groups.tolist())
+        }
+    )
