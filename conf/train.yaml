@@ -5,9 +5,11 @@ defaults:
   - learner: average
   - trainer: cpu
   - logger: none
-  - model: stack  # last, so that a recipe can choose its own data and learner
+  - model: stack  # after these, so that a recipe can choose its own data and learner
+  - sweep: null
 
 seed: 0
+resume: false  # accept a finished run in output_dir too; an unfinished one always continues
 output_dir: outputs/train-${now:%Y%m%d-%H%M%S-%f}
 
 hydra:
@@ -17,6 +19,7 @@ hydra:
 
         treesim train model=treelstm data=sick seed=0 output_dir=outputs/sick
         treesim train -m model=treelstm seed=0,1,2
+        treesim train sweep=ablation launcher=parallel
 
       Choose with group=option:
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -58,7 +59,7 @@ def test_a_treelstm_trained_elsewhere_scores_on_the_runs_scale(training):
 
 def test_the_cache_key_follows_everything_that_shapes_a_table(training):
     def key(training, settings=TREELSTM):
-        return CachedFamily("name", build_family(settings), training).folder
+        return CachedFamily("name", build_family(settings), training, Path()).folder
 
     keys = [
         key(training),

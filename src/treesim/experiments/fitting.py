@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 
 from treesim.data.folds import make_folds
 from treesim.data.pairs import Dataset
+from treesim.experiments.stages import load_fitted, save_fitted
 from treesim.features.family import Training
 from treesim.scorer import tracks
 from treesim.scorer.recipe import Recipe
@@ -27,7 +29,10 @@ class Outcome:
     test: np.ndarray
 
 
-def fit_models(settings: Mapping[str, Any], data: Dataset, make_trainer: TrainerFactory) -> Outcome:
+def fit_models(
+    settings: Mapping[str, Any], data: Dataset, make_trainer: TrainerFactory, stages: Path
+) -> Outcome:
+    """Finished work is kept in `stages`, and what is already there is not done again."""
     model, seed = settings["model"], settings["seed"]
     per_track = model.get("per_track") and data.name == "sts2017"
     names = dict.fromkeys(pair.subset for pair in data.train) if per_track else [tracks.ALL]
@@ -38,10 +43,16 @@ def fit_models(settings: Mapping[str, Any], data: Dataset, make_trainer: Trainer
         own = tracks.narrow(data, track)
         recipe = Recipe(model, settings["learner"])
         source = f"{data.name}, track {track}" if track else data.name
-        log.info("Training %s on %s (%d pairs)", recipe.name, source, len(own.train))
         folds, stacked = make_folds(own.train, seed), recipe.learner.learns
         training = Training(own, folds, seed, make_trainer, settings["trainer"], stacked, data.test)
-        fitted = recipe.fit(training, settings["cache"])
+        stage = stages / f"fitted-{len(scorers)}"
+        if stage.is_dir():
+            log.info("%s on %s is already fitted", recipe.name, source)
+            fitted = load_fitted(stage)
+        else:
+            log.info("Training %s on %s (%d pairs)", recipe.name, source, len(own.train))
+            fitted = recipe.fit(training, settings["cache"], stages)
+            save_fitted(fitted, stage)
         scorers[track] = fitted.scorer
         val[tracks.rows_of(track, data.val or data.train)] = fitted.val
         test[tracks.rows_of(track, data.test)] = fitted.test

@@ -1,15 +1,18 @@
 """A training run: fit a recipe, measure it, and save both."""
 
 import logging
+from pathlib import Path
 from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
+from treesim.data.pairs import Dataset
 from treesim.errors import ConfigError, DataError
 from treesim.experiments import run_folder
 from treesim.experiments.datasets import fallback_note, limit_training, load_or_fall_back
-from treesim.experiments.launch import job_folder, launch
+from treesim.experiments.launch import in_sweep, job_folder, launch, was_given
 from treesim.experiments.results import measure
+from treesim.experiments.resuming import Attempt
 from treesim.experiments.tracking import log_results, tracked
 from treesim.reports.console import show_messages
 from treesim.reports.tables import print_results
@@ -23,11 +26,6 @@ def main() -> None:
 
 def train(config: DictConfig) -> float | None:
     """Returns the validation Pearson, by which sweeps rank their jobs."""
-    # These bring in torch, which --help and a mistyped setting should not wait for.
-    from treesim.experiments.fitting import fit_models
-    from treesim.experiments.trainers import check_trainer, trainer_factory
-    from treesim.scorer.tracks import save_models
-
     show_messages()
     if type(config.seed) is not int or not 0 <= config.seed < 2**32:
         raise ConfigError(f"seed={config.seed} is no seed. Give a whole number from 0 to 2^32-1.")
@@ -35,22 +33,55 @@ def train(config: DictConfig) -> float | None:
     data = limit_training(data, config.model.get("pairs_per_subset"), config.seed)
     if not data.train:
         raise DataError("There are no training pairs. Set data.train=FILE.")
-    settings: Any = OmegaConf.to_container(config, resolve=True)
-    check_trainer(settings["trainer"])
     folder = job_folder(config)
-    with run_folder.claim(folder, config.overwrite), tracked(config, folder) as run:
-        fitted = fit_models(settings, data, trainer_factory(settings["trainer"], folder, run))
+    attempt = Attempt(folder, config, data)
+    with run_folder.locked(folder):
+        if metrics := attempt.finished_metrics():
+            outcome = "This run had already finished. The model and its results are in"
+        else:
+            metrics = _fit_and_save(attempt, data, replaced)
+            outcome = "Saved the model and its results in"
+    print_results(metrics)
+    log.info("%s %s", outcome, folder)
+    return metrics["val"]["pearson"]
+
+
+def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict[str, Any]:
+    # These bring in torch, which --help and a mistyped setting should not wait for.
+    from treesim.experiments.fitting import fit_models
+    from treesim.experiments.trainers import check_trainer, trainer_factory
+    from treesim.scorer.recipe import Recipe
+    from treesim.scorer.tracks import save_models
+
+    config, folder = attempt.config, attempt.folder
+    settings: Any = OmegaConf.to_container(config, resolve=True)
+    # A faulty setting must not cost the run that overwrite=true is about to delete.
+    Recipe(settings["model"], settings["learner"])
+    check_trainer(settings["trainer"])
+    advice = _how_to_continue(config, folder)
+    if not (in_sweep() or was_given("output_dir")):
+        # A killed process cannot say this afterwards.
+        log.info("This run can be interrupted. %s", advice)
+    with attempt.running(advice) as stages, tracked(config, folder) as run:
+        make_trainer = trainer_factory(settings["trainer"], folder, run)
+        fitted = fit_models(settings, data, make_trainer, stages)
         metrics = measure(fitted.scorers, data, fitted.val, fitted.test)
-        metrics["fallback_from"] = replaced
+        metrics |= {"fallback_from": replaced, "inputs": attempt.inputs}
         if replaced:
             metrics["notes"].insert(0, fallback_note(replaced))
 
-        # It marks a finished run, and must not vouch for a half-replaced one.
-        (folder / "metrics.json").unlink(missing_ok=True)
         save_models(fitted.scorers, folder / "model")
         run_folder.write_features(folder, fitted.tables)
         run_folder.write_results(folder, config, data.test, fitted.test, metrics)
         log_results(run, metrics)
-    print_results(metrics)
-    log.info("Saved the model and its results in %s", folder)
-    return metrics["val"]["pearson"]
+    return metrics
+
+
+def _how_to_continue(config: DictConfig, folder: Path) -> str:
+    if in_sweep():
+        changes = [f"with resume=true output_dir={folder.parent}"]
+    else:
+        changes = [] if was_given("output_dir") else [f"with output_dir={folder}"]
+    if config.overwrite:
+        changes.append("without overwrite=true")
+    return f"To continue it, repeat the command {' and '.join(changes)}".strip() + "."

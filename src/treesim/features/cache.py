@@ -13,8 +13,8 @@ from filelock import FileLock
 from treesim.data.pairs import Pair
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training, describe_family
-from treesim.resources.atomic import atomic_file, atomic_folder
-from treesim.resources.cache import cache_dir, digest, file_sha256
+from treesim.resources.atomic import atomic_file, atomic_folder, remove_drafts
+from treesim.resources.cache import digest, file_sha256
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ _PLUMBING = ("treesim.resources", "treesim.errors", "treesim.progress", "treesim
 class CachedFamily:
     """Fits `family`, or restores it from an earlier run with the same inputs."""
 
-    def __init__(self, name: str, family: Family, training: Training) -> None:
+    def __init__(self, name: str, family: Family, training: Training, store: Path) -> None:
         self.name, self.family = name, family
         settings = describe_family(family)
         inputs = [
@@ -51,16 +51,17 @@ class CachedFamily:
             code_version(type(family).__module__),
             [version(library) for library in _LIBRARIES],
         ]
-        self.folder = cache_dir("features") / f"{settings['kind']}-{digest(inputs)}"
+        self.folder = store / f"{settings['kind']}-{digest(inputs)}"
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         # A parallel job that wants the same table waits here, then reads it.
         with FileLock(f"{self.folder}.lock"):
             if self.folder.is_dir():
-                log.info("Features %s: read from the cache", self.name)
+                log.info("Features %s: already fitted", self.name)
                 self.family.load(self.folder / "state")
                 return pd.read_parquet(self.folder / "train.parquet")
             log.info("Features %s: fitting", self.name)
+            remove_drafts(self.folder)
             table = self.family.fit_transform(analysis, training)
             with atomic_folder(self.folder) as draft:
                 (draft / "state").mkdir()

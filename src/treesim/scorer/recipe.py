@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from treesim.features.cache import CachedFamily
 from treesim.features.family import Family, Training, build_family
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Examples, build_learner
+from treesim.resources.cache import cache_dir
 from treesim.scorer.augmentation import SYNTHETIC, Edits
 from treesim.scorer.inputs import in_fixed_order
 from treesim.scorer.scorer import Scorer, join_tables, parser_for
@@ -58,10 +60,11 @@ class Recipe:
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
 
-    def fit(self, training: Training, cache: bool) -> Fitted:
+    def fit(self, training: Training, cache: bool, stages: Path) -> Fitted:
+        """Each fitted family is kept in the cache, or else in the run's own `stages`."""
         data, parser = training.data, parser_for(self.families, cache)
         training = self._prepared(training, parser)
-        tables = self._tables(training, parser)
+        tables = self._tables(training, parser, stages)
         columns = _varying_columns(tables["train"])
         features = {split: table[columns].to_numpy(np.float64) for split, table in tables.items()}
         pairs = training.data.train
@@ -107,14 +110,14 @@ class Recipe:
         data = replace(data, train=train, val=val, test=test)
         return replace(training, data=data, folds=np.append(training.folds, folds))
 
-    def _tables(self, training: Training, parser: Parser) -> dict[str, pd.DataFrame]:
+    def _tables(self, training: Training, parser: Parser, stages: Path) -> dict[str, pd.DataFrame]:
         data = training.data
         splits = {"train": data.train, "val": data.val, "test": data.test}
         analyses = {split: Analysis(pairs, parser) for split, pairs in splits.items() if pairs}
-        # With no learner, fitting the family is the whole experiment, so it always runs.
-        cached = parser.cache and training.stacked
+        # With no learner, fitting the family is the whole experiment, so each run does it.
+        store = cache_dir("features") if parser.cache and training.stacked else stages
         sources = {
-            name: CachedFamily(name, family, training) if cached else family
+            name: CachedFamily(name, family, training, store)
             for name, family in self.families.items()
         }
         tables: dict[str, dict[str, pd.DataFrame]] = {split: {} for split in analyses}
