@@ -17,18 +17,11 @@ import treesim
 from treesim.learners.learner import Examples
 from treesim.learners.svr import SVR, starting_point
 from treesim.metrics.measures import maer, mraer, pearson
+from treesim.reports.published import PUBLISHED, TRACKS
 
 MEASURES = {"r": pearson, "MAER": maer, "MRAER": mraer}
-# Pearson of the paper's best average and best single model, which it chose on the test set.
-PUBLISHED = {
-    "1": (0.5302, 0.5286),
-    "2": (0.2144, 0.2235),
-    "3": (0.7398, 0.7409),
-    "4a": (0.5481, 0.5197),
-    "4b": (0.1101, 0.0847),
-    "5": (0.7103, 0.6528),
-    "6": (-0.0204, -0.0527),
-}
+# The paper's best average and best single model, which it chose on the test set.
+PAPER = PUBLISHED["sts2017"]["rtm_average"], PUBLISHED["sts2017"]["rtm_single"]
 # A small share, so that the two ways of selecting have little in common.
 SELECTION_RUN = (
     "model=rtm",
@@ -67,7 +60,8 @@ def cell(figures: Any) -> str:
 
 def print_table_2(results: Run) -> None:
     rows, figures = [], []
-    for track, published in PUBLISHED.items():
+    for track in TRACKS:
+        published = [system.subsets[track] for system in PAPER]
         scorer: Any = treesim.load(results.folder / "model" / track)
         top, choice = scorer.learner, scorer.learner.choice_
         average, single = (
@@ -77,7 +71,7 @@ def print_table_2(results: Run) -> None:
         rows.append([track, cell(average), names[0], cell(single), names[1], *published])
         figures.append([average, single])
     average, single = np.mean(figures, axis=0)
-    rows.append(["Mean", cell(average), "", cell(single), "", 0.4105, 0.4011])
+    rows.append(["Mean", cell(average), "", cell(single), "", *(each.overall for each in PAPER)])
     headings = [
         "Track",
         "Average",
@@ -92,12 +86,9 @@ def print_table_2(results: Run) -> None:
 
 def transfer(results: Run) -> np.ndarray:
     """Each measure of each track's SVR on each track: test track by training track by measure."""
-    models = [SVR().fit(results.examples(track), 0) for track in PUBLISHED]
+    models = [SVR().fit(results.examples(track), 0) for track in TRACKS]
     return np.array(
-        [
-            [results.measure(model, track, results.columns) for model in models]
-            for track in PUBLISHED
-        ]
+        [[results.measure(model, track, results.columns) for model in models] for track in TRACKS]
     )
 
 
@@ -138,9 +129,9 @@ def main(folder: Path) -> None:
     results = Run(folder / "rtm")
     print_table_2(results)
     matrix = transfer(results)
-    rows = [[track, *map(cell, row)] for track, row in zip(PUBLISHED, matrix, strict=True)]
-    print_table("RTM, Table 4: r / MAER / MRAER of each SVR", ["Test \\ trained", *PUBLISHED], rows)
-    plot_transfer(matrix, list(PUBLISHED), list(MEASURES), folder / "transfer.png")
+    rows = [[track, *map(cell, row)] for track, row in zip(TRACKS, matrix, strict=True)]
+    print_table("RTM, Table 4: r / MAER / MRAER of each SVR", ["Test \\ trained", *TRACKS], rows)
+    plot_transfer(matrix, list(TRACKS), list(MEASURES), folder / "transfer.png")
     plot_svr_search(*svr_search(results.examples("5")), folder / "svr-search.png")
     predictions = pd.read_csv(folder / "rtm" / "predictions.tsv", sep="\t", dtype={"subset": str})
     plot_errors(predictions, folder / "errors.png")

@@ -5,31 +5,28 @@ from pathlib import Path
 
 from runs import print_table, run
 
-DOMAINS = ("answer-answer", "headlines", "plagiarism", "postediting", "question-question")
-# Pearson for each domain, then their weighted mean.
-PUBLISHED = {
-    "baseline": (0.48799, 0.71043, 0.80605, 0.84601, 0.61515, 0.69244),
-    "boosted": (0.49415, 0.71439, 0.79655, 0.83758, 0.63509, 0.69453),
-    "xgboost": (0.49947, 0.72410, 0.79076, 0.84093, 0.62055, 0.69471),
-    "saarsheff": (0.50628, 0.77824, 0.82501, 0.84861, 0.70424, 0.73050),
-}
+from treesim.reports.published import DOMAINS, PUBLISHED
+
+SYSTEMS = ("baseline", "boosted", "xgboost", "saarsheff")
 BUILT_PREDICT = "model.features.predict.space=predict"
 # Each further run, and its published figure.
 OTHERS = {
-    **{f"model={name} {BUILT_PREDICT}": "" for name in PUBLISHED},
+    **{f"model={name} {BUILT_PREDICT}": "" for name in SYSTEMS},
     "model=baseline model.features.count.sparse=true": "",
     "model=baseline model.features.count.tokens=nltk model.features.predict.tokens=nltk": "",
-    "model=baseline learner=boosted": "0.6924",
+    "model=baseline learner=boosted": PUBLISHED["sts2016"]["baseline"].overall,
     "model=baseline data=sts2015": "0.747 (0.7614 pooled)",
     "model=dls2014": "",
     "model=dls2015": "",
-    "model=dls2015 data=sts2015": "0.8015",
+    "model=dls2015 data=sts2015": PUBLISHED["sts2015"]["dls2015"].overall,
 }
 
 
 def main(folder: Path) -> None:
     table, others = [], []
-    for name, published in PUBLISHED.items():
+    for name in SYSTEMS:
+        paper = PUBLISHED["sts2016"][name]
+        published = *paper.subsets.values(), paper.overall
         ours = run(folder / name, f"model={name}")
         subsets = [ours["test"]["subsets"][domain]["pearson"] for domain in DOMAINS]
         overall = ours["test"]["pearson"], ours["val"]["pearson"]

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field
 
+from treesim.learners.curves import Curves, of_members
 from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
 
 
@@ -23,6 +24,9 @@ class Average(Learner):
         for member in self.members_.values():
             member.fit(examples, seed)
         return self
+
+    def fit_curves(self) -> Curves:
+        return of_members({name: member.curves() for name, member in self.members_.items()})
 
     def predict(self, features: np.ndarray) -> np.ndarray:
         return np.mean([member.predict(features) for member in self.members_.values()], axis=0)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch  # noqa: F401 (on macOS, XGBoost crashes unless torch loads OpenMP first)
@@ -10,6 +10,7 @@ import xgboost
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from treesim.errors import ConfigError
+from treesim.learners.curves import Curves
 from treesim.learners.learner import Examples, Learner, Share
 
 # The split that WOLVESAAR stopped on.
@@ -38,26 +39,39 @@ class XGBoost(Learner):
         }
         if self.log_target and examples.gold.min() <= -1:
             raise ConfigError("log_target needs labels above -1. Set learner.log_target=false.")
-        target = np.log1p(examples.gold) if self.log_target else examples.gold
-        table = xgboost.DMatrix(examples.features, target)
-        if self.patience is None:
-            self.booster_ = xgboost.train(parameters, table, self.rounds)
-            return self
-        from sklearn.model_selection import train_test_split
+        transform = np.log1p if self.log_target else np.asarray
+        tables = {"train": xgboost.DMatrix(examples.features, transform(examples.gold))}
+        watched, callbacks = examples.watched, []
+        if watched is not None and not (self.log_target and watched.gold.min() <= -1):
+            tables["val"] = xgboost.DMatrix(watched.features, transform(watched.gold))
+        if self.patience is not None:
+            from sklearn.model_selection import train_test_split
 
-        rows = train_test_split(
-            np.arange(len(target)), test_size=HOLDOUT, random_state=HOLDOUT_SEED
-        )
-        train, holdout = map(table.slice, rows)
+            rows = train_test_split(
+                np.arange(len(examples.gold)), test_size=HOLDOUT, random_state=HOLDOUT_SEED
+            )
+            tables["train"], tables["holdout"] = map(tables["train"].slice, rows)
+            callbacks.append(
+                xgboost.callback.EarlyStopping(
+                    rounds=self.patience, data_name="holdout", save_best=True
+                )
+            )
+        errors: dict[str, Any] = {}
         self.booster_ = xgboost.train(
             parameters,
-            train,
+            tables["train"],
             self.rounds,
-            evals=[(holdout, "holdout")],
-            callbacks=[xgboost.callback.EarlyStopping(rounds=self.patience, save_best=True)],
+            evals=[(table, split) for split, table in tables.items()],
+            evals_result=errors,
+            callbacks=callbacks,
             verbose_eval=False,
         )
+        measure = "rmsle" if self.log_target else "rmse"
+        self.curve_ = {f"{split}_{measure}": np.array(errors[split]["rmse"]) for split in tables}
         return self
+
+    def fit_curves(self) -> Curves:
+        return {(): self.curve_} if hasattr(self, "curve_") else {}
 
     def predict(self, features: np.ndarray) -> np.ndarray:
         predicted = self.booster_.inplace_predict(features).astype(np.float64)

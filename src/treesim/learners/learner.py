@@ -12,6 +12,7 @@ from safetensors.numpy import load_file, save_file
 from scipy.special import comb
 
 from treesim import components
+from treesim.learners.curves import Curves, with_folds
 
 KINDS = {
     "identity": "treesim.learners.identity:Identity",
@@ -39,10 +40,17 @@ class Examples:
     gold: np.ndarray
     folds: np.ndarray  # a learner that tunes itself holds out whole folds
     sources: np.ndarray | None = None  # who labelled each pair, or "" for nobody
+    watched: "Examples | None" = None  # held-out pairs, only ever measured for learning curves
 
     def select(self, rows: np.ndarray) -> "Examples":
         sources = None if self.sources is None else self.sources[rows]
         return Examples(self.features[rows], self.gold[rows], self.folds[rows], sources)
+
+    def watching(self, held_out: "Examples") -> "Examples":
+        """These examples, with the labelled pairs of `held_out` to be measured during a fit."""
+        if held_out.sources is not None:
+            held_out = held_out.select(held_out.sources != "")
+        return replace(self, watched=held_out if len(held_out.gold) else None)
 
     def sample(self, count: int, seed: int) -> "Examples":
         return self.select(np.sort(np.random.default_rng(seed).permutation(len(self.gold))[:count]))
@@ -97,6 +105,14 @@ class Learner(ABC):
             shares[group] = weights @ (scores[without + 2**group] - scores[without])
         return float(scores[0]), shares
 
+    def curves(self) -> Curves:
+        """The learning curves of each booster inside this learner. A loaded one has none."""
+        return with_folds(self.fit_curves(), getattr(self, "fold_curves_", []))
+
+    def fit_curves(self) -> Curves:
+        """The same, without what `out_of_fold` measured."""
+        return {}
+
     def candidates(self, examples: Examples, seed: int) -> list[Self]:
         """Copies with every open setting filled in, among which tuning chooses."""
         return [self]
@@ -119,8 +135,12 @@ class Learner(ABC):
     def out_of_fold(self, examples: Examples, seed: int) -> np.ndarray:
         """Predict each fold with a fresh copy of this learner, fitted to the other folds."""
         predicted = np.empty(len(examples.gold))
+        self.fold_curves_: list[tuple[int, Curves]] = []
         for others, fold in examples.splits():
-            learner = replace(self).fit(examples.select(others), seed)
+            training = examples.select(others).watching(examples.select(fold))
+            learner = replace(self).fit(training, seed)
+            if training.watched is not None:
+                self.fold_curves_.append((len(training.watched.gold), learner.fit_curves()))
             predicted[fold] = learner.predict(examples.features[fold])
         return predicted
 

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from treesim.learners.curves import Curves
 from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
 from treesim.learners.scaling import fit_scaling, standardise
 
@@ -28,6 +29,9 @@ class Levelled(Learner):
     def fit(self, examples: Examples, seed: int) -> Self:
         self.learner_.fit(replace(examples, gold=examples.gold - source_offsets(examples)), seed)
         return self
+
+    def fit_curves(self) -> Curves:
+        return self.learner_.curves()
 
     def predict(self, features: np.ndarray) -> np.ndarray:
         return self.learner_.predict(features)

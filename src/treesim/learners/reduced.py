@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import PositiveInt
 
 from treesim.errors import DataError
+from treesim.learners.curves import Curves
 from treesim.learners.learner import (
     Examples,
     Learner,
@@ -55,6 +56,9 @@ class Reduced(Learner):
         self.arrays_: dict[str, np.ndarray] = sized.arrays_
         return self
 
+    def fit_curves(self) -> Curves:
+        return self.learner_.curves()
+
     def predict(self, features: np.ndarray) -> np.ndarray:
         return self.learner_.predict(self._project(features))
 
@@ -77,7 +81,9 @@ class Reduced(Learner):
         self.arrays_["kept"] = kept
         if isinstance(self.pls, int):
             self.arrays_["rotation"] = _rotation(features[:, kept], examples.gold, self.pls)
-        return replace(examples, features=self._project(examples.features))
+        if (watched := examples.watched) is not None:
+            watched = replace(watched, features=self._project(watched.features))
+        return replace(examples, features=self._project(examples.features), watched=watched)
 
     def _project(self, features: np.ndarray) -> np.ndarray:
         kept = standardise(features, self.arrays_)[:, self.arrays_["kept"]]

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, PositiveInt
 
+from treesim.learners.curves import Curves, of_members
 from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
 from treesim.metrics.measures import maer, pearson
 
@@ -62,6 +63,10 @@ class TopK(Learner):
         if getattr(self, "fitted_to_", None) is not examples:
             return TopK(self.members, self.k, self.weighting).fit(examples, seed).held_out_
         return self.held_out_
+
+    def fit_curves(self) -> Curves:
+        best = zip(self._best_rows(), self.best_, strict=True)
+        return of_members({row["name"]: member.curves() for row, member in best})
 
     def predict(self, features: np.ndarray) -> np.ndarray:
         scores = (member.predict(features) for member in self.best_)

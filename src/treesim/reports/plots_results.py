@@ -29,7 +29,11 @@ def plot_predictions(predictions: pd.DataFrame, metrics: Mapping[str, Any]) -> F
     shown = predictions.sample(min(len(predictions), MOST_POINTS), random_state=0)
     opacity = float(np.clip(12 / np.sqrt(len(shown)), 0.3, 0.8))
     dots: dict[str, Any] = {"color": COLOURS[0], "marker": "o", "linestyle": "", "mew": 0}
-    axes.plot(shown.gold, shown.predicted, ms=3.5, alpha=opacity, **dots)
+    # Whole-number labels would pile every pair onto a few lines.
+    levels = np.unique(gold)
+    spread = 0.15 * np.diff(levels).min() if 1 < len(levels) <= 11 else 0
+    jitter = np.random.default_rng(0).uniform(-spread, spread, len(shown))
+    axes.plot(shown.gold + jitter, shown.predicted, ms=3.5, alpha=opacity, **dots)
     equal: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
     ends = gold.min(), gold.max()
     axes.plot(ends, ends, **equal)
@@ -37,7 +41,7 @@ def plot_predictions(predictions: pd.DataFrame, metrics: Mapping[str, Any]) -> F
     bands = pd.cut(gold, 6)
     means = predictions.groupby(bands, observed=True)[["gold", "predicted"]].mean()
     axes.plot(means.gold, means.predicted, **trend)
-    axes.set(xlabel="Gold score", ylabel="Predicted score")
+    axes.set(xlabel="Gold score (jittered)" if spread else "Gold score", ylabel="Predicted score")
     count = f"{len(gold):,} pairs"
     if len(shown) < len(predicted):
         count = f"{len(shown):,} of {count}"
@@ -85,7 +89,7 @@ def plot_domains(metrics: Mapping[str, Any]) -> Figure:
     beside = axes.get_yaxis_transform()
     for number, row in enumerate(rows):
         if number % 2 == 0:
-            axes.axhspan(number - 0.5, number + 0.5, color="#F3F3F3", linewidth=0, zorder=0)
+            axes.axhspan(number - 0.5, number + 0.5, color="#EEEEEE", linewidth=0, zorder=0)
         text = _figure(row["pearson"])
         axes.text(1.02, number, text, transform=beside, va="center", color=COLOURS[0], size=9)
     low, high = axes.get_xlim() if np.isfinite(axes.dataLim.intervalx).all() else (0, 1)

@@ -30,7 +30,7 @@ def new_figure(height: float, panels: int = 1, width: float = WIDTH) -> tuple[Fi
     for axes in row:
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(labelsize=9)
-        axes.grid(color="#E6E6E6", linewidth=0.6)
+        axes.grid(color="#DADADA", linewidth=0.6)
         axes.set_axisbelow(True)
         axes.locator_params(nbins=6)
     return figure, row
@@ -76,8 +76,8 @@ def save(figure: Figure, path: Path) -> None:
     """With a palette, which makes the file about a third of the size."""
     pixels, size = FigureCanvasAgg(figure).print_to_buffer()
     image = Image.frombytes("RGBA", size, pixels).convert("RGB")
-    # Median cut would keep the white exact too, but takes longer than the drawing.
     small = image.quantize(128, Image.Quantize.FASTOCTREE)
+    # The octree averages near colours, which would tint the background.
     palette = small.getpalette() or []
     corner = 3 * small.tobytes()[0]
     palette[corner : corner + 3] = pixels[:3]

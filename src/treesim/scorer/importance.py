@@ -24,9 +24,8 @@ def measure_importance(
     owners = {name: ".".join(name.split(".")[:depth]) for name in columns}
     if len(set(owners.values())) < 2:
         return None
-    split, table = ("validation", tables["val"]) if "val" in tables else ("training", None)
-    if table is None:
-        table = tables["train"][tables["train"].source != ""]  # without synthetic pairs
+    synthetic = tables["train"].source == ""
+    table = tables["val"] if "val" in tables else tables["train"][~synthetic]
     random, count = np.random.default_rng(seed), max(PAIRS // len(scorers), LEAST_FOR_A_TRACK)
     changes = []
     for track, scorer in scorers.items():
@@ -38,7 +37,7 @@ def measure_importance(
     each_pair = pd.concat(changes).fillna(0)
     return {
         "by": "family" if depth == 1 else "group",
-        "split": split,
+        "split": "validation" if "val" in tables else "training",
         "pairs": len(each_pair),
         "importance": each_pair.mean().sort_values(ascending=False, kind="stable").to_dict(),
     }
