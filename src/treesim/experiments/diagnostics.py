@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,27 +12,20 @@ from treesim.scorer.importance import measure_importance
 from treesim.scorer.scorer import Scorer
 
 
-def write_diagnostics(
+def write_curves(folder: Path, track: str, scorer: Scorer) -> None:
+    """Only a freshly fitted scorer has them, so call this before its stage counts as finished."""
+    for members, curve in scorer.learner.curves().items():
+        parts = ["xgboost", track, *(member for member in members if member != "xgboost")]
+        name = re.sub(r"[^\w.+-]", "-", "_".join(filter(None, parts)))
+        table = pd.DataFrame({measure: pd.Series(each) for measure, each in curve.items()})
+        table.index += 1
+        with atomic_file(folder / "curves" / name / "metrics.csv") as draft:
+            table.to_csv(draft, index_label="round", float_format="%.6g")
+
+
+def write_importance(
     folder: Path, scorers: Mapping[str, Scorer], tables: Mapping[str, pd.DataFrame], seed: int
 ) -> None:
-    """`scorers` are by track, and `tables` by split. What an earlier run left is removed."""
-    _write_curves(folder / "curves", scorers)
     if importance := measure_importance(scorers, tables, seed):
         with atomic_file(folder / "importance.json") as draft:
             draft.write_text(json.dumps(importance, indent=2) + "\n", encoding="utf-8")
-    else:
-        (folder / "importance.json").unlink(missing_ok=True)
-
-
-def _write_curves(folder: Path, scorers: Mapping[str, Scorer]) -> None:
-    for earlier in folder.glob("xgboost*/metrics.csv"):
-        if earlier.read_bytes().startswith(b"round,"):  # a network may be named so too
-            shutil.rmtree(earlier.parent)
-    for track, scorer in scorers.items():
-        for members, curve in scorer.learner.curves().items():
-            parts = ["xgboost", track, *(member for member in members if member != "xgboost")]
-            name = re.sub(r"[^\w.+-]", "-", "_".join(filter(None, parts)))
-            table = pd.DataFrame({measure: pd.Series(each) for measure, each in curve.items()})
-            table.index += 1
-            with atomic_file(folder / name / "metrics.csv") as draft:
-                table.to_csv(draft, index_label="round", float_format="%.6g")

@@ -11,6 +11,7 @@ import pandas as pd
 
 from treesim.data.folds import make_folds
 from treesim.data.pairs import Dataset
+from treesim.experiments.diagnostics import write_curves
 from treesim.experiments.stages import load_fitted, save_fitted
 from treesim.features.family import Training
 from treesim.scorer import tracks
@@ -52,6 +53,7 @@ def fit_models(
         else:
             log.info("Training %s on %s (%d pairs)", recipe.name, source, len(own.train))
             fitted = recipe.fit(training, settings["cache"], stages)
+            write_curves(stages.parent, track, fitted.scorer)
             save_fitted(fitted, stage)
         scorers[track] = fitted.scorer
         val[tracks.rows_of(track, data.val or data.train)] = fitted.val

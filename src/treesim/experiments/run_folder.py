@@ -13,6 +13,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from treesim.data.pairs import Pair, pair_table
 from treesim.errors import ConfigError
+from treesim.reports.plots import write_plots
 from treesim.resources.atomic import atomic_file, atomic_folder
 
 # All that a run writes. A training run that starts afresh deletes these.
@@ -25,6 +26,7 @@ RESULTS = (
     "curves",
     "checkpoints",
     "plots",
+    "importance.json",
 )
 
 
@@ -83,5 +85,6 @@ def write_results(
     with atomic_file(folder / "predictions.tsv") as draft:
         scores = dict(zip(("predicted", "low", "high"), estimates.T, strict=True))
         pair_table(pairs).assign(**scores).to_csv(draft, sep="\t", index=False)
+    write_plots(folder, metrics)
     with atomic_file(folder / "metrics.json") as draft:
         draft.write_text(json.dumps(metrics, indent=2) + "\n", encoding="utf-8")

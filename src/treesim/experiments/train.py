@@ -48,6 +48,7 @@ def train(config: DictConfig) -> float | None:
 
 def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict[str, Any]:
     # These bring in torch, which --help and a mistyped setting should not wait for.
+    from treesim.experiments.diagnostics import write_importance
     from treesim.experiments.fitting import fit_models
     from treesim.experiments.trainers import check_trainer, trainer_factory
     from treesim.scorer.recipe import Recipe
@@ -72,6 +73,7 @@ def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict
 
         save_models(fitted.scorers, folder / "model")
         run_folder.write_features(folder, fitted.tables)
+        write_importance(folder, fitted.scorers, fitted.tables, config.seed)
         run_folder.write_results(folder, config, data.test, fitted.test, metrics)
         log_results(run, metrics)
     return metrics

@@ -70,6 +70,11 @@ class Recipe:
         pairs = training.data.train
         sources = _sources(pairs)
         examples = Examples(features["train"], gold_scores(pairs), training.folds, sources)
+        if data.val:
+            unused_folds = np.zeros(len(data.val))
+            examples = examples.watching(
+                Examples(features["val"], gold_scores(data.val), unused_folds)
+            )
         log.info("Fitting the learner to %d pairs and %d columns", *examples.features.shape)
         self.learner.fit(examples, training.seed)
 
