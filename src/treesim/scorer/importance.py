@@ -9,7 +9,8 @@ import pandas as pd
 from treesim.scorer.scorer import Scorer
 from treesim.scorer.tracks import ALL
 
-PAIRS, LEAST_FOR_A_TRACK = 500, 50
+PAIRS, LEAST_FOR_A_TRACK = 500, 25
+PREDICTIONS = 3500  # bounds the time when there are many groups
 
 
 def measure_importance(
@@ -26,7 +27,8 @@ def measure_importance(
         return None
     synthetic = tables["train"].source == ""
     table = tables["val"] if "val" in tables else tables["train"][~synthetic]
-    random, count = np.random.default_rng(seed), max(PAIRS // len(scorers), LEAST_FOR_A_TRACK)
+    total = min(PAIRS, PREDICTIONS // len(set(owners.values())))
+    random, count = np.random.default_rng(seed), max(total // len(scorers), LEAST_FOR_A_TRACK)
     changes = []
     for track, scorer in scorers.items():
         own = table if track == ALL else table[table.subset == track]
@@ -45,14 +47,8 @@ def measure_importance(
 
 def _changes(scorer: Scorer, rows: np.ndarray, groups: np.ndarray) -> pd.DataFrame:
     """The rows are in random order, so each takes a group's values from its neighbour."""
-
-    def scores(features: np.ndarray) -> np.ndarray:
-        return scorer.calibration.scores(scorer.learner.predict(features))
-
-    usual, others = scores(rows), np.roll(rows, 1, axis=0)
-    return pd.DataFrame(
-        {
-            group: np.abs(scores(np.where(groups == group, others, rows)) - usual)
-            for group in dict.fromkeys(groups.tolist())
-        }
-    )
+    names, others = list(dict.fromkeys(groups.tolist())), np.roll(rows, 1, axis=0)
+    variants = [rows, *(np.where(groups == name, others, rows) for name in names)]
+    scores = scorer.calibration.scores(scorer.learner.predict(np.vstack(variants)))
+    usual, *shuffled = np.split(scores, len(variants))
+    return pd.DataFrame(np.abs(np.array(shuffled) - usual).T, columns=names)
