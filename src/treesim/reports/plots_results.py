@@ -77,7 +77,8 @@ def plot_domains(metrics: Mapping[str, Any]) -> Figure:
             figures.append(system.overall)
         elif not subsets:
             figures.append(system.subsets.get(next(iter(results["subsets"])), np.nan))
-        style = dict(ours, color=COLOURS[number + 1], marker=_MARKERS[number], ms=5.5)
+        style = ours.copy()
+        style.update(color=COLOURS[number + 1], marker=_MARKERS[number], ms=5.5)
         style.update(markerfacecolor="none", markeredgewidth=1.3)
         # Each system has a lane of its own, so that equal figures do not hide each other.
         lane = (-0.2, 0.2, -0.32, 0.32)[number]
