@@ -147,9 +147,9 @@ def test_a_killed_job_resumes_and_leaves_nothing_behind(table, fast, monkeypatch
     output = table.with_name("out.csv")
     code = f"""if True:
         import os, treesim, treesim.tasks.score as score
-        score.BATCH, compute = 2, score.RowScorer._compute
-        score.RowScorer._compute = lambda self, rows: (
-            compute(self, rows) if rows[0].line == 2 else os.kill(os.getpid(), {signal.SIGKILL})
+        score.BATCH, compute = 2, score.score_batch
+        score.score_batch = lambda scorer, batch: (
+            compute(scorer, batch) if batch.rows[0][0] else os.kill(os.getpid(), {signal.SIGKILL})
         )
         treesim.score_file({str(table)!r}, {str(output)!r}, model="fast")"""
     assert subprocess.run([sys.executable, "-c", code]).returncode == -signal.SIGKILL

@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 from lightning import Callback
 
-from treesim.errors import DataError
+from treesim.errors import DataError, ModelError
 from treesim.treelstm.network import predict
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.training import train_network
@@ -51,11 +52,57 @@ def test_training_stops_early_and_returns_its_best_epoch(random_pairs, trainers,
 def test_the_seed_fixes_the_result(random_pairs, trainers):
     pairs = random_pairs(30)
     first, again, other = (
-        predict(train_network(pairs, pairs, SMALL, 0, 5, seed, trainers(), "net"), pairs)
-        for seed in (0, 0, 1)
+        predict(train_network(pairs, pairs, SMALL, 0, 5, seed, trainers(), name), pairs)
+        for seed, name in ((0, "net"), (0, "again"), (1, "net"))
     )
     np.testing.assert_array_equal(first, again)
     assert not np.allclose(first, other)
+
+
+class Stop(Callback):
+    """Ends training in the middle of an epoch, or else once its last checkpoint is written."""
+
+    def __init__(self, epoch):
+        self.epoch = epoch
+
+    def on_train_batch_end(self, trainer, module, outputs, batch, index):
+        if (trainer.current_epoch, index) == (self.epoch, 1):
+            raise InterruptedError
+
+    def on_train_end(self, trainer, module):
+        raise InterruptedError
+
+
+@pytest.mark.parametrize("learns", [True, False])
+def test_training_continues_exactly_from_any_epoch(random_pairs, trainers, tmp_path, learns):
+    train = random_pairs(30 if learns else 33)
+    val = train if learns else replace(train, gold=5 - train.gold)
+    whole = train_network(train, val, SMALL, 0, 5, 0, trainers(), "whole")
+    curve = (tmp_path / "curves/whole/metrics.csv").read_text().splitlines()[1:]
+    assert (len(curve) == SMALL.max_epochs) == learns
+    for epoch in range(len(curve) + 1):
+        with pytest.raises(InterruptedError):
+            train_network(train, val, SMALL, 0, 5, 0, trainers(Stop(epoch)), "net")
+    history = History()
+    resumed = train_network(train, val, SMALL, 0, 5, 0, trainers(history), "net")
+    assert not history.epochs
+    torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), rtol=0, atol=0)
+    assert (tmp_path / "curves/net/metrics.csv").read_text().splitlines()[1:] == curve
+
+
+@pytest.mark.parametrize("damage", ["cut", "object"])
+def test_a_checkpoint_of_anything_but_plain_data_is_refused(
+    random_pairs, trainers, tmp_path, damage
+):
+    pairs = random_pairs(10)
+    train_network(pairs, pairs, SMALL, 0, 5, 0, trainers(), "net")
+    (path,) = tmp_path.glob(".resume/*.ckpt")
+    if damage == "cut":
+        path.write_bytes(path.read_bytes()[:100])
+    else:
+        torch.save(torch.load(path) | {"extra": SMALL}, path)
+    with pytest.raises(ModelError, match="damaged"):
+        train_network(pairs, pairs, SMALL, 0, 5, 0, trainers(), "net")
 
 
 @pytest.mark.parametrize("gold", [[2.0], [2.0, 2.0], [1.0, 4.0]])

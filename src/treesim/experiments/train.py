@@ -14,14 +14,21 @@ from treesim.experiments.launch import in_sweep, job_folder, launch, was_given
 from treesim.experiments.results import measure
 from treesim.experiments.resuming import Attempt
 from treesim.experiments.tracking import log_results, tracked
-from treesim.reports.console import show_messages
+from treesim.reports.console import clean_exit, show_messages
 from treesim.reports.tables import print_results
+from treesim.resources.ranks import accept_launch
 
 log = logging.getLogger(__name__)
 
 
 def main() -> None:
-    launch(train, "train")
+    if (place := accept_launch()).size == 1:
+        launch(train, "train")
+        return
+    from treesim.experiments.workers import take_part
+
+    with clean_exit():
+        take_part(place, lambda: launch(train, "train"))
 
 
 def train(config: DictConfig) -> float | None:
@@ -50,7 +57,8 @@ def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict
     # These bring in torch, which --help and a mistyped setting should not wait for.
     from treesim.experiments.diagnostics import write_importance
     from treesim.experiments.fitting import fit_models
-    from treesim.experiments.trainers import check_trainer, trainer_factory
+    from treesim.experiments.trainers import checked_trainer, trainer_factory
+    from treesim.experiments.workers import with_workers
     from treesim.scorer.recipe import Recipe
     from treesim.scorer.tracks import save_models
 
@@ -58,14 +66,15 @@ def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict
     settings: Any = OmegaConf.to_container(config, resolve=True)
     # A faulty setting must not cost the run that overwrite=true is about to delete.
     Recipe(settings["model"], settings["learner"])
-    check_trainer(settings["trainer"])
+    settings["trainer"] = checked_trainer(settings["trainer"])
     advice = _how_to_continue(config, folder)
     if not (in_sweep() or was_given("output_dir")):
         # A killed process cannot say this afterwards.
         log.info("This run can be interrupted. %s", advice)
     with attempt.running(advice) as stages, tracked(config, folder) as run:
-        make_trainer = trainer_factory(settings["trainer"], folder, run)
-        fitted = fit_models(settings, data, make_trainer, stages)
+        own_trainer = trainer_factory(settings["trainer"], folder, run)
+        with with_workers(settings["trainer"], own_trainer) as make_trainer:
+            fitted = fit_models(settings, data, make_trainer, stages)
         metrics = measure(fitted.scorers, data, fitted.val, fitted.test)
         metrics |= {"fallback_from": replaced, "inputs": attempt.inputs}
         if replaced:

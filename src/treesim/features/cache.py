@@ -34,7 +34,14 @@ _LIBRARIES = (
     "transformers",
 )
 # These modules move values about and shape none. `family` imports the Tree-LSTM for a type alone.
-_PLUMBING = ("treesim.resources", "treesim.errors", "treesim.progress", "treesim.features.family")
+_PLUMBING = (
+    "treesim.resources",
+    "treesim.errors",
+    "treesim.progress",
+    "treesim.parallel",
+    "treesim.imports",
+    "treesim.features.family",
+)
 
 
 class CachedFamily:

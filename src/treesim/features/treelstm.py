@@ -1,7 +1,7 @@
 """The Tree-LSTM's score as a column: trained here, or taken from a model trained earlier."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -106,11 +106,9 @@ class TreeLSTMScore(Family):
         self.seen_ = model_folder.read_pair_hashes(folder)
         self.networks_ = []
         for number, (input_size, settings, low, high) in enumerate(contents["networks"]):
-            # The engines share their weights, and only this one runs everywhere.
-            settings = replace(Settings(**settings), engine="fused")
-            network = SimilarityNetwork(input_size, settings, low, high)
-            network.load_state_dict(load_file(folder / f"network{number}.safetensors"))
-            self.networks_.append(_for_scoring(network))
+            weights = load_file(folder / f"network{number}.safetensors")
+            network = _for_scoring(input_size, Settings(**settings), low, high, weights)
+            self.networks_.append(network)
 
     def _train(
         self, train: TreePairs, val: TreePairs, training: Training, name: str
@@ -123,11 +121,10 @@ class TreeLSTMScore(Family):
             held_out = max(1, round(STOPPING_SHARE * len(train)))
             train, val = train.select(order[held_out:]), train.select(order[:held_out])
         low, high = training.data.scale.low, training.data.scale.high
-        return _for_scoring(
-            train_network(
-                train, val, self.network, low, high, training.seed, training.make_trainer, name
-            )
+        network = train_network(
+            train, val, self.network, low, high, training.seed, training.make_trainer, name
         )
+        return _for_scoring(network.input_size, self.network, low, high, network.state_dict())
 
     def _train_elsewhere(self, source: Dataset, analysis: Analysis, training: Training) -> None:
         splits = [remove_overlap(each, training.data.test) for each in (source.train, source.val)]
@@ -147,7 +144,12 @@ class TreeLSTMScore(Family):
         self.scale_, self.seen_ = scale, model_folder.read_pair_hashes(folder)
 
 
-def _for_scoring(network: SimilarityNetwork) -> SimilarityNetwork:
+def _for_scoring(
+    input_size: int, settings: Settings, low: float, high: float, weights: Mapping[str, Any]
+) -> SimilarityNetwork:
+    # The engines share their weights, and only this one runs everywhere.
+    network = SimilarityNetwork(input_size, replace(settings, engine="fused"), low, high)
+    network.load_state_dict(weights)
     # Single precision rounds differently in each batch, enough to cross a boosted tree's split.
     return network.double().eval()
 

@@ -10,11 +10,13 @@ from treesim.data.columns import KNOWN_NAMES, check_texts, text_column, text_col
 from treesim.data.tables.reading import open_table
 from treesim.data.tables.table import Reading, Table
 from treesim.data.tables.writing import check_output, write_extended, write_new
+from treesim.resources.ranks import joined, launched
 from treesim.scorer.scorer import Scorer
+from treesim.tasks.cells import DIGITS, Extras
 from treesim.tasks.dedupe import Grouping
 from treesim.tasks.journal import journal_for
 from treesim.tasks.rank import Ranking
-from treesim.tasks.score import DIGITS, Extras, RowScorer, column_name
+from treesim.tasks.score import RowScorer, assist, column_name
 
 log = logging.getLogger(__name__)
 
@@ -62,11 +64,19 @@ def score_file(
     extras: Extras,
     destination: Destination,
 ) -> None:
-    with open_table(source, reading, KNOWN_NAMES.union(map(str, columns or ()))) as table:
-        destination.check(table)
-        chosen = text_columns(table, columns)
-        check_texts(table, chosen)
-        RowScorer(table, chosen, load(), extras).write(destination.path, destination.raw_cells)
+    """Under torchrun, rank 0 alone reads and writes, and every rank scores."""
+    place, names = launched(), KNOWN_NAMES.union(map(str, columns or ()))
+    with joined(place) as team:
+        if place.rank:
+            assist(load(), team)
+            return
+        with open_table(source, reading, names) as table:
+            destination.check(table)
+            chosen = text_columns(table, columns)
+            check_texts(table, chosen)
+            rows = RowScorer(table, chosen, load(), extras, team)
+            rows.write(destination.path, destination.raw_cells)
+        team.hand_out()
     if destination.path:
         log.info("Wrote %s rows to %s", f"{table.count:,}", destination.path)
 

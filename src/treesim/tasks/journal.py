@@ -27,19 +27,27 @@ class Journal:
 
     def keep(self, inputs: object, compute: Callable[[], bytes]) -> bytes:
         """The result of `compute`, or of an earlier attempt's call with the same `inputs`."""
-        if self.folder is None:
-            return compute()
-        path = self.folder / f"{digest([self.model, inputs])}.batch"
-        # A power cut can leave a renamed file empty.
-        if path.is_file() and (stored := path.read_bytes()):
+        if not (result := self.find(inputs)):
+            self.store(inputs, result := compute())
+        return result
+
+    def find(self, inputs: object) -> bytes:
+        """Empty if there is no result. A power cut can also leave a renamed file empty."""
+        path = self._path(inputs)
+        stored = path.read_bytes() if path and path.is_file() else b""
+        if stored:
             if not self.reused:
                 log.info("Resuming: finished batches are read from %s", self.folder)
             self.reused += 1
-            return stored
-        result = compute()
-        with atomic_file(path) as draft:
-            draft.write_bytes(result)
-        return result
+        return stored
+
+    def store(self, inputs: object, result: bytes) -> None:
+        if path := self._path(inputs):
+            with atomic_file(path) as draft:
+                draft.write_bytes(result)
+
+    def _path(self, inputs: object) -> Path | None:
+        return self.folder and self.folder / f"{digest([self.model, inputs])}.batch"
 
 
 NO_JOURNAL = Journal()
