@@ -7,7 +7,9 @@ import typer
 
 from treesim.cli.compare import compare
 from treesim.cli.fit import fit
+from treesim.cli.report import report
 from treesim.cli.tables import dedupe, rank, score
+from treesim.imports import claim_process
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 # Hydra reads these commands' arguments, --help included.
@@ -24,6 +26,7 @@ app.command()(score)
 app.command()(rank)
 app.command()(dedupe)
 app.command()(fit)
+app.command()(report)
 
 
 @app.command(context_settings=_FOR_HYDRA)
@@ -69,4 +72,5 @@ def align(
 
 
 def main() -> None:
+    claim_process()
     app()

@@ -1,0 +1,26 @@
+"""`treesim report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(help="A sweep, a run, or any folder of runs.")],
+    baseline: Annotated[
+        str | None,
+        typer.Option(
+            help="What the other rows are tested against: settings such as learner=ridge, a "
+            "job's folder, or row=3. By default, the row that validates best."
+        ),
+    ] = None,
+) -> None:
+    """Rank and compare runs, as in: treesim report outputs/sweep --baseline learner=ridge"""
+    from treesim.reports.console import clean_exit, show_messages
+
+    show_messages()
+    with clean_exit():
+        from treesim.reports.sweep_report import write_report
+
+        write_report(folder.expanduser(), baseline)
