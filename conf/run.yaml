@@ -1,6 +1,7 @@
 # What training and evaluation share.
 defaults:
   - _self_
+  - launcher: null
   - override /hydra/job_logging: none
   - override /hydra/hydra_logging: none
 
@@ -15,6 +16,11 @@ hydra:
   sweep:
     dir: ${output_dir}
     subdir: ${hydra.job.num}
+  job:
+    config:
+      override_dirname:  # a run's name in wandb; in a sweep, only the keys that vary
+        item_sep: " "
+        exclude_keys: [output_dir, overwrite, resume, cache, logger, logger.project, logger.entity, logger.group, logger.mode]
   callbacks:
-    protect_sweep:
-      _target_: treesim.experiments.launch.ProtectSweep
+    watch_sweep:
+      _target_: treesim.experiments.sweep.WatchSweep

@@ -2,53 +2,83 @@
 
 import os
 import sys
-from collections.abc import Callable
-from contextlib import nullcontext
-from functools import wraps
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.errors import HydraException, MissingConfigException, OverrideParseException
-from hydra.experimental.callback import Callback
 from hydra.types import RunMode
 from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
 from treesim.errors import ConfigError
+from treesim.experiments.sweep import watching
+from treesim.experiments.sweep_jobs import Job, run_in_sweep
 from treesim.reports.console import clean_exit
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds conf/ inside the package, and a checkout holds it beside src/.
 CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
+_EXTRAS = {
+    "hydra/sweeper/optuna": "optuna",
+    "hydra/launcher/submitit_slurm": "slurm",
+    "hydra/launcher/submitit_local": "slurm",
+}
 
 
-def launch(job: Callable[[DictConfig], Any], config_name: str) -> None:
+def launch(job: Job, config_name: str) -> None:
     """Run `job` once, or once for each point of a sweep, as the command line asks."""
     # Otherwise Hydra prints every exception itself, traceback and all.
     os.environ["HYDRA_FULL_ERROR"] = "1"
+    sys.argv[1:] = _multirun_first(sys.argv[1:])
 
     @wraps(job)
     def guarded(config: DictConfig) -> Any:
-        # In a sweep the fault goes to Hydra, which finishes the other jobs and names this one.
-        with nullcontext() if in_sweep() else clean_exit():
-            return job(config)
+        clean = partial(_run_cleanly, job)
+        return run_in_sweep(clean, config) if in_sweep() else clean(config)
 
-    with clean_exit():
-        try:
-            hydra.main(str(CONFIG_FOLDER), config_name, version_base="1.3")(guarded)()
-        except OverrideParseException as error:
+    with clean_exit(), _explained(), watching():
+        hydra.main(str(CONFIG_FOLDER), config_name, version_base="1.3")(guarded)()
+
+
+def _run_cleanly(job: Job, config: DictConfig) -> Any:
+    with clean_exit(), _explained():
+        return job(config)
+
+
+def _multirun_first(arguments: list[str]) -> list[str]:
+    """Hydra cannot read -m among the overrides."""
+    rest = [each for each in arguments if each not in ("-m", "--multirun")]
+    # These groups ask for a sweep themselves, but after any mistake Hydra would blame a missing -m.
+    implied = any(each.startswith(("sweep=", "launcher=")) for each in rest)
+    if rest != arguments or (implied and not any(each.startswith("-") for each in rest)):
+        return ["--multirun", *rest]
+    return rest
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OverrideParseException as error:
+        raise ConfigError(
+            f"Cannot read the setting {error.override!r}. Write key=value, and put a value "
+            "with unusual characters in quotes, as in \"key='a=b (c)'\"."
+        ) from error
+    except MissingConfigException as error:
+        if extra := _EXTRAS.get(str(error.missing_cfg_file)):
             raise ConfigError(
-                f"Cannot read the setting {error.override!r}. Write key=value, and put a value "
-                "with unusual characters in quotes, as in \"key='a=b (c)'\"."
+                f"This sweep needs the {extra} extra. Run: pip install 'treesim[{extra}]'"
             ) from error
-        except MissingConfigException as error:
-            choices = f" Choose from: {', '.join(error.options)}." if error.options else ""
-            raise ConfigError(f"There is no config {error.missing_cfg_file!r}.{choices}") from error
-        except (HydraException, OmegaConfBaseException) as error:
-            message = str(error).split("\n    full_key")[0].replace("\n", " ").rstrip(". ")
-            raise ConfigError(f"{message}. Run with --help to see the settings.") from error
+        choices = f" Choose from: {', '.join(error.options)}." if error.options else ""
+        raise ConfigError(f"There is no config {error.missing_cfg_file!r}.{choices}") from error
+    except (HydraException, OmegaConfBaseException) as error:
+        message = str(error).split("\n    full_key")[0].replace("\n", " ").rstrip(". ")
+        raise ConfigError(f"{message}. Run with --help to see the settings.") from error
 
 
 def in_sweep() -> bool:
@@ -64,16 +94,3 @@ def was_given(key: str) -> bool:
     """Whether the command line sets `key` or anything under it."""
     keys = (override.lstrip("+~").split("=")[0] for override in HydraConfig.get().overrides.task)
     return any(given.split(".")[0] == key for given in keys)
-
-
-class ProtectSweep(Callback):
-    """Hydra writes into a sweep's folder before any job can object."""
-
-    def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
-        folder = Path(config.hydra.sweep.dir)
-        if (folder / "multirun.yaml").exists() and not config.overwrite:
-            # Hydra would turn an ordinary exception into a warning and go on.
-            sys.exit(
-                f"error: {folder} already holds a sweep. "
-                "Set another output_dir, or add overwrite=true to replace it."
-            )

@@ -1,0 +1,7 @@
+# @package _global_
+# Five seeds of each configuration.
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      seed: range(5)
