@@ -18,3 +18,4 @@ model:
       model: sentence-transformers/all-MiniLM-L6-v2
     nli:
       model: cross-encoder/nli-MiniLM2-L6-H768
+      int8: true

@@ -31,11 +31,14 @@ __all__ = [
 ]
 
 
-def load(model: str | Path = "best") -> "Scorer":
-    """Open a shipped model (`best`, `fast` or `multilingual`), or the folder of a trained one."""
+def load(model: str | Path = "best", *, device: str = "cpu") -> "Scorer":
+    """Open a shipped model (`best`, `fast` or `multilingual`), or the folder of a trained one.
+
+    Its transformers run on `device`, such as "cuda".
+    """
     from treesim.scorer.storage import load_scorer
 
-    return load_scorer(model)
+    return load_scorer(model, device=device)
 
 
 def compare(first: str, second: str, *, model: "Model" = "best") -> "Comparison":
@@ -66,8 +69,8 @@ def score_file(
     `columns` names a text and one or more references. Without `output`, the table is printed.
     """
     from treesim.data.tables.table import Reading
+    from treesim.tasks.cells import Extras
     from treesim.tasks.files import Destination, score_file
-    from treesim.tasks.score import Extras
 
     score_file(
         source,

@@ -10,24 +10,32 @@ from tqdm import tqdm
 
 Item = TypeVar("Item")
 
-_in_job = ContextVar("in_job", default=False)
+_hidden = ContextVar("hidden", default=False)
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
     """Yield `items`, with a bar once two seconds have passed."""
-    yield from items if _in_job.get() else tqdm(items, description, total, **_style())
+    yield from items if _hidden.get() else tqdm(items, description, total, **_style())
 
 
 @contextmanager
 def job_bar(description: str, total: int, unit: str) -> Iterator[tqdm]:
     """One bar for a whole job, with the time left. The bars of its steps stay hidden."""
-    shown = _in_job.set(True)
+    layout = "{desc}: {n:,} of {total:,} {unit} |{bar}| {remaining} left"
+    with (
+        hidden_bars(),
+        tqdm(None, description, total, unit=unit, bar_format=layout, **_style()) as bar,
+    ):
+        yield bar
+
+
+@contextmanager
+def hidden_bars() -> Iterator[None]:
+    earlier = _hidden.set(True)
     try:
-        layout = "{desc}: {n:,} of {total:,} {unit} |{bar}| {remaining} left"
-        with tqdm(None, description, total, unit=unit, bar_format=layout, **_style()) as bar:
-            yield bar
+        yield
     finally:
-        _in_job.reset(shown)
+        _hidden.reset(earlier)
 
 
 def _style() -> dict[str, Any]:

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+import spacy
 
 from treesim.resources.pipeline import pipeline_folder
-from treesim.text.parser import _load
 from treesim.text.ppdb import load_ppdb
 from treesim.text.vectors import pipeline_vectors
 from treesim.text.words import is_content
@@ -10,7 +10,7 @@ from treesim.text.words import is_content
 
 def test_vectors_are_spacys_own_for_any_word_of_its_vocabulary():
     words = ["cat", "Paris", "xylophone", "ROOT", "n't"]
-    vocabulary = _load(pipeline_folder()).vocab
+    vocabulary = spacy.vocab.Vocab().from_disk(pipeline_folder() / "vocab", exclude=["strings"])
     expected = [vocabulary.get_vector(word) for word in words]
     np.testing.assert_array_equal(pipeline_vectors().embed(words), expected)
 

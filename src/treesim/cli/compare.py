@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from treesim.cli.options import Model
+from treesim.cli.options import Device, Model
 from treesim.errors import DataError
 from treesim.reports.console import clean_exit, show_messages
 from treesim.resources.atomic import atomic_file
@@ -57,6 +57,7 @@ def compare(
     first: Annotated[str, typer.Argument(help="A sentence, in quotes.", callback=_text)],
     second: Annotated[str, typer.Argument(help="The one to compare it with.", callback=_text)],
     model: Model = "best",
+    device: Device = "cpu",
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")] = False,
     html: Annotated[
         Path | None,
@@ -72,7 +73,7 @@ def compare(
         from treesim.reports.comparison_text import print_comparison
         from treesim.tasks.compare import compare as compare_texts
 
-        comparison = compare_texts(first, second, load(model))
+        comparison = compare_texts(first, second, load(model, device=device))
         if html:
             _write_page(html, comparison.to_html())
         if as_json:

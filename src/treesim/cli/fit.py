@@ -18,6 +18,7 @@ def fit(
         ),
     ] = None,
     model: options.Model = "best",
+    device: options.Device = "cpu",
     columns: Annotated[
         tuple[str, str] | None,
         typer.Option(metavar="A B", help="The two text columns, by name or position."),
@@ -61,6 +62,7 @@ def fit(
             label=label,
             scale=scale,
             positive_from=positive_from,
+            device=device,
         )
         if as_json:
             print(json.dumps(adaptation_record(adaptation, folder)))

@@ -10,6 +10,7 @@ _FILE = "Reading files (found by itself where the file leaves no doubt)"
 Model = Annotated[
     str, typer.Option(help="best, fast, multilingual, or the folder of a model of your own.")
 ]
+Device = Annotated[str, typer.Option(help="Where the model's transformers run: cpu, cuda or mps.")]
 Output = Annotated[
     Path | None,
     typer.Option(

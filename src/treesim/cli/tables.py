@@ -29,6 +29,7 @@ def score(
     ],
     output: options.Output = None,
     model: options.Model = "best",
+    device: options.Device = "cpu",
     columns: Annotated[
         tuple[str, str] | None,
         typer.Option(
@@ -58,24 +59,21 @@ def score(
     """
     show_messages()
     with clean_exit():
+        from treesim.data.tables.table import Reading
+        from treesim.tasks.files import Destination, score_file
+        from treesim.tasks.score import Extras
+
         # An option takes a fixed number of words, so further references arrive among the files.
         files, names = (files[:1], [*columns, *files[1:]]) if columns else (files, None)
         if len(files) > 2:
             raise ConfigError("Give one table, or two line-aligned text files.")
-        treesim.score_file(
+        score_file(
             files[0] if len(files) == 1 else (files[0], files[1]),
-            output,
-            model=model,
-            columns=names,
-            interval=interval,
-            reasons=reasons,
-            coverage=coverage,
-            sheet=sheet,
-            delimiter=delimiter,
-            encoding=encoding,
-            header_row=header_row,
-            raw_cells=raw_cells,
-            overwrite=overwrite,
+            Reading(sheet, delimiter, encoding, header_row),
+            names,
+            partial(treesim.load, model, device=device),
+            Extras(interval, reasons, coverage),
+            Destination(output, overwrite, raw_cells),
         )
 
 
@@ -86,6 +84,7 @@ def rank(
     collection: Annotated[str, typer.Argument(help="The same, or a TMX translation memory.")],
     output: options.Output = None,
     model: options.Model = "best",
+    device: options.Device = "cpu",
     top: Annotated[int, typer.Option("--top", "-k", min=1, help="Matches for each query.")] = 5,
     floor: Annotated[float | None, typer.Option(help="The lowest score that is listed.")] = None,
     column: Annotated[str | None, typer.Option(help="The queries' column.")] = None,
@@ -128,7 +127,7 @@ def rank(
                 "--collection-column",
             ),
             Ranking(top, floor, candidates),
-            partial(treesim.load, model),
+            partial(treesim.load, model, device=device),
             Destination(output, overwrite, raw_cells),
         )
 
@@ -139,6 +138,7 @@ def dedupe(
     ],
     output: options.Output = None,
     model: options.Model = "best",
+    device: options.Device = "cpu",
     column: Annotated[str | None, typer.Option(help="By name, or by position from 1.")] = None,
     threshold: Annotated[
         float | None,
@@ -165,6 +165,6 @@ def dedupe(
         dedupe_file(
             TextFile(file, Reading(sheet, delimiter, encoding, header_row), column),
             Grouping(threshold, candidates),
-            partial(treesim.load, model),
+            partial(treesim.load, model, device=device),
             Destination(output, overwrite, raw_cells),
         )

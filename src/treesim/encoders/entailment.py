@@ -6,32 +6,30 @@ from pathlib import Path
 
 import numpy as np
 
-from treesim.encoders.transformer import Transformer
+from treesim.encoders.transformer import Transformer, read_setting
 from treesim.errors import ResourceError
 
 
 class Entailment:
-    def __init__(self, folder: Path) -> None:
-        self.transformer = Transformer(folder, "AutoModelForSequenceClassification")
-        labels = self.transformer.model.config.id2label
-        self.labels = [labels[number].lower() for number in range(len(labels))]
+    def __init__(self, folder: Path, device: str, int8: bool) -> None:
+        labels = read_setting(folder / "config.json", "id2label") or {}
+        self.labels = [labels[number].lower() for number in sorted(labels, key=int)]
         if not any(label.startswith("entail") for label in self.labels):
             raise ResourceError(
-                f"The model in {folder} predicts {', '.join(self.labels)}, and not entailment. "
-                "Name an NLI model."
+                f"The model in {folder} predicts {', '.join(self.labels) or 'no labels'}, and not "
+                "entailment. Name an NLI model."
             )
+        self.transformer = Transformer(folder, classify=True, device=device, int8=int8)
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """By pair and label. A pair beyond the window is read part against part, and averaged."""
-        windows = self.transformer.windows(pairs)
-        parts = [part for each in windows for part in each]
-        logits = np.empty((len(parts), len(self.labels)))
-        for rows, _, output in self.transformer.run(parts):
-            logits[rows] = output.logits.numpy()
+        windows = list(map(self.transformer.windows, pairs))
+        parts = [tokens for each in windows for _, tokens in each]
+        logits = np.array(self.transformer.run(parts), np.float64)
         sizes = np.array([len(each) for each in windows])
         return np.add.reduceat(logits, sizes.cumsum() - sizes) / sizes[:, None]
 
 
 @cache
-def load_entailment(folder: Path) -> Entailment:
-    return Entailment(folder)
+def load_entailment(folder: Path, device: str = "cpu", int8: bool = False) -> Entailment:
+    return Entailment(folder, device, int8)

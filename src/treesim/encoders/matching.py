@@ -1,5 +1,7 @@
 """Aligning two sentences' words by the cosines of their vectors."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 COLUMNS = (
@@ -11,34 +13,73 @@ COLUMNS = (
     "milder_worst_word",
     "mutual",
 )
+# Cosines held at once. Two long texts would otherwise need gigabytes.
+BLOCK = 4_000_000
+
+
+def lengths_of(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return vectors / np.maximum(lengths_of(vectors), 1e-9)[..., None]
 
 
-def match_words(first: np.ndarray, second: np.ndarray) -> list[float]:
-    """The values of COLUMNS, from each word's best match. A longer vector weighs more."""
-    if not len(first) or not len(second):
-        return [0.0] * len(COLUMNS)
-    cosines = unit(first) @ unit(second).T
-    best = cosines.max(axis=1), cosines.max(axis=0)
-    weights = [np.linalg.norm(side, axis=1) + 1e-9 for side in (first, second)]
-    # How close each pair comes to being both words' best: a count of links would jump.
-    mutual = np.exp(20 * (2 * cosines - best[0][:, None] - best[1])) * cosines
-    return [
-        *sorted(side.mean() for side in best),
-        *sorted(np.average(side, weights=by) for side, by in zip(best, weights, strict=True)),
-        *sorted(side.min() for side in best),
-        (mutual.max(axis=1).sum() + mutual.max(axis=0).sum()) / sum(cosines.shape),
-    ]
+def products(first: np.ndarray, second: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    """`first @ second.T`, some rows at a time."""
+    step = max(BLOCK // max(len(second), 1), 1)
+    for start in range(0, len(first), step):
+        yield slice(start, start + step), first[start : start + step] @ second.T
 
 
-def mutual_links(first: np.ndarray, second: np.ndarray, least: float) -> set[tuple[int, int]]:
-    """The words that are each other's best match, with a cosine of at least `least`."""
-    if not len(first) or not len(second):
-        return set()
-    cosines = unit(first) @ unit(second).T
-    backward = cosines.argmax(axis=0)
-    forward = enumerate(cosines.argmax(axis=1).tolist())
-    return {(i, j) for i, j in forward if backward[j] == i and cosines[i, j] >= least}
+def maxima(
+    blocks: Iterable[tuple[slice, np.ndarray]], shape: tuple[int, int], least: float = -np.inf
+) -> tuple[np.ndarray, np.ndarray]:
+    """The highest value in each row, and in each column."""
+    by_row, by_column = np.full(shape[0], least), np.full(shape[1], least)
+    for rows, block in blocks:
+        by_row[rows] = block.max(axis=1, initial=least)
+        np.maximum(by_column, block.max(axis=0), out=by_column)
+    return by_row, by_column
+
+
+class Matching:
+    """Each word's highest cosine with a word of the other side, and each word's length."""
+
+    def __init__(self, first: np.ndarray, second: np.ndarray) -> None:
+        self.shape = len(first), len(second)
+        self.lengths = lengths_of(first), lengths_of(second)
+        self.units = [
+            side / np.maximum(lengths, 1e-9)[:, None]
+            for side, lengths in zip((first, second), self.lengths, strict=True)
+        ]
+        self.best = maxima(products(*self.units), self.shape, -1.0)
+
+    def columns(self) -> list[float]:
+        """The values of COLUMNS. A longer vector weighs more."""
+        if not all(self.shape):
+            return [0.0] * len(COLUMNS)
+        best, weights = self.best, [lengths + 1e-9 for lengths in self.lengths]
+        # How close each pair comes to being both words' best: a count of links would jump.
+        closeness = (
+            (rows, np.exp(20 * (2 * cosines - best[0][rows, None] - best[1])) * cosines)
+            for rows, cosines in products(*self.units)
+        )
+        return [
+            *sorted(side.sum() / len(side) for side in best),
+            *sorted(side @ by / by.sum() for side, by in zip(best, weights, strict=True)),
+            *sorted(side.min() for side in best),
+            sum(side.sum() for side in maxima(closeness, self.shape)) / sum(self.shape),
+        ]
+
+    def links(self, least: float) -> set[tuple[int, int]]:
+        """The words that are each other's best match, with a cosine of at least `least`."""
+        if not all(self.shape):
+            return set()
+        forward, backward = (
+            np.concatenate([cosines.argmax(axis=1) for _, cosines in products(*sides)]).tolist()
+            for sides in (self.units, self.units[::-1])
+        )
+        return {
+            (i, j) for i, j in enumerate(forward) if backward[j] == i and self.best[0][i] >= least
+        }

@@ -22,24 +22,23 @@ class Encoding:
 
 
 class Encoder:
-    def __init__(self, folder: Path) -> None:
-        self.transformer = Transformer(folder, "AutoModel")
+    def __init__(self, folder: Path, device: str) -> None:
+        self.transformer = Transformer(folder, classify=False, device=device)
         self.first_token = read_setting(folder / "1_Pooling/config.json", "pooling_mode_cls_token")
 
     def encode(self, texts: Sequence[str]) -> list[Encoding]:
         """A text beyond the window is read in parts, whose vectors are averaged by length."""
-        windows = self.transformer.windows([(text,) for text in texts])
-        parts = [part for each in windows for part in each]
-        encoded: dict[int, Encoding] = {}
-        for rows, tokens, output in self.transformer.run(parts, output_hidden_states=True):
-            layers = output.hidden_states
-            states = np.stack([layers[len(layers) // 2].numpy(), layers[-1].numpy()], axis=1)
-            for place, row in enumerate(rows):
-                real = tokens["attention_mask"][place].numpy() > 0
-                offsets = np.array(tokens.encodings[place].offsets)[real]
-                encoded[row] = self._pool(parts[row][0], states[place][:, real], offsets)
-        in_order = (encoded[row] for row in range(len(parts)))
-        return [_join([next(in_order) for _ in each]) for each in windows]
+        windows = [self.transformer.windows((text,)) for text in texts]
+        states = iter(self.transformer.run([tokens for each in windows for _, tokens in each]))
+        return [
+            _join(
+                [
+                    self._pool(text, next(states), np.array(tokens.offsets))
+                    for (text,), tokens in each
+                ]
+            )
+            for each in windows
+        ]
 
     def _pool(self, text: str, states: np.ndarray, offsets: np.ndarray) -> Encoding:
         words = list(WORD.finditer(text))
@@ -51,11 +50,13 @@ class Encoder:
 
 
 @cache
-def load_encoder(folder: Path) -> Encoder:
-    return Encoder(folder)
+def load_encoder(folder: Path, device: str = "cpu") -> Encoder:
+    return Encoder(folder, device)
 
 
 def _join(parts: list[Encoding]) -> Encoding:
+    if len(parts) == 1:
+        return parts[0]
     sizes = [len(part.words) + 1 for part in parts]
     return Encoding(
         np.average([part.vector for part in parts], axis=0, weights=sizes),

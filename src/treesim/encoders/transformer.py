@@ -2,81 +2,94 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
-import torch
+from safetensors import SafetensorError
+from tokenizers import Encoding, Tokenizer
 
+from treesim.encoders import onnx_model
 from treesim.errors import ResourceError
+from treesim.parallel import cores
 
-TOKENS_PER_BATCH = 2048
-DEFAULT_WINDOW = 512
+# One core is quickest on a batch that fits its cache.
+TOKENS_PER_CORE, TOKENS_PER_DEVICE = 256, 4096
+MAX_WINDOW = 512
 
 Input = tuple[str, ...]  # one text, or a premise and a hypothesis
 
 
-class Transformer:
-    def __init__(self, folder: Path, head: str) -> None:
-        import transformers
+class Model(Protocol):
+    tokenizer: Tokenizer
+    max_tokens: int
+    parallel: bool  # whether to give each core its own batches
 
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+    def __call__(self, ids: np.ndarray, types: np.ndarray) -> np.ndarray:
+        """For inputs of one length, their logits, or their middle and last layers' states."""
+
+
+class Transformer:
+    """`int8` quantises the matrix products, where ONNX Runtime runs the model."""
+
+    def __init__(self, folder: Path, classify: bool, device: str, int8: bool = False) -> None:
+        self.model: Model
         try:
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-            self.model = getattr(transformers, head).from_pretrained(
-                folder, use_safetensors=True, dtype=torch.float32
-            )
-        except (OSError, ValueError) as error:
+            if device == "cpu" and onnx_model.is_supported(folder):
+                self.model = onnx_model.OnnxModel(folder, classify, int8)
+            else:
+                from treesim.encoders.torch_model import TorchModel
+
+                self.model = TorchModel(folder, classify, device)
+        except (OSError, ValueError, SafetensorError) as error:
             raise ResourceError(
                 f"The model in {folder} does not load ({str(error).splitlines()[0]}). "
                 "Name a Hugging Face model with safetensors weights."
             ) from error
+        self.model.tokenizer.no_padding()
+        self.model.tokenizer.no_truncation()
         trained = read_setting(folder / "sentence_bert_config.json", "max_seq_length")
-        self.window = trained or min(self.tokenizer.model_max_length, DEFAULT_WINDOW)
+        self.window = trained or min(self.model.max_tokens, MAX_WINDOW)
 
-    def windows(self, inputs: Sequence[Input]) -> list[list[Input]]:
-        """Each input whole, or in as many equal parts as make every part fit."""
-        parts = [[texts] for texts in inputs]
-        for row, length in enumerate(self._lengths(inputs)):
-            count = length // self.window
-            while length > self.window:
-                count += 1 + count // 4
-                parts[row] = list(zip(*(_cut(text, count) for text in inputs[row]), strict=True))
-                length = max(self._lengths(parts[row]))
+    def windows(self, texts: Input) -> list[tuple[Input, Encoding]]:
+        """The input whole, or in as many equal parts as make every part fit, with its tokens."""
+        parts = [(texts, self._tokens(*texts))]
+        count = len(parts[0][1]) // self.window
+        while max(len(tokens) for _, tokens in parts) > self.window:
+            count += 1 + count // 4
+            cuts = zip(*(_cut(text, count) for text in texts), strict=True)
+            parts = [(cut, self._tokens(*cut)) for cut in cuts]
         return parts
 
-    def run(self, inputs: Sequence[Input], **options: Any) -> Iterator[tuple[list[int], Any, Any]]:
-        """Batches of similar length: their positions in `inputs`, their tokens and the output."""
-        lengths = self._lengths(inputs)
-        waiting = np.argsort(lengths, kind="stable").tolist()
-        while waiting:
-            rows = [waiting.pop()]
-            # Padding costs as much as text, so a batch takes only nearly equal lengths.
-            while waiting and len(rows) * lengths[rows[0]] < TOKENS_PER_BATCH:
-                if len(rows) >= 8 and lengths[waiting[-1]] < 0.9 * lengths[rows[0]]:
-                    break
-                rows.append(waiting.pop())
-            texts = _by_side([inputs[row] for row in rows])
-            tokens = self.tokenizer(*texts, padding=True, return_tensors="pt")
-            with torch.inference_mode():
-                output = self.model(**tokens, **options)
-            yield rows, tokens, output
+    def run(self, inputs: Sequence[Encoding]) -> list[np.ndarray]:
+        """The model's output for each input. A batch has one length, so nothing is padded."""
+        by_length: dict[int, list[int]] = {}
+        for row, tokens in enumerate(inputs):
+            by_length.setdefault(len(tokens), []).append(row)
+        batches = []
+        for length, rows in sorted(by_length.items(), reverse=True):
+            size = max((TOKENS_PER_CORE if self.model.parallel else TOKENS_PER_DEVICE) // length, 1)
+            batches += [rows[start : start + size] for start in range(0, len(rows), size)]
 
-    def _lengths(self, inputs: Sequence[Input]) -> list[int]:
-        return (
-            [len(ids) for ids in self.tokenizer(*_by_side(inputs))["input_ids"]] if inputs else []
-        )
+        def run_batch(rows: list[int]) -> np.ndarray:
+            ids = np.array([inputs[row].ids for row in rows], np.int64)
+            return self.model(ids, np.array([inputs[row].type_ids for row in rows], np.int64))
+
+        outputs: dict[int, np.ndarray] = {}
+        with ThreadPoolExecutor(cores() if self.model.parallel else 1) as pool:
+            for rows, output in zip(batches, pool.map(run_batch, batches), strict=True):
+                outputs.update(zip(rows, output, strict=True))
+        return [outputs[row] for row in range(len(inputs))]
+
+    def _tokens(self, first: str, second: str | None = None) -> Encoding:
+        return self.model.tokenizer.encode(first, second)
 
 
 def read_setting(path: Path, key: str) -> Any:
     return json.loads(path.read_text(encoding="utf-8")).get(key) if path.is_file() else None
-
-
-def _by_side(inputs: Sequence[Input]) -> list[list[str]]:
-    return [list(side) for side in zip(*inputs, strict=True)]
 
 
 def _cut(text: str, count: int) -> list[str]:

@@ -13,7 +13,7 @@ from treesim.data.folds import make_folds
 from treesim.data.pairs import Dataset
 from treesim.experiments.diagnostics import write_curves
 from treesim.experiments.stages import load_fitted, save_fitted
-from treesim.features.family import Training
+from treesim.features.family import Training, use_device
 from treesim.scorer import tracks
 from treesim.scorer.recipe import Recipe
 from treesim.scorer.scorer import Scorer
@@ -37,12 +37,14 @@ def fit_models(
     model, seed = settings["model"], settings["seed"]
     per_track = model.get("per_track") and data.name == "sts2017"
     names = dict.fromkeys(pair.subset for pair in data.train) if per_track else [tracks.ALL]
+    on_gpu = settings["trainer"].get("accelerator") in ("gpu", "cuda")
     scorers: dict[str, Scorer] = {}
     parts: dict[str, list[pd.DataFrame]] = {}
     val, test = np.empty((len(data.val or data.train), 3)), np.empty((len(data.test), 3))
     for track in names:
         own = tracks.narrow(data, track)
         recipe = Recipe(model, settings["learner"])
+        use_device(recipe.families.values(), "cuda" if on_gpu else "cpu")
         source = f"{data.name}, track {track}" if track else data.name
         folds, stacked = make_folds(own.train, seed), recipe.learner.learns
         training = Training(own, folds, seed, make_trainer, settings["trainer"], stacked, data.test)

@@ -23,6 +23,8 @@ Column = Literal["first", "second", "harmonic", "idf_least", "idf_most", "idf_ha
 
 @dataclass
 class AlignedShare(Family):
+    forks = True
+
     similarity: Source = "ppdb"
     entities: bool = True
     columns: Annotated[tuple[Column, ...], Field(min_length=1)] = get_args(Column)

@@ -35,6 +35,13 @@ class Analysis:
         parsed = self.parser.parse([text for texts in self.texts for text in texts])
         return list(zip(parsed[::2], parsed[1::2], strict=True))
 
+    def select(self, rows: Sequence[int]) -> "Analysis":
+        """An analysis of some of the pairs, which keeps any parses."""
+        part = Analysis([self.pairs[row] for row in rows], self.parser)
+        if "sentences" in vars(self):
+            part.sentences = [self.sentences[row] for row in rows]
+        return part
+
     def shared(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """The result of `compute`, which runs only the first time that `key` is asked for."""
         if key not in self._shared:

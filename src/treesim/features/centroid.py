@@ -47,6 +47,8 @@ _APPLIES_TO = {
 
 @dataclass
 class CentroidCosine(Family):
+    forks = True
+
     columns: Annotated[tuple[Pooling, ...], Field(min_length=1)] = get_args(Pooling)
     space: str = "pipeline"  # or "count", "predict" or the path of a vector file
     tokens: Literal["spacy", "nltk"] = "spacy"

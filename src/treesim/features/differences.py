@@ -47,6 +47,8 @@ _COLUMNS = (
 
 @dataclass
 class Differences(Family):
+    forks = True
+
     similarity: Source = "ppdb"
     entities: bool = True
 

@@ -1,10 +1,10 @@
 """The protocol between a recipe and its feature families."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ import pandas as pd
 from treesim import components
 from treesim.data.overlap import sentence_key
 from treesim.data.pairs import Dataset, Pair
+from treesim.devices import checked_device
 from treesim.features.analysis import Analysis
 
 if TYPE_CHECKING:
@@ -64,6 +65,9 @@ class Family(ABC):
     What it learns goes in attributes that end in an underscore, and through `save` and `load`.
     """
 
+    # Whether `transform` needs only Python and NumPy, so that forked processes can share it out.
+    forks: ClassVar[bool] = False
+
     @property
     def needs_entities(self) -> bool:
         return False
@@ -106,6 +110,23 @@ class Embeds(Protocol):
     """A family that can give each text a vector, for finding likely pairs among many."""
 
     def embed(self, texts: Sequence[str]) -> np.ndarray: ...
+
+
+@runtime_checkable
+class OnDevice(Protocol):
+    """A family that runs a transformer."""
+
+    device_: str
+
+
+def use_device(families: Iterable[Family], device: str) -> bool:
+    """Have every transformer run on this torch device, and say whether there is any."""
+    if device != "cpu":
+        checked_device(device)
+    movable = [family for family in families if isinstance(family, OnDevice)]
+    for family in movable:
+        family.device_ = device
+    return bool(movable)
 
 
 def build_family(description: Mapping[str, Any]) -> Family:

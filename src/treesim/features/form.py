@@ -14,6 +14,8 @@ from treesim.rtm.tokens import fold
 
 @dataclass
 class WrittenForm(Family):
+    forks = True
+
     def transform(self, analysis: Analysis) -> pd.DataFrame:
         return pd.DataFrame(
             [_compare(*(fold(text, "") for text in pair)) for pair in analysis.texts]

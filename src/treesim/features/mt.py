@@ -36,6 +36,8 @@ Measure = Callable[[Sentence, Sentence], list[float]]
 class MTMetrics(Family):
     """Columns are named `group.name`. None depends on which sentence comes first."""
 
+    forks = True
+
     groups: Annotated[tuple[Group, ...], Field(min_length=1)] = GROUPS
     meteor_stages: Annotated[tuple[Stage, ...], Field(min_length=1)] = STAGES
 

@@ -14,7 +14,7 @@ from treesim.encoders.hub import Pretrained, find_pretrained
 from treesim.encoders.sentence import Encoding, load_encoder
 from treesim.encoders.transformer import Input, Transformer
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family, Findings
+from treesim.features.family import Family, Findings, Training
 from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
 from treesim.text.vectors import cosine
 
@@ -28,6 +28,7 @@ class PretrainedFamily(Family):
     revision: str | None = None  # None: the latest, which training then pins
 
     def __post_init__(self) -> None:
+        self.device_ = "cpu"
         if not Path(self.model).expanduser().is_dir():
             self.revision = self.pretrained.folder.name
 
@@ -43,8 +44,9 @@ class PretrainedFamily(Family):
         analysis: Analysis,
         pairs: Sequence[Texts],
         compute: Callable[[list[Texts]], np.ndarray],
+        *variant: str,
     ) -> np.ndarray:
-        key = [type(self).__name__, self.pretrained.identity, ROWS_VERSION]
+        key = [type(self).__name__, self.pretrained.identity, ROWS_VERSION, *variant]
         description = f"Running {self.model.split('/')[-1]}"
         return pair_rows(pairs, compute, description, key if analysis.parser.cache else None)
 
@@ -58,7 +60,7 @@ class EncoderCosines(PretrainedFamily):
         return pd.DataFrame(self._rows(analysis, pairs, self._compare), columns=["cosine", *names])
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
-        transformer = load_encoder(self.pretrained.folder).transformer
+        transformer = load_encoder(self.pretrained.folder, self.device_).transformer
         for found, texts in zip(findings, analysis.texts, strict=True):
             _flag_windows(transformer, [(text,) for text in texts], "encoder", found)
         # An aligner that has the parses knows better.
@@ -67,23 +69,30 @@ class EncoderCosines(PretrainedFamily):
         for row, (first, second) in zip(rows, encoded, strict=True):
             findings[row].tokens = tuple(first.words), tuple(second.words)
             vectors = first.word_vectors[-1], second.word_vectors[-1]
-            findings[row].links = matching.mutual_links(*vectors, LINK_COSINE)
+            findings[row].links = matching.Matching(*vectors).links(LINK_COSINE)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         return np.array(
-            [each.vector for each in load_encoder(self.pretrained.folder).encode(texts)]
+            [
+                each.vector
+                for each in load_encoder(self.pretrained.folder, self.device_).encode(texts)
+            ]
         )
 
     def _encode(self, pairs: Sequence[Texts]) -> list[tuple[Encoding, Encoding]]:
         texts = list(dict.fromkeys(text for pair in pairs for text in pair))
-        encoded = dict(zip(texts, load_encoder(self.pretrained.folder).encode(texts), strict=True))
+        encoded = dict(
+            zip(
+                texts, load_encoder(self.pretrained.folder, self.device_).encode(texts), strict=True
+            )
+        )
         return [(encoded[first], encoded[second]) for first, second in pairs]
 
     def _compare(self, pairs: list[Texts]) -> np.ndarray:
         rows = []
         for first, second in self._encode(pairs):
             layers = zip(first.word_vectors, second.word_vectors, strict=True)
-            matches = [value for layer in layers for value in matching.match_words(*layer)]
+            matches = [value for layer in layers for value in matching.Matching(*layer).columns()]
             rows.append([cosine(first.vector, second.vector), *matches])
         return np.array(rows)
 
@@ -92,10 +101,36 @@ class EncoderCosines(PretrainedFamily):
 class EntailmentLogits(PretrainedFamily):
     """For each label, the lower and the higher value of the two directions."""
 
+    int8: bool = False  # score new pairs with a quantised model, on a CPU
+
+    def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+        # Exact values, so that what is learned does not depend on the device.
+        return self._columns(analysis, int8=False)
+
     def transform(self, analysis: Analysis) -> pd.DataFrame:
-        model = load_entailment(self.pretrained.folder)
+        return self._columns(analysis, self._quantised)
+
+    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
+        transformer = load_entailment(
+            self.pretrained.folder, self.device_, self._quantised
+        ).transformer
+        for found, texts in zip(findings, analysis.texts, strict=True):
+            _flag_windows(transformer, [texts], "entailment model", found)
+
+    def fit_inputs(self, training: Training) -> bool:
+        return self._quantised  # it shapes the cached tables of validation and test pairs
+
+    @property
+    def _quantised(self) -> bool:
+        return self.int8 and self.device_ == "cpu"
+
+    def _columns(self, analysis: Analysis, int8: bool) -> pd.DataFrame:
+        model = load_entailment(self.pretrained.folder, self.device_, int8)
         directed = [*analysis.texts, *((second, first) for first, second in analysis.texts)]
-        logits = self._rows(analysis, directed, model.logits).reshape(2, len(analysis), -1)
+        variant = ["int8"] if int8 else []
+        logits = self._rows(analysis, directed, model.logits, *variant).reshape(
+            2, len(analysis), -1
+        )
         columns: dict[str, np.ndarray] = {}
         for kind, values in ("logit", logits), ("probability", softmax(logits, axis=2)):
             for end, extremes in zip(("least", "most"), np.sort(values, axis=0), strict=True):
@@ -103,14 +138,9 @@ class EntailmentLogits(PretrainedFamily):
                 columns |= dict(zip(names, extremes.T, strict=True))
         return pd.DataFrame(columns)
 
-    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
-        transformer = load_entailment(self.pretrained.folder).transformer
-        for found, texts in zip(findings, analysis.texts, strict=True):
-            _flag_windows(transformer, [texts], "entailment model", found)
-
 
 def _flag_windows(model: Transformer, inputs: Sequence[Input], role: str, found: Findings) -> None:
-    if (parts := max(map(len, model.windows(inputs)))) > 1:
+    if (parts := max(len(model.windows(each)) for each in inputs)) > 1:
         found.flags.append(
             f"The text is longer than the {role}'s window of {model.window} tokens, "
             f"so it was read in {parts} parts."

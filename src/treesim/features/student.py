@@ -7,16 +7,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import torch
 from pydantic import NonNegativeInt, PositiveInt
-from safetensors.torch import load_file, save_file
+from safetensors.numpy import load_file, save_file
 
 from treesim.data import pools
 from treesim.data.overlap import sentence_key
-from treesim.encoders.bags import compare_bags
+from treesim.encoders.bags import COLUMNS, compare_bags
 from treesim.encoders.hub import find_pretrained
-from treesim.encoders.sentence import load_encoder
-from treesim.encoders.student import Student, Words, distil, split_words
+from treesim.encoders.student import Words, split_words, student_vectors
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
@@ -29,12 +27,17 @@ WEIGHTS = "student.safetensors"
 
 @dataclass
 class StudentVectors(Family):
+    forks = True
+
     teacher: str = "sentence-transformers/all-MiniLM-L6-v2"
     sentences: NonNegativeInt = 40_000  # from the English pools, beside the training sentences
     hidden: PositiveInt = 768
     epochs: PositiveInt = 10
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+        from treesim.encoders.distillation import distil
+        from treesim.encoders.sentence import load_encoder
+
         texts = [text for pair in analysis.texts for text in pair]
         self.idf_ = Idf.count(map(split_words, texts))
         texts += self._from_pools(training)
@@ -51,7 +54,9 @@ class StudentVectors(Family):
         targets = pair_rows([(text, "") for text in texts], teach, "Running the teacher", key)
         examples = Words.of(texts, pipeline_vectors())
         student = distil(examples, targets, self.hidden, self.epochs, training.seed)
-        self._adopt({name: weights.half() for name, weights in student.state_dict().items()})
+        self._adopt(
+            {name: weights.half().numpy() for name, weights in student.state_dict().items()}
+        )
         return self.transform(analysis)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
@@ -61,7 +66,7 @@ class StudentVectors(Family):
             compare_bags([table[side] for side in sides], [rarity[side] for side in sides])
             for sides in zip(words.rows[::2], words.rows[1::2], strict=True)
         ]
-        return pd.DataFrame(rows).round(9)
+        return pd.DataFrame(np.array(rows).round(9), columns=COLUMNS)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         words, table = self._word_vectors(texts)
@@ -76,8 +81,8 @@ class StudentVectors(Family):
         return [teacher, pools.monolingual_identity("en"), held_out, training.seed]
 
     def save(self, folder: Path) -> None:
-        weights = self.student_.state_dict()
-        save_file({name: value.half() for name, value in weights.items()}, folder / WEIGHTS)
+        halves = {name: value.astype(np.float16) for name, value in self.weights_.items()}
+        save_file(halves, folder / WEIGHTS)
         self.idf_.save(folder)
 
     def load(self, folder: Path) -> None:
@@ -86,14 +91,11 @@ class StudentVectors(Family):
 
     def _word_vectors(self, texts: Sequence[str]) -> tuple[Words, np.ndarray]:
         words = Words.of(texts, pipeline_vectors())
-        with torch.inference_mode():
-            return words, self.student_(torch.from_numpy(words.table).double()).numpy()
+        return words, student_vectors(self.weights_, words.table.astype(np.float64))
 
-    def _adopt(self, weights: dict[str, torch.Tensor]) -> None:
+    def _adopt(self, weights: dict[str, np.ndarray]) -> None:
         """Half precision keeps the file small, and double precision keeps scores batch-proof."""
-        output_size, input_size = weights["direct.weight"].shape
-        self.student_ = Student(input_size, self.hidden, output_size).double()
-        self.student_.load_state_dict(weights)
+        self.weights_ = {name: value.astype(np.float64) for name, value in weights.items()}
 
     def _from_pools(self, training: Training) -> list[str]:
         if not self.sentences:

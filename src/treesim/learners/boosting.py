@@ -1,17 +1,22 @@
 """Gradient-boosted trees."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import torch  # noqa: F401 (on macOS, XGBoost crashes unless torch loads OpenMP first)
-import xgboost
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from treesim.errors import ConfigError
+from treesim.imports import without
 from treesim.learners.curves import Curves
 from treesim.learners.learner import Examples, Learner, Share
+
+if sys.platform == "darwin":
+    import torch  # noqa: F401 (there XGBoost crashes unless torch loads OpenMP first)
+with without("sklearn"):
+    import xgboost
 
 # The split that WOLVESAAR stopped on.
 HOLDOUT, HOLDOUT_SEED = 0.2, 10

@@ -7,13 +7,12 @@ from typing import Self
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
+from treesim.learners.kernel import gaussian_sums
 from treesim.learners.learner import ArrayLearner, Examples
 from treesim.learners.linear import Ridge
 from treesim.learners.scaling import fit_scaling, standardise
 
 log = logging.getLogger(__name__)
-
-_PREDICTED_AT_ONCE = 2000
 
 
 @dataclass
@@ -57,15 +56,10 @@ class SVR(ArrayLearner):
         }
 
     def predict(self, features: np.ndarray) -> np.ndarray:
-        from sklearn.metrics.pairwise import rbf_kernel
-
         arrays = self.arrays_
-        cuts = range(_PREDICTED_AT_ONCE, len(features), _PREDICTED_AT_ONCE)
-        parts = [
-            rbf_kernel(part, arrays["points"], gamma=arrays["gamma"][0]) @ arrays["weights"]
-            for part in np.split(standardise(features, arrays), cuts)
-        ]
-        return np.concatenate(parts) + arrays["intercept"]
+        rows = standardise(features, arrays)
+        sums = gaussian_sums(rows, arrays["points"], arrays["weights"], arrays["gamma"][0])
+        return sums + arrays["intercept"]
 
 
 def starting_point(examples: Examples, seed: int) -> tuple[float, float, float]:

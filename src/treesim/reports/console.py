@@ -35,7 +35,9 @@ class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         warns = record.levelno >= logging.WARNING and not getattr(record, "notice", False)
         prefix = "WARNING: " if warns else ""
-        print(prefix + inert_lines(record.getMessage()), file=sys.stderr, flush=True)
+        # On a terminal, this first clears any progress bar from the line.
+        start = "\r\x1b[K" if sys.stderr.isatty() else ""
+        print(start + prefix + inert_lines(record.getMessage()), file=sys.stderr, flush=True)
 
 
 def show_messages() -> None:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from operator import add
 
 MARKS = {
     "full_stop": ".",
@@ -38,10 +39,17 @@ def length(source: Sequence[str], target: Sequence[str]) -> dict[str, float]:
 
 
 def character_ngrams(source: str, target: str) -> dict[str, float]:
-    def grams(text: str, n: int) -> Counter[str]:
-        return Counter(text[start : start + n] for start in range(len(text) - n + 1))
-
-    return {f"cosine_{n}": _cosine(grams(source, n), grams(target, n)) for n in range(2, 7)}
+    cosines = {}
+    first: Sequence[str] = source
+    second: Sequence[str] = target
+    for n in range(2, 7):
+        # Each n-gram is a shorter one and the next character.
+        first, second = (
+            list(map(add, first, source[n - 1 :])),
+            list(map(add, second, target[n - 1 :])),
+        )
+        cosines[f"cosine_{n}"] = _cosine(Counter(first), Counter(second))
+    return cosines
 
 
 def lix(text: str) -> float:
@@ -69,5 +77,5 @@ def _ratio(top: float, bottom: float) -> float:
 
 
 def _cosine(first: Counter[str], second: Counter[str]) -> float:
-    dot = sum(first[key] * second[key] for key in first.keys() & second.keys())
+    dot = sum([count * second[key] for key, count in first.items() if key in second])
     return _ratio(dot, math.hypot(*first.values()) * math.hypot(*second.values()))

@@ -14,6 +14,7 @@ from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Learner
+from treesim.parallel import in_shares
 from treesim.progress import track
 from treesim.scorer.explanation import Explanation
 from treesim.scorer.inputs import as_pair, in_fixed_order, settled_score, text_flags
@@ -21,6 +22,8 @@ from treesim.text.parser import Parser
 
 # Pairs analysed at once, which bounds memory.
 CHUNK = 2000
+# The fewest pairs that repay a process of their own.
+SHARE = 48
 
 
 @dataclass(eq=False, repr=False)
@@ -142,8 +145,30 @@ class Scorer:
         return findings
 
     def _features(self, analysis: Analysis) -> np.ndarray:
-        tables = {name: family.transform(analysis) for name, family in self.families.items()}
+        tables = self._shared_out(analysis) if len(analysis) >= 2 * SHARE else {}
+        for name, family in self.families.items():
+            if name not in tables:
+                tables[name] = family.transform(analysis)
         return join_tables(tables)[list(self.columns)].to_numpy(np.float64)
+
+    def _shared_out(self, analysis: Analysis) -> dict[str, pd.DataFrame]:
+        """The tables of the families that several processes can work on at once."""
+        forking = {name: family for name, family in self.families.items() if family.forks}
+        if any("parser" in family.resources() for family in forking.values()):
+            _ = analysis.sentences  # parsed first, so that no text is parsed in two processes
+        columns = {}
+
+        def rows_of(rows: Sequence[int]) -> list[tuple[np.ndarray, ...]]:
+            part = analysis.select(rows)
+            tables = {name: family.transform(part) for name, family in forking.items()}
+            columns.update({name: table.columns for name, table in tables.items()})
+            return list(zip(*(table.to_numpy(float) for table in tables.values()), strict=True))
+
+        by_pair = in_shares(rows_of, range(len(analysis)), SHARE) if forking else []
+        by_family = zip(forking, zip(*by_pair, strict=True), strict=True)
+        return {
+            name: pd.DataFrame(np.array(rows), columns=columns[name]) for name, rows in by_family
+        }
 
 
 def parser_for(families: Mapping[str, Family], cache: bool, memory: int = 0) -> Parser:

@@ -1,6 +1,7 @@
 """Saving and loading a Scorer."""
 
 import json
+import logging
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -8,12 +9,14 @@ from pathlib import Path
 from treesim.data.languages import checked_languages
 from treesim.data.pairs import Scale
 from treesim.errors import ModelError
-from treesim.features.family import Family, build_family, describe_family
+from treesim.features.family import Family, build_family, describe_family, use_device
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Learner, build_learner, describe_learner
 from treesim.resources import model_folder
 from treesim.resources.atomic import atomic_folder
 from treesim.scorer.scorer import Scorer
+
+log = logging.getLogger(__name__)
 
 LIBRARIES = ("treesim", "torch", "spacy", "numpy", "scikit-learn", "transformers")
 
@@ -58,13 +61,15 @@ def save_scorer(scorer: Scorer, folder: Path) -> None:
         model_folder.write_index(draft, index)
 
 
-def load_scorer(path: str | Path, cache_parses: bool = False) -> Scorer:
+def load_scorer(path: str | Path, cache_parses: bool = False, device: str = "cpu") -> Scorer:
     folder = model_folder.find_model(path)
     index = model_folder.read_index(folder)
     families = {name: build_family(entry) for name, entry in index["features"].items()}
     for name, family in families.items():
         family.load(folder / "features" / name)
         model_folder.check_resources(folder, index["resources"][name], family.resources())
+    if not use_device(families.values(), device) and device != "cpu":
+        log.warning("The model %s has no transformer, so it runs on the CPU.", index["name"])
     learner = build_learner(index["learner"])
     learner.load(folder / "learner")
     return Scorer(

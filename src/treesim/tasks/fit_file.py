@@ -37,6 +37,7 @@ def fit_file(
     label: str | None,
     scale: Sequence[float] | None,
     positive_from: float | None,
+    device: str = "cpu",
 ) -> Adaptation:
     """Adapt `model` to the file's labels, and save the result in `folder`."""
     _check_destination(folder, model)
@@ -50,7 +51,7 @@ def fit_file(
             for row in table.rows()
         ]
     labelled = read_labels(entries, table.source.unit, scale, positive_from)
-    base = load_scorer(model)
+    base = load_scorer(model, device=device)
     pairs = [replace(pair, languages=base.languages) for pair in labelled.pairs]
     adaptation = adapt(base, replace(labelled, pairs=pairs))
     adaptation.scorer.save(folder)

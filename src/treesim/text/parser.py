@@ -3,22 +3,26 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from treesim.errors import DataError, ResourceError
+import numpy as np
+
+from treesim.errors import DataError
+from treesim.parallel import in_shares
 from treesim.progress import track
 from treesim.resources.pipeline import pipeline_folder, pipeline_identity
 from treesim.text.parse_cache import ParseCache
 from treesim.text.sentence import Sentence, normalise
+from treesim.text.spacy_pipeline import load_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-BATCH = 128
+# Sentences that spaCy takes at once, and that are parsed between two writes to the cache.
+BATCH, BLOCK = 64, 2048
+_IOB = ("", "I", "O", "B")
 # spaCy's parser needs about 1 GB for this many characters.
 MAX_CHARACTERS = 100_000
 _TREEBANK_MARKS = {
@@ -53,9 +57,10 @@ class Parser:
             parsed |= store.read(set(texts) - parsed.keys(), self.entities)
         missing = [text for text in dict.fromkeys(texts) if text not in parsed]
         check_lengths(missing)
-        for start in track(range(0, len(missing), BATCH), f"Parsing {len(missing):,} sentences"):
-            batch = missing[start : start + BATCH]
-            fresh = dict(zip(batch, self._annotate(batch), strict=True))
+        for start in track(range(0, len(missing), BLOCK), f"Parsing {len(missing):,} sentences"):
+            block = missing[start : start + BLOCK]
+            self._pipeline()  # once, before the work is shared out
+            fresh = dict(zip(block, in_shares(self._annotate, block, BATCH), strict=True))
             parsed |= fresh
             if store:
                 store.write(fresh)
@@ -69,7 +74,7 @@ class Parser:
         from spacy.tokens import Doc
 
         check_lengths([" ".join(tokens) for tokens in token_lists])
-        vocabulary = _load(pipeline_folder()).vocab
+        vocabulary = self._pipeline().vocab
         parsed = self._annotate(
             [Doc(vocabulary, [_readable(token) for token in tokens]) for tokens in token_lists]
         )
@@ -79,10 +84,11 @@ class Parser:
         ]
 
     def _annotate(self, inputs: "Sequence[str | Doc]") -> list[Sentence]:
-        documents = _load(pipeline_folder()).pipe(
-            inputs, batch_size=BATCH, disable=[] if self.entities else ["ner"]
-        )
+        documents = self._pipeline().pipe(inputs, batch_size=BATCH)
         return [_to_sentence(document, self.entities) for document in documents]
+
+    def _pipeline(self) -> "Language":
+        return load_pipeline(pipeline_folder(), self.entities)
 
 
 def parser_version() -> str:
@@ -102,36 +108,30 @@ def _readable(token: str) -> str:
     return _TREEBANK_MARKS.get(token.upper()) or normalise(token) or " "
 
 
-@cache
-def _load(folder: Path) -> "Language":
-    import spacy
-
-    try:
-        return spacy.load(folder, exclude=["senter"])
-    except (OSError, ValueError) as error:
-        raise ResourceError(
-            f"The spaCy pipeline in {folder} does not load ({error}). Delete or reinstall it."
-        ) from error
-
-
 def _to_sentence(document: "Doc", entities: bool) -> Sentence:
-    heads = [token.head.i for token in document]
-    relations = [token.dep_ for token in document]
-    # spaCy gives a root for each sentence that it finds. The longest one adopts the others.
-    spans = sorted(document.sents, key=len, reverse=True) if len(document) else []
-    for span in spans:
-        for token in span:
-            if token.head.i == token.i:
-                heads[token.i], relations[token.i] = spans[0].root.i, "parataxis"
-    if spans:
-        heads[spans[0].root.i], relations[spans[0].root.i] = -1, "ROOT"
-    labels = (f"{token.ent_iob_}-{token.ent_type_}" if token.ent_type else "" for token in document)
+    # Reading whole columns is several times quicker than making an object for each token.
+    table = document.to_array(
+        ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "HEAD", "SPACY", "ENT_IOB"]
+    )
+    strings = document.vocab.strings
+    words, lemmas, tags, relations, kinds = (
+        [strings[key] for key in column] for column in table.T[:5].tolist()
+    )
+    offsets, spaces, places = table.T[5:].astype(np.int64).tolist()
+    heads = [token + offset for token, offset in enumerate(offsets)]
+    roots = [token for token, offset in enumerate(offsets) if not offset]
+    if roots:
+        # spaCy gives a root for each sentence that it finds. The longest one adopts the others.
+        main = max(document.sents, key=len).root.i if len(roots) > 1 else roots[0]
+        for root in roots:
+            heads[root], relations[root] = (-1, "ROOT") if root == main else (main, "parataxis")
+    labels = (kind and f"{_IOB[place]}-{kind}" for kind, place in zip(kinds, places, strict=True))
     return Sentence(
-        words=tuple(token.text for token in document),
-        lemmas=tuple(token.lemma_ for token in document),
-        tags=tuple(token.tag_ for token in document),
+        words=tuple(words),
+        lemmas=tuple(lemmas),
+        tags=tuple(tags),
         heads=tuple(heads),
         relations=tuple(relations),
-        spaces=tuple(bool(token.whitespace_) for token in document),
+        spaces=tuple(map(bool, spaces)),
         entities=tuple(labels) if entities else None,
     )

@@ -1,5 +1,6 @@
 """Word vectors, looked up by word in a memory-mapped matrix."""
 
+import math
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from treesim.errors import ResourceError
+from treesim.imports import without
 from treesim.resources.pipeline import pipeline_folder, pipeline_identity
 
 UNKNOWN_RANGE = 0.05
@@ -44,8 +46,17 @@ def pipeline_vectors() -> WordVectors:
 
 @cache
 def _read_vocabulary(folder: Path, name: str) -> WordVectors:
+    with without("torch"):
+        from spacy.strings import get_string_id
+
+    matrix, rows = read_vector_table(folder)
+    return WordVectors(name, matrix, lambda word: rows.get(get_string_id(word)))
+
+
+@cache
+def read_vector_table(folder: Path) -> tuple[np.ndarray, dict[int, int]]:
+    """A pipeline's matrix of vectors, and the row for the hash of each word."""
     import srsly
-    from spacy.strings import get_string_id
 
     try:
         matrix = np.asarray(np.load(folder / "vectors", mmap_mode="r"))
@@ -55,11 +66,11 @@ def _read_vocabulary(folder: Path, name: str) -> WordVectors:
             f"The word vectors in {folder} do not load ({error}). Delete or reinstall the pipeline."
         ) from error
     if not matrix.size:
-        raise ResourceError(f"The pipeline {name} has no word vectors. Use en_core_web_lg.")
-    return WordVectors(name, matrix, lambda word: rows.get(get_string_id(word)))
+        raise ResourceError(f"{folder} holds no word vectors. Use the pipeline en_core_web_lg.")
+    return matrix, rows
 
 
 def cosine(first: np.ndarray, second: np.ndarray) -> float:
     """The cosine of two vectors, and 0 if either is zero."""
-    norms = float(np.linalg.norm(first) * np.linalg.norm(second))
+    norms = math.sqrt(float(first @ first) * float(second @ second))
     return float(first @ second) / norms if norms else 0.0

@@ -1,0 +1,36 @@
+"""Any Hugging Face encoder or classifier, through torch, on any device."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+import transformers
+
+from treesim.devices import checked_device
+
+
+class TorchModel:
+    parallel = False  # torch has threads of its own
+
+    def __init__(self, folder: Path, classify: bool, device: str) -> None:
+        self.classify, self.device = classify, checked_device(device)
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        self.tokenizer, self.max_tokens = tokenizer.backend_tokenizer, tokenizer.model_max_length
+        self.takes_types = "token_type_ids" in tokenizer.model_input_names
+        kind = (
+            transformers.AutoModelForSequenceClassification if classify else transformers.AutoModel
+        )
+        self.model = kind.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
+        self.model.to(self.device)
+
+    @torch.inference_mode()
+    def __call__(self, ids: np.ndarray, types: np.ndarray) -> np.ndarray:
+        arrays = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+        arrays |= {"token_type_ids": types} if self.takes_types else {}
+        inputs = {name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()}
+        if self.classify:
+            return self.model(**inputs).logits.cpu().numpy()
+        layers = self.model(**inputs, output_hidden_states=True).hidden_states
+        return torch.stack([layers[len(layers) // 2], layers[-1]], dim=1).cpu().numpy()

@@ -1,0 +1,29 @@
+"""Keeping libraries from importing others that they can use and we do not need.
+
+spaCy imports torch if it finds it, and XGBoost scikit-learn, which together take seconds. Hiding
+them switches off those libraries' features for the whole process, so only a command does it.
+"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_process_is_ours = False
+
+
+def claim_process() -> None:
+    global _process_is_ours
+    _process_is_ours = True
+
+
+@contextmanager
+def without(library: str) -> Iterator[None]:
+    """Within the block, `library` seems not to be installed, unless it is loaded already."""
+    if not _process_is_ours or library in sys.modules:
+        yield
+        return
+    sys.modules[library] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules[library]
