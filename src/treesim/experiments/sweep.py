@@ -53,9 +53,7 @@ class Sweep:
         started = self.started()
         if left := [job.name for job in self.earlier if job not in started]:
             log.warning("These jobs are left from an earlier attempt: %s", ", ".join(left))
-        faults = [fault for job in started if (fault := _fault(job))]
-        if faults:
-            faults.insert(0, f"{len(faults)} of {len(started)} jobs in {self.folder} failed:")
+        faults = self._failures(started)
         # A search with no result stops with a complaint of its own, which adds nothing.
         if stopped_by and not all((job / ERROR).exists() for job in started):
             cause = str(stopped_by).strip().split("\n")[0]
@@ -67,6 +65,16 @@ class Sweep:
                 faults.append(f"No report was written. {error}")
         if faults:
             raise TreesimError("\n".join(faults))
+
+    def _failures(self, jobs: list[Path]) -> list[str]:
+        reasons = {job: reason for job in jobs if (reason := _reason(job))}
+        if len(reasons) == len(jobs) > 1 and len(set(reasons.values())) == 1:
+            return [f"All {len(jobs)} jobs in {self.folder} failed: {reasons[jobs[0]]}"]
+        lines = [f"{len(reasons)} of {len(jobs)} jobs in {self.folder} failed:"] if reasons else []
+        for job, reason in reasons.items():
+            settings = f" ({name})" if (name := _name(job)) else ""
+            lines.append(f"  job {job.name}{settings}: {reason}")
+        return lines
 
     def _jobs(self) -> dict[Path, int]:
         """Each job's folder, and when the job last started."""
@@ -113,15 +121,10 @@ def _name(job: Path) -> str:
     return (job / OVERRIDES).read_text(encoding="utf-8").strip()
 
 
-def _fault(job: Path) -> str | None:
+def _reason(job: Path) -> str | None:
     if (job / ERROR).exists():
-        reason = (job / ERROR).read_text(encoding="utf-8").strip()
-    elif (job / "metrics.json").exists():
-        return None
-    else:
-        reason = "It has not finished."
-    name = _name(job)
-    return f"  job {job.name}{f' ({name})' if name else ''}: {reason}"
+        return (job / ERROR).read_text(encoding="utf-8").strip()
+    return None if (job / "metrics.json").exists() else "It has not finished."
 
 
 class WatchSweep(Callback):
