@@ -1,8 +1,8 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
+import treesim
 from treesim.alignment.differences import Difference
 from treesim.data.pairs import Scale
 from treesim.tasks.compare import compare
@@ -31,13 +31,17 @@ def test_marks_out_of_five_do_not_take_on_the_meanings_of_sts(comparison_of):
     assert "unrelated" not in comparison.to_html()
 
 
-def test_a_tree_over_other_tokens_is_not_drawn(comparison_of):
-    trees = {"heads": ((-1, 0), (-1,)), "relations": (("ROOT", "neg"), ("ROOT",))}
-    why = comparison_of("isn't", "is", **trees).explanation
-    scorer = SimpleNamespace(
-        name="mine", scale=Scale(0, 5), cutoff=None, learner=None, explain=lambda a, b: why
-    )
-    assert "There are no trees" in compare("isn't", "is", scorer).to_html()
+def test_the_tree_lstm_alone_shows_its_trees(treelstm_run):
+    why = treesim.compare("Dogs bark.", "Cats sleep", model=treelstm_run).explanation
+    assert why.tokens == (("Dogs", "bark", "."), ("Cats", "sleep"))
+    assert [len(heads) for heads in why.heads] == [3, 2]
+
+
+def test_a_tree_over_other_tokens_is_not_drawn(fast):
+    encoder = treesim.load("multilingual")
+    families = {**encoder.families, "centroid": fast.families["centroid"]}
+    mixed = replace(encoder, families=families, languages=("en", "en"))
+    assert "There are no trees" in compare("It isn't", "It is", mixed).to_html()
 
 
 def test_the_json_fields_are_stable(comparison_of):

@@ -31,7 +31,7 @@ def graded_calibration(predicted: np.ndarray, gold: np.ndarray, scale: Scale) ->
     # With these ranks, a new error falls outside as often as promised, however small the band.
     margins = np.array([np.quantile(errors[b], [tail, 1 - tail], method="weibull") for b in bands])
 
-    knots = np.unique([*curve[0], *centres, *np.linspace(*inner, 21)])
+    knots = np.unique([*curve[0], *centres, *np.linspace(inner[0], inner[1], 21)])
     scores = np.interp(knots, *curve)
     below = scores + np.interp(knots, centres, margins[:, 0].clip(max=0))
     above = scores + np.interp(knots, centres, margins[:, 1].clip(min=0))

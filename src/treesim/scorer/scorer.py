@@ -87,12 +87,15 @@ class Scorer:
         # Reasons speak of the first and second text as the caller gave them.
         analysis = analysis if analysis.pairs == [pair] else Analysis([pair], analysis.parser)
         (found,) = self._findings(analysis)
-        reasons = found.tokens, found.links, found.differences, found.flags
-        if not self.reads_english:
-            return Explanation(score, (low, high), base, contributions, *reasons)
-        ((a, b),) = analysis.sentences
-        trees = (a.heads, b.heads), (a.relations, b.relations)
-        return Explanation(score, (low, high), base, contributions, *reasons, *trees)
+        reasons = found.links, found.differences, found.flags
+        explanation = Explanation(score, (low, high), base, contributions, found.tokens, *reasons)
+        if self.reads_english:
+            ((a, b),) = analysis.sentences
+            # An encoder has tokens of its own, which the parser's trees do not fit.
+            if found.tokens in (((), ()), words := (a.words, b.words)):
+                heads, relations = (a.heads, b.heads), (a.relations, b.relations)
+                return replace(explanation, tokens=words, heads=heads, relations=relations)
+        return explanation
 
     @property
     def reads_english(self) -> bool:

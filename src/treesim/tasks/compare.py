@@ -1,6 +1,6 @@
 """One pair's score, with everything that explains it."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from treesim.data.pairs import STS_SCALE, Scale
@@ -94,8 +94,5 @@ class Comparison:
 
 def compare(first: str, second: str, scorer: Scorer) -> Comparison:
     explanation = scorer.explain(first, second)
-    if list(map(len, explanation.heads)) != list(map(len, explanation.tokens)):
-        # The tokens are not the parser's, so its trees do not fit them.
-        explanation = replace(explanation, heads=((), ()), relations=((), ()))
     adapted = isinstance(scorer.learner, Corrected)
     return Comparison(first, second, scorer.name, scorer.scale, explanation, scorer.cutoff, adapted)
