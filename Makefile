@@ -1,9 +1,10 @@
 # Each target sets up what it needs: the virtual environment, the packages and the parser.
 PYTHON ?= python3
+DEVICE ?= cpu
 BIN := .venv/bin
 RUN_DIR := outputs/run-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: run test reproduce model setup
+.PHONY: run test reproduce benchmark model setup
 
 run: setup
 	$(BIN)/python train.py output_dir=$(RUN_DIR)
@@ -20,6 +21,12 @@ test: setup
 reproduce: setup
 	$(BIN)/python benchmarks/wolvesaar.py
 	$(BIN)/python benchmarks/rtm.py
+
+# On a GPU: make benchmark DEVICE=cuda
+benchmark: setup
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[benchmarks]'
+	$(BIN)/python benchmarks/scoring_speed.py --device $(DEVICE)
+	$(BIN)/python benchmarks/treelstm_speed.py --device $(DEVICE)
 
 # Rebuild a shipped model, as in: make model NAME=fast
 model: setup

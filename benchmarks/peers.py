@@ -31,23 +31,25 @@ ENGLISH = (
 )
 MULTILINGUAL = ("multilingual", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 
-System = Callable[[Sequence[tuple[str, str]]], np.ndarray]
+System = Callable[..., np.ndarray]
 
 
-def load_system(name: str) -> System:
+def load_system(name: str, device: str = "cpu") -> System:
     """A function from pairs to scores. A peer's are multiplied by 5."""
     if name in SHIPPED or Path(name).is_dir():
-        return treesim.load(name).score
+        return treesim.load(name, device=device).score
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
     if name.startswith("cross-encoder/"):
-        judge = CrossEncoder(name)
+        judge = CrossEncoder(name, device=device)
         return lambda pairs: 5 * judge.predict(list(pairs))
-    encoder = SentenceTransformer(name)
+    encoder = SentenceTransformer(name, device=device)
 
-    def cosines(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+    def cosines(pairs: Sequence[tuple[str, str]], batch_size: int = 32) -> np.ndarray:
         vectors = encoder.encode(
-            [text for pair in pairs for text in pair], normalize_embeddings=True
+            [text for pair in pairs for text in pair],
+            batch_size=batch_size,
+            normalize_embeddings=True,
         )
         return 5 * (vectors[::2] * vectors[1::2]).sum(axis=1)
 

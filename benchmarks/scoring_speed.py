@@ -1,0 +1,125 @@
+"""The shipped models' speed beside the embedding models that they replace.
+
+    python benchmarks/scoring_speed.py [--device cuda] [--threads N] [--rounds 3] [MEASURE ...]
+
+Each system stays loaded in a process of its own, and they take turns. A round scores the raw text
+of the STS 2016 test pairs, and nothing keeps a sentence from one round to the next.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import median
+
+from peers import load_system
+from runs import print_table
+
+from treesim.data.benchmarks import load_benchmark
+from treesim.parallel import cores
+from treesim.progress import hidden_bars
+
+MINILM, MPNET = (f"sentence-transformers/all-{name}" for name in ("MiniLM-L6-v2", "mpnet-base-v2"))
+PEERS = {"fast": MINILM, "best": MPNET}
+BATCH_SIZES = (8, 16, 32, 64, 128, 256)
+PAIR = ("A man is slicing an onion.", "A man cuts up an onion.")
+PEER_SCRIPT = f"""
+from sentence_transformers import SentenceTransformer
+model = SentenceTransformer({MINILM!r}, device="cpu", local_files_only=True)
+vectors = model.encode({list(PAIR)!r})
+print(model.similarity(vectors[0], vectors[1]))
+"""
+
+Pairs = list[tuple[str, str]]
+Timer = Callable[[], float]
+
+_loaded = cache(load_system)
+
+
+def seconds_to_score(name: str, device: str, pairs: Pairs, batch_size: int) -> float:
+    system = _loaded(name, device)
+    with hidden_bars():
+        start = time.perf_counter()
+        system(pairs) if name in PEERS else system(pairs, batch_size)
+        return time.perf_counter() - start
+
+
+def take_turns(ours: Timer, theirs: Timer, rounds: int) -> tuple[float, float]:
+    """Each one's median time. Who goes first alternates."""
+    times: dict[Timer, list[float]] = {ours: [], theirs: []}
+    for number in range(rounds):
+        for timer in (theirs, ours) if number % 2 else (ours, theirs):
+            times[timer].append(timer())
+        print(
+            f"  round {number + 1}: {times[ours][-1]:.1f} s, {times[theirs][-1]:.1f} s",
+            file=sys.stderr,
+        )
+    return median(times[ours]), median(times[theirs])
+
+
+def throughput(name: str, device: str, rounds: int) -> list[str]:
+    data, peer = load_benchmark("sts2016"), PEERS[name]
+    pairs, trial = ([(p.first, p.second) for p in split] for split in (data.test, data.train[::45]))
+    own, other = (ProcessPoolExecutor(1, get_context("spawn")) for _ in range(2))
+
+    def timed(system: str, pairs: Pairs, batch_size: int = 32) -> float:
+        process = own if system == name else other
+        return process.submit(seconds_to_score, system, device, pairs, batch_size).result()
+
+    with own, other:
+        print(f"{name} and {peer}: warming up, and finding the peer's batch size", file=sys.stderr)
+        timed(name, trial)
+        timed(peer, trial[:32])
+        size = min(BATCH_SIZES, key=partial(timed, peer, trial))
+        ours, theirs = take_turns(
+            partial(timed, name, pairs), partial(timed, peer, pairs, size), rounds
+        )
+    title = f"`{name}`, against {peer.split('/')[1]} at batch {size}"
+    speeds = (f"{len(pairs) / seconds:.1f} pairs/s" for seconds in (ours, theirs))
+    return [title, *speeds, f"{theirs / ours:.1f}×"]
+
+
+def start_up(rounds: int) -> list[str]:
+    def whole_process(*command: str | Path) -> float:
+        start = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        return time.perf_counter() - start
+
+    program = Path(sys.executable).with_name("treesim")
+    own = partial(whole_process, program, "compare", *PAIR, "--model", "fast")
+    other = partial(whole_process, sys.executable, "-c", PEER_SCRIPT)
+    print("Whole processes, for one pair", file=sys.stderr)
+    subprocess.run(
+        [sys.executable, "-c", PEER_SCRIPT.replace("True", "False")], capture_output=True
+    )
+    own()  # each has now downloaded and read its files once
+    ours, theirs = take_turns(own, other, rounds)
+    title = "`treesim compare --model fast`, against a script with all-MiniLM-L6-v2"
+    return [title, f"{ours:.1f} s", f"{theirs:.1f} s", f"{theirs / ours:.1f}×"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("measures", nargs="*", help="fast, best or start (default: all)")
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--threads", type=int, default=cores())
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    os.environ["OMP_NUM_THREADS"] = str(arguments.threads)  # for every process started below
+    measures = {name: partial(throughput, name, arguments.device) for name in PEERS}
+    measures["start"] = start_up
+    if unknown := set(arguments.measures) - measures.keys():
+        parser.error(f"There is no measure {unknown.pop()}. Choose from: {', '.join(measures)}.")
+    rows = [measures[name](arguments.rounds) for name in arguments.measures or measures]
+    title = f"{arguments.device}, {arguments.threads} threads, medians of {arguments.rounds} rounds"
+    print_table(title, ["Measure", "treesim", "Peer", "Faster by"], rows)
+
+
+if __name__ == "__main__":
+    main()
