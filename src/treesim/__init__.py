@@ -5,7 +5,7 @@ Each function imports its work when it is called, so that `import treesim` stays
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from treesim.errors import TreesimError
 
@@ -26,6 +26,7 @@ __all__ = [
     "fit",
     "load",
     "rank",
+    "report",
     "score_file",
     "tokenise",
 ]
@@ -130,6 +131,16 @@ def fit(
     from treesim.tasks.fit import fit
 
     return fit(pairs, labels, _scorer(model), scale=scale, positive_from=positive_from)
+
+
+def report(folder: str | Path, *, baseline: str | None = None) -> list[dict[str, Any]]:
+    """Rank and compare the runs in `folder`, write `folder/report`, and return its CSV's rows."""
+    from treesim.reports.sweep_report import save_report
+    from treesim.reports.sweep_rows import build_report
+    from treesim.reports.sweep_tables import records
+
+    save_report(built := build_report(Path(folder).expanduser(), baseline))
+    return records(built)
 
 
 def align(

@@ -1,22 +1,33 @@
-"""An evaluation run: measure a saved model on a data set's test pairs."""
+"""An evaluation run: measure saved models, or others' predictions, on a data set's test pairs."""
 
+import copy
 import logging
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
-from omegaconf import DictConfig
+from omegaconf import DictConfig, ListConfig
 
+from treesim.data.pairs import Dataset
+from treesim.data.predictions import read_predictions
+from treesim.data.submissions import TASKS, input_files, write_submission
 from treesim.errors import ConfigError, DataError
 from treesim.experiments import run_folder
 from treesim.experiments.datasets import load_data
 from treesim.experiments.launch import job_folder, launch
-from treesim.experiments.results import measure
+from treesim.experiments.systems import Outcome, judge_predictions, run_model
 from treesim.experiments.tracking import log_results, tracked
 from treesim.reports.console import show_messages
+from treesim.reports.sweep_report import write_report
+from treesim.reports.sweep_runs import run_folders
 from treesim.reports.tables import print_results
 from treesim.resources import model_folder
-from treesim.scorer import tracks
 
 log = logging.getLogger(__name__)
+
+# The config that names this system alone, and how to measure it.
+System = tuple[DictConfig, Callable[[], Outcome]]
 
 
 def main() -> None:
@@ -25,41 +36,84 @@ def main() -> None:
 
 def evaluate(config: DictConfig) -> None:
     show_messages()
-    if config.checkpoint is None:
-        raise ConfigError("No model was named. Add checkpoint=DIR/model, from a training run.")
-    if not model_folder.find_tracks(checkpoint := str(config.checkpoint)):
-        model_folder.find_model(checkpoint)  # a mistyped path should not wait for a download
+    checkpoints, files = _listed(config.checkpoint), _listed(config.predictions)
+    _check(config, checkpoints, files)
     # The overlap that matters here is with the model's own training pairs.
     data = replace(load_data(config.data), overlap_removed=0, overlap_kept=0)
     if not data.test:
         raise DataError("There are no test pairs. Set data.test=FILE.")
-    scorers = tracks.load_models(checkpoint, data, config.cache)
-    scale = next(iter(scorers.values())).scale
-    warnings = []
-    splits = {"test": data.test, "validation": data.val}
-    seen = {role: tracks.count_seen(scorers, pairs) for role, pairs in splits.items()}
-    for role, pairs in splits.items():
-        if seen[role]:
-            warnings.append(
-                f"The model was trained on {seen[role]:,} of these {len(pairs):,} {role} pairs, "
-                "which flatters its figures."
-            )
-            log.warning(warnings[-1])
-    if scale != data.scale:
-        warnings.append(
-            f"Scores were mapped linearly from the model's scale, {scale.low:g} to "
-            f"{scale.high:g}, to the data's, {data.scale.low:g} to {data.scale.high:g}."
+    systems: list[System] = []
+    for checkpoint in checkpoints:
+        work = partial(run_model, checkpoint, data, config.cache, config.submission)
+        systems.append((_alone(config, checkpoint, None), work))
+    column = None if config.score_column is None else str(config.score_column)
+    for file in files:  # read now, so that a faulty file does not wait for a model
+        scores = read_predictions(path := Path(file).expanduser(), data, column)
+        systems.append((_alone(config, None, file), partial(judge_predictions, path, scores, data)))
+    if len(systems) == 1:
+        _evaluate_one(systems[0], data, job_folder(config))
+    else:
+        _compare(systems, data, job_folder(config), config.overwrite)
+
+
+def _listed(value: object) -> list[str]:
+    values = list(value) if isinstance(value, ListConfig) else [value]
+    return [str(each) for each in values if each is not None]
+
+
+def _check(config: DictConfig, checkpoints: list[str], files: list[str]) -> None:
+    if not checkpoints and not files:
+        raise ConfigError(
+            "No model was named. Add checkpoint=DIR/model, from a training run, or "
+            "predictions=FILE, from another system."
         )
-    folder = job_folder(config)
+    if not isinstance(config.submission, bool):
+        raise ConfigError("Set submission to true or false. The files go into output_dir.")
+    if config.submission and not (checkpoints and config.data.name in TASKS):
+        raise ConfigError(f"submission=true needs a checkpoint, and data={' or '.join(TASKS)}.")
+    if config.score_column is not None and not files:
+        raise ConfigError("score_column needs predictions=FILE. For labels, set data.columns.")
+    for checkpoint in checkpoints:  # a mistyped path should not wait for a download
+        if not model_folder.find_tracks(checkpoint):
+            model_folder.find_model(checkpoint)
+
+
+def _alone(config: DictConfig, checkpoint: str | None, predictions: str | None) -> DictConfig:
+    own = copy.deepcopy(config)
+    own.checkpoint, own.predictions = checkpoint, predictions
+    return own
+
+
+def _evaluate_one(system: System, data: Dataset, folder: Path) -> None:
+    config, work = system
+    submission = folder / "submission"
     with run_folder.claim(folder, config.overwrite), tracked(config, folder) as run:
-        val, test = (
-            data.scale.convert(tracks.estimate(scorers, pairs), scale)
-            for pairs in (data.val, data.test)
-        )
-        metrics = measure(scorers, data, val, test)
-        metrics["notes"] += warnings
-        metrics["overlap"]["kept"] = seen["test"]
-        run_folder.write_results(folder, config, data.test, test, metrics)
-        log_results(run, metrics)
-    print_results(metrics)
+        if config.submission and submission.exists() and not config.overwrite:
+            raise ConfigError(f"{submission} exists. Set another output_dir, or overwrite=true.")
+        outcome = work()
+        if outcome.submission is not None:
+            write_submission(submission, input_files(data), outcome.submission)
+            log.info("Wrote SemEval's output files in %s", submission)
+        elif submission.exists():
+            log.warning("%s is left from an earlier run.", submission)
+        run_folder.write_results(folder, config, data.test, outcome.test, outcome.metrics)
+        log_results(run, outcome.metrics)
+    print_results(outcome.metrics)
     log.info("Saved the results in %s", folder)
+
+
+def _compare(systems: list[System], data: Dataset, folder: Path, overwrite: bool) -> None:
+    """Each system gets a numbered folder, and is tested against the first."""
+    folders = [folder / str(number) for number in range(len(systems))]
+    with run_folder.locked(folder):
+        for other in run_folders(folder):
+            if other not in folders or (other / "model").exists():
+                raise ConfigError(
+                    f"{other} holds a run that is no part of this comparison. "
+                    "Set another output_dir."
+                )
+            if not overwrite:
+                run_folder.refuse_if_taken(other)
+        for system, own in zip(systems, folders, strict=True):
+            _evaluate_one(system, data, own)
+        write_report(folder, baseline="job=0")

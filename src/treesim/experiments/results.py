@@ -39,3 +39,19 @@ def measure(
         "val": figures(data.val or data.train, val),
         "test": figures(data.test, test),
     }
+
+
+def measure_predictions(name: str, data: Dataset, scores: np.ndarray) -> dict[str, Any]:
+    """The same for another system's test scores, whose training pairs are not known."""
+    subsets = [pair.subset for pair in data.test]
+    test = summarise(scores, gold_scores(data.test), subsets, data.aggregation)
+    return {
+        "model": name,
+        "resources": {},
+        "data": data.name,
+        "aggregation": data.aggregation,
+        "notes": data_notes(data),
+        "overlap": {"removed": 0, "kept": None},
+        "val": None,
+        "test": test | {"inside_interval": None},
+    }

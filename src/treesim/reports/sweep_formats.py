@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from rich import box
 from rich.console import Console
@@ -14,6 +15,7 @@ from treesim.reports.console import inert
 from treesim.reports.sweep_rows import Report
 from treesim.reports.sweep_tables import Grid, grids, method, records
 
+_ROOM_FOR_JOBS = 120
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {
@@ -35,6 +37,8 @@ _LATEX = str.maketrans(
 def print_report(report: Report) -> None:
     console = Console()
     for grid in grids(report):
+        if console.is_terminal and console.width < _ROOM_FOR_JOBS:
+            grid = _without_jobs(grid)
         table = Table(box=box.SIMPLE, pad_edge=False, collapse_padding=True)
         for column, heading in enumerate(grid.headings):
             is_text = column < grid.text_columns
@@ -79,7 +83,7 @@ def latex(report: Report) -> str:
         return " & ".join(map(escaped, cells)) + r" \\"
 
     lines = [r"% Needs \usepackage{booktabs}.", *(f"% {each}" for each in method(report))]
-    for grid in grids(report):
+    for grid in map(_without_jobs, grids(report)):
         lines += [
             "",
             *(f"% {inert(note)}" for note in grid.notes),
@@ -109,6 +113,20 @@ def comma_separated(report: Report) -> str:
     writer.writerow(map(harmless, rows[0]))
     writer.writerows(map(harmless, row.values()) for row in rows)
     return text.getvalue()
+
+
+def _without_jobs(grid: Grid) -> Grid:
+    """Their folders' names can go, if the settings tell the rows apart."""
+    jobs = grid.text_columns - 1
+    settings = {tuple(cells[1:jobs]) for cells in grid.cells}
+    if grid.headings[jobs] != "Jobs" or len(settings) < len(grid.cells):
+        return grid
+
+    def rest(cells: Sequence[str]) -> list[str]:
+        return [*cells[:jobs], *cells[jobs + 1 :]]
+
+    cells = [rest(each) for each in grid.cells]
+    return replace(grid, headings=rest(grid.headings), cells=cells, text_columns=jobs)
 
 
 def _sides(grid: Grid) -> str:

@@ -1,7 +1,6 @@
 """From runs to ranked rows, each measured and tested against its table's baseline."""
 
 import hashlib
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ import pandas as pd
 
 from treesim.errors import ConfigError
 from treesim.metrics.significance import Difference, bootstrap, holm, interval, paired_test
-from treesim.reports.sweep_runs import PAIR_COLUMNS, Run, find_runs
+from treesim.reports.sweep_runs import PAIR_COLUMNS, Run, find_runs, parse_settings
 from treesim.reports.sweep_settings import (
     configuration,
     has_setting,
@@ -141,14 +140,13 @@ def _is_named(row: Row, wanted: str, report: Report) -> bool:
         is_path = "/" in name and Path(name).expanduser().resolve() == run.folder.resolve()
         return is_path or Path(name) == Path(run.name)
 
-    def fits(run: Run, term: str) -> bool:
-        key, _, value = term.lstrip("+").partition("=")
+    def fits(run: Run, key: str, value: str) -> bool:
         if key in ("row", "job"):
             return value == str(row.number) if key == "row" else is_job(run, value)
         return has_setting(run, full_keys.get(key, key), value)
 
-    terms = re.split(r"[\s,]+(?=\+*[\w.]+=)", wanted.strip())
-    return any(is_job(run, wanted) or all(fits(run, term) for term in terms) for run in row.runs)
+    terms = (parse_settings(wanted) or {"job": wanted}).items()
+    return any(all(fits(run, *term) for term in terms) for run in row.runs)
 
 
 def _measure(ranking: Ranking) -> None:

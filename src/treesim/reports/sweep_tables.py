@@ -46,7 +46,8 @@ def method(report: Report) -> list[str]:
     rows = [row for ranking in report.rankings for row in ranking.rows]
     tested = [each for each in report.rankings if each.baseline]
     sentences = {
-        "Rows are ranked by validation Pearson, never by test.": len(rows) > 1,
+        "Rows are ranked by validation Pearson, never by test.": len(rows) > 1
+        and any(row.runs[0].metrics["val"] for row in rows),
         "Rows in different tables have different data, and are not compared.": (
             len(report.rankings) > 1
         ),
@@ -104,7 +105,8 @@ def records(report: Report) -> list[dict[str, Any]]:
 def _grid(ranking: Ranking, names: Mapping[str, str]) -> Grid:
     rows, metrics = ranking.rows, ranking.example.metrics
     texts = [("#", [str(row.number) for row in rows])]
-    keys = [key for key in names if any(key in row.settings for row in rows)]
+    # The title names the data.
+    keys = [key for key in names if key != "data" and any(key in row.settings for row in rows)]
     if len(keys) > _MOST_KEY_COLUMNS:
         texts.append(("Settings", [label(row, names) for row in rows]))
     else:
@@ -117,8 +119,9 @@ def _grid(ranking: Ranking, names: Mapping[str, str]) -> Grid:
         figures["Validation"] = [_mean(row, "val") for row in rows]
     title = f"{metrics['data']}: no test pairs"
     if test := metrics["test"]:
-        figure = _FIGURE[metrics["aggregation"]].format(n=test["n"], domains=len(test["subsets"]))
-        title = f"{metrics['data']}: {figure}"
+        domains = len(test["subsets"])
+        figure = _FIGURE[metrics["aggregation"] if domains > 1 else "pooled"]
+        title = f"{metrics['data']}: {figure.format(n=test['n'], domains=domains)}"
         figures["Test"] = [_mean(row, "test") for row in rows]
         figures[f"{LEVEL:.0%} interval"] = [
             "[{:.4f}, {:.4f}]".format(*row.interval) if row.interval else "n/a" for row in rows
