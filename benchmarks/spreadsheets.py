@@ -66,8 +66,9 @@ def dedupe(model: str, rows: int = 50_000) -> None:
 
 def recall(model: str, rows: int = 300) -> None:
     scorer, results = treesim.load(model).remembering(rows), []
-    # SICK's neighbouring pairs are variations of one scene, which crowds a shortlist.
-    for name, step in ("sts2016", 6), ("sick", 1):
+    # SICK's neighbouring pairs are variations of one scene, which crowds a shortlist. With a
+    # transformer, one set alone takes half an hour.
+    for name, step in [("sts2016", 6), ("sick", 1)][: 2 if model == "fast" else 1]:
         pairs = load_benchmark(name).test[::step]
         texts = list(distinct_texts(text for pair in pairs for text in (pair.first, pair.second)))
         texts = texts[:rows]

@@ -72,7 +72,7 @@ def _explained() -> Iterator[None]:
     except MissingConfigException as error:
         if extra := _EXTRAS.get(str(error.missing_cfg_file)):
             raise ConfigError(
-                f"This sweep needs the {extra} extra. Run: pip install 'treesim[{extra}]'"
+                f"This sweep needs the {extra} extra. In a clone, run: pip install '.[{extra}]'"
             ) from error
         choices = f" Choose from: {', '.join(error.options)}." if error.options else ""
         raise ConfigError(f"There is no config {error.missing_cfg_file!r}.{choices}") from error
