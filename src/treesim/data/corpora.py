@@ -62,13 +62,13 @@ def year_pairs(year: int) -> list[Pair]:
             domain = source.removeprefix("surprise.")
             pairs += [
                 Pair(first, second, float(gold), f"{edition}/{domain}", domain)
-                for gold, first, second, *_notes in _source_rows(year, release, source)
+                for gold, first, second, *_notes in source_rows(year, release, source)
                 if gold  # the organisers scored only some of the pairs that they released
             ]
     return pairs
 
 
-def _source_rows(year: int, release: str, source: str) -> list[list[str]]:
+def source_rows(year: int, release: str, source: str) -> list[list[str]]:
     """Rows that start with the gold score and the two sentences."""
     if year == 2016:
         return read_rows(fetch(f"brmson/dataset-sts/data/sts/semeval-sts/2016/{source}.test.tsv"))

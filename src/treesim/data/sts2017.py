@@ -23,7 +23,7 @@ TRACKS = {
     "5": ("en-en", ("en", "en")),
     "6": ("tr-en", ("en", "tr")),
 }
-_SOURCES = "eduardofv/sts_eval/data/sources"
+SOURCES = "eduardofv/sts_eval/data/sources"
 _ARABIC = "TharinduDR/STS-Transformers/examples/arabic_sts/data/train"
 _SPANISH = "TharinduDR/Siamese-Recurrent-Architectures/data/sts/spanish"
 _TRIAL = "jgreen88/cmcs723-Project3/xling_dev"
@@ -53,7 +53,7 @@ def load_sts2017(
 
 def _test_pairs(track: str) -> list[Pair]:
     def lines(archive: str, member: str) -> list[str]:
-        path = zipfile.Path(fetch(f"{_SOURCES}/{archive}"), member)
+        path = zipfile.Path(fetch(f"{SOURCES}/{archive}"), member)
         return path.read_text(encoding="utf-8-sig").rstrip("\n").split("\n")
 
     name, codes = TRACKS[track]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from treesim.data.corpora import _source_rows
+from treesim.data.corpora import source_rows
 from treesim.data.pairs import STS_SCALE, Dataset, Pair
-from treesim.data.sts2017 import _SOURCES, TRACKS
+from treesim.data.sts2017 import SOURCES, TRACKS
 from treesim.resources.atomic import atomic_file
 from treesim.resources.download import fetch
 
@@ -51,14 +51,14 @@ def _domain_file(year: int, domain: str, scored: Sequence[Pair]) -> InputFile:
     remaining = iter(scored)
     pairs = [
         next(remaining) if gold else _unscored(scored[0], texts)
-        for gold, *texts in _source_rows(year, "gold", domain)
+        for gold, *texts in source_rows(year, "gold", domain)
     ]
     return InputFile(domain, f"{'STS2016' if year == 2016 else 'STS'}.output.{domain}.txt", pairs)
 
 
 def _track_file(track: str, scored: Sequence[Pair]) -> InputFile:
     name = f"track{track}.{TRACKS[track][0]}"
-    archive = fetch(f"{_SOURCES}/Sts2017.eval.v1.1.zip")
+    archive = fetch(f"{SOURCES}/Sts2017.eval.v1.1.zip")
     path = zipfile.Path(archive, f"STS2017.eval.v1.1/STS.input.{name}.txt")
     lines = path.read_text(encoding="utf-8-sig").rstrip("\n").split("\n")
     rest = [_unscored(scored[0], line.split("\t")) for line in lines[len(scored) :]]
