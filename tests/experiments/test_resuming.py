@@ -110,7 +110,7 @@ def test_an_unfinished_run_refuses_other_settings_and_data(quick, tmp_path):
     with pytest.raises(SystemExit, match=r"unfinished.*seed was 0 and is now 1.*overwrite=true"):
         quick("seed=1")
     (tmp_path / "test.csv").write_text((tmp_path / "test.csv").read_text() + "A cat.,A dog.,1\n")
-    with pytest.raises(SystemExit, match=r"the pairs of data\.test changed"):
+    with pytest.raises(SystemExit, match=r"the contents of data\.test changed"):
         quick()
     quick("overwrite=true")
     assert json.loads((tmp_path / "run/metrics.json").read_text())["test"]["n"] == 24

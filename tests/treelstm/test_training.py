@@ -67,10 +67,10 @@ class Stop(Callback):
 
     def on_train_batch_end(self, trainer, module, outputs, batch, index):
         if (trainer.current_epoch, index) == (self.epoch, 1):
-            raise InterruptedError
+            raise KeyboardInterrupt
 
     def on_train_end(self, trainer, module):
-        raise InterruptedError
+        raise KeyboardInterrupt
 
 
 @pytest.mark.parametrize("learns", [True, False])
@@ -81,7 +81,7 @@ def test_training_continues_exactly_from_any_epoch(random_pairs, trainers, tmp_p
     curve = (tmp_path / "curves/whole/metrics.csv").read_text().splitlines()[1:]
     assert (len(curve) == SMALL.max_epochs) == learns
     for epoch in range(len(curve) + 1):
-        with pytest.raises(InterruptedError):
+        with pytest.raises(KeyboardInterrupt):
             train_network(train, val, SMALL, 0, 5, 0, trainers(Stop(epoch)), "net")
     history = History()
     resumed = train_network(train, val, SMALL, 0, 5, 0, trainers(history), "net")

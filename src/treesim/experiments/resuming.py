@@ -19,7 +19,7 @@ from treesim.resources.cache import digest, file_sha256
 
 log = logging.getLogger(__name__)
 
-# What only an unfinished run needs.
+# What only an unfinished run needs. The Tree-LSTM puts its last checkpoints there too.
 STAGES = ".resume"
 # Marks an unfinished run, and says which. It holds null while there is nothing to keep.
 _MARKER = f"{STAGES}/run.json"
@@ -120,7 +120,11 @@ class Attempt:
             f"{key} was {_shown(settings, key)} and is now {_shown(self.settings, key)}"
             for key in sorted({*settings, *self.settings})
             if _shown(settings, key) != _shown(self.settings, key)
-        ] or [f"{name} changed" for name in inputs if inputs[name] != self.inputs.get(name)]
+        ] or [
+            f"the contents of {name} changed"
+            for name in inputs
+            if inputs[name] != self.inputs.get(name)
+        ]
         if changes:
             raise ConfigError(
                 f"{self.folder} holds {state} run that differs from this one: "
@@ -148,14 +152,14 @@ def _shown(settings: Mapping[str, Any], key: str) -> str:
 
 def _input_digests(settings: Mapping[str, Any], data: Dataset) -> dict[str, str]:
     digests = {
-        f"the pairs of data.{split}": digest([astuple(pair) for pair in getattr(data, split)])
+        f"data.{split}": digest([astuple(pair) for pair in getattr(data, split)])
         for split in ("train", "val", "test")
     }
     for key, path in _named_paths(settings):
         # A saved model's index holds the checksums of its other files.
         files = [path, path / "model.json", path / "model" / "model.json"]
         if key.startswith("model.") and (file := next(filter(Path.is_file, files), None)):
-            digests[f"{path} ({key})"] = file_sha256(file)[:16]
+            digests[f"{key} ({path})"] = file_sha256(file)[:16]
     return digests
 
 

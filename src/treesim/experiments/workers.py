@@ -10,7 +10,7 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -21,6 +21,7 @@ import torch
 from lightning import Callback, Trainer
 
 from treesim.errors import TreesimError
+from treesim.experiments.launch import in_sweep
 from treesim.experiments.trainers import build_trainer, first_place
 from treesim.reports.console import clean_exit
 from treesim.resources.ranks import Place, Team, joined, reporting_lost_ranks
@@ -53,20 +54,33 @@ def with_workers(
     if place.size == 1:
         yield make_trainer
         return
-    teams, networks = list(_launched), []
-    with ExitStack() as cleanup, reporting_lost_ranks():
+    teams = list(_launched)
+    trainers: list[Trainer] = []
+    with ExitStack() as cleanup, _ending_sweep_if_out_of_step(trainers), reporting_lost_ranks():
 
         def make_shared_trainer(name: str, max_epochs: int, callbacks: list[Callback]) -> Trainer:
             if not teams:
                 teams.append(cleanup.enter_context(_started_here(place)))
             log.info("%s: training in %d processes", name, place.size)
-            networks.append(name)
+            trainers.append(make_trainer(name, max_epochs, callbacks))
             teams[0].hand_out([dict(settings)] * place.size)
-            return make_trainer(name, max_epochs, callbacks)
+            return trainers[-1]
 
         yield make_shared_trainer
-    if not networks:
+    if not trainers:
         log.info("No Tree-LSTM had to be trained, so one process did all the work")
+
+
+@contextmanager
+def _ending_sweep_if_out_of_step(trainers: Sequence[Trainer]) -> Iterator[None]:
+    """Ranks left inside a network cannot serve another job, and are not ours to restart."""
+    try:
+        yield
+    except Exception as error:
+        if _launched and in_sweep() and trainers and not trainers[-1].state.finished:
+            log.warning("The sweep cannot go on with these processes. %s", error)
+            raise SystemExit(1) from error
+        raise
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from treesim.data.tables.table import Row, Table
 from treesim.data.tables.writing import write_extended
-from treesim.progress import job_bar
+from treesim.progress import hidden_bars, job_bar
 from treesim.resources.ranks import Team
 from treesim.scorer.scorer import Scorer
 from treesim.tasks.batches import BATCH, batched, warn_if_slow
@@ -104,8 +104,7 @@ class RowScorer:
 def assist(scorer: Scorer, team: Team) -> None:
     """Score the batches that rank 0 hands out, until it has no more."""
     scorer = scorer.remembering(4 * BATCH)
-    # A bar that never moves is never shown, and hides those of the steps.
-    with job_bar("Scoring", 0, "rows"):
+    with hidden_bars():
         while (batch := team.hand_out()) is not None:
             team.collect(None if batch is _REST else score_batch(scorer, batch))
 

@@ -121,7 +121,13 @@ def _fit(trainer: Trainer, task: _Task, path: Path) -> SimilarityModule:
     with warnings.catch_warnings():
         # The module gathers its figures itself, and Progress deals with an undefined Pearson.
         warnings.filterwarnings("ignore", ".*(sync_dist=True|variance of predictions or target)")
-        trainer.fit(module, datamodule=data, ckpt_path=path if task.saved else None)
+        try:
+            trainer.fit(module, datamodule=data, ckpt_path=path if task.saved else None)
+        except SystemExit as stop:
+            # Lightning turns Ctrl-C into a silent exit.
+            if isinstance(stop.__context__, KeyboardInterrupt):
+                raise stop.__context__ from None
+            raise
     return module
 
 
