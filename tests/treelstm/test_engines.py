@@ -6,10 +6,12 @@ import pytest
 import torch
 
 from treesim.errors import ConfigError
-from treesim.treelstm import dgl_engine
+from treesim.treelstm import dgl_engine, network
 from treesim.treelstm.batch import make_batch
 from treesim.treelstm.network import ChildSumEncoder
 from treesim.treelstm.trees import Tree, TreePairs
+
+needs_numba = pytest.mark.skipif(not importlib.util.find_spec("numba"), reason="no numba")
 
 
 def cell(encoder, vector, children):
@@ -31,9 +33,9 @@ def recursive_roots(encoder, pairs):
     return torch.stack([state(t, t.heads.argmin())[0] for t in (*pairs.first, *pairs.second)])
 
 
-def new_encoder(engine):
+def new_encoder(engine, memory=4):
     torch.manual_seed(0)
-    return ChildSumEncoder(6, 4, engine).double()
+    return ChildSumEncoder(6, memory, engine).double()
 
 
 def assert_matches(encoder, pairs, expected, device):
@@ -56,12 +58,19 @@ def test_engines_match_recursion(engine, device, random_pairs, count, largest):
     assert_matches(encoder, pairs, recursive_roots(encoder, pairs), device)
 
 
-@pytest.mark.skipif(not importlib.util.find_spec("numba"), reason="numba is not installed")
+@needs_numba
 @pytest.mark.parametrize(
-    ("count", "largest", "gain"), [(1, 1, 1), (20, 4, 1), (8, 30, 1), (8, 9, 30)]
+    ("count", "largest", "gain", "memory"),
+    [(1, 1, 1, 4), (1, 9, 1, 1), (20, 4, 1, 4), (8, 30, 1, 37), (8, 9, 30, 4), (60, 6, 1, 16)],
 )
-def test_the_compiled_steps_match_recursion(random_pairs, count, largest, gain):
-    encoder, pairs = new_encoder("fused"), random_pairs(count, count, largest)
+def test_the_compiled_engine_matches_recursion(random_pairs, count, largest, gain, memory):
+    encoder, pairs = new_encoder("fused", memory), random_pairs(count, count, largest)
+    # Rows 0 and 1 are the words that occur only as leaves.
+    first, second = (
+        [Tree(t.words + 2 * np.isin(range(len(t)), t.heads), t.heads) for t in side]
+        for side in (pairs.first, pairs.second)
+    )
+    pairs = TreePairs(first, second, np.random.default_rng(0).normal(size=(5, 6)).astype("f"))
     encoder.word_gates.weight.data *= gain  # a large gain saturates the gates
 
     def with_gradients(roots):
@@ -85,7 +94,42 @@ def test_a_chain_deeper_than_the_recursion_limit(engine, device, random_pairs):
     assert_matches(encoder, TreePairs([chain], [chain], vectors), expected, device)
 
 
-def test_mixed_precision_stays_close(engine, device, random_pairs):
+@needs_numba
+@pytest.mark.parametrize("transposed", ["", "left", "right", "out"])
+def test_the_compiled_product_matches_numpy(transposed):
+    from treesim.treelstm.products import multiply, pack
+
+    rng = np.random.default_rng(0)
+    shapes = [(0, 3, 3), (3, 0, 3), (3, 3, 0), (1, 1, 1), (6, 320, 16), (13, 700, 333)]
+    for rows, terms, columns in shapes + rng.integers(1, 40, (60, 3)).tolist():
+        sizes = {"left": (rows, terms), "right": (terms, columns), "out": (rows + 2, columns + 2)}
+        left, right, framed = (
+            rng.normal(size=size).astype("f", order="F" if name == transposed else "C")
+            for name, size in sizes.items()
+        )
+        for add in True, False:
+            expected = framed.astype(float)
+            expected[1:-1, 1:-1] = add * expected[1:-1, 1:-1] + left.astype(float) @ right
+            multiply(framed[1:-1, 1:-1], left, pack(right), add)
+            np.testing.assert_allclose(framed, expected, atol=2e-4)
+    with pytest.raises(ValueError, match="shapes"):
+        multiply(framed, left, pack(right), False)
+
+
+@needs_numba
+def test_nodes_with_the_same_children_share_a_product():
+    from treesim.treelstm.compiled import plan
+
+    a, big, man, dog = range(4)
+    first = [Tree([a, man], [1, -1]), Tree([a, big, man], [2, 2, -1])]
+    second = [Tree([a, dog], [1, -1]), Tree([big, dog], [1, -1])]
+    forest, rows, heads = plan(make_batch(TreePairs(first, second, np.eye(4)), [0, 1]))
+    assert sorted(np.bincount(forest.broods)[1:]) == [1, 1, 2]
+    assert rows[:heads].tolist() == [man, dog]
+
+
+def test_mixed_precision_stays_close(engine, device, random_pairs, monkeypatch):
+    monkeypatch.setattr(network, "_HAS_NUMBA", False)  # compiled loops keep to 32 bits
     encoder = new_encoder(engine).float().to(device)
     batch = make_batch(random_pairs(10), range(10)).send(device)
     results = []

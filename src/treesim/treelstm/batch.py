@@ -41,9 +41,9 @@ class Batch:
         lengths = [sum(layout.level_sizes), edges, edges, layout.trees]
         index_bytes = 8 * sum(lengths)
         indices = buffer[:index_bytes].view(torch.int64)
-        self.words, self.children, self.parents, self.roots = indices.split(lengths)
+        self.words, self.children, self.parents, self.roots = indices.split_with_sizes(lengths)
         numbers = buffer[index_bytes:].view(torch.float32)
-        vectors, self.gold = numbers.split([len(numbers) - layout.labels, layout.labels])
+        vectors, self.gold = numbers.split_with_sizes([len(numbers) - layout.labels, layout.labels])
         self.vectors = vectors.view(layout.distinct_words, layout.vector_size)
 
     def send(self, device: torch.device) -> "Batch":
@@ -57,37 +57,39 @@ class Batch:
 
 def make_batch(pairs: TreePairs, indices: Sequence[int]) -> Batch:
     """Join the pairs at `indices` into one forest."""
-    trees = [side[index] for side in (pairs.first, pairs.second) for index in indices]
-    sizes = np.array([len(tree) for tree in trees])
-    heads = np.concatenate([tree.heads for tree in trees])
-    heights = np.concatenate([tree.heights for tree in trees])
-    fingerprints = np.concatenate([tree.fingerprints for tree in trees])
+    every, chosen = pairs.subtrees, np.asarray(indices)
+    trees = np.concatenate([chosen, chosen + len(pairs)])
+    senders = _distinct(every.below_roots.join(trees))
+    roots = every.roots[trees]
+    # An offset on the subtrees without a parent sorts them after the others.
+    total = len(every.words)
+    roots += total * (senders.searchsorted(roots) == senders.searchsorted(roots, "right"))
+    keys = _distinct(np.concatenate([senders, roots]))
+    nodes = keys % total
 
-    # One token stands for each distinct subtree; `node` says where every token's subtree went.
-    _, kept, subtree = np.unique(fingerprints, return_index=True, return_inverse=True)
-    is_root = heads < 0
-    has_parent = np.bincount(subtree[~is_root], minlength=len(kept)) > 0
-    levels = np.where(has_parent[subtree], heights, heights.max())
-    order = np.argsort(levels[kept], kind="stable")
-    kept, node = kept[order], np.argsort(order)[subtree]
-    all_words = np.concatenate([tree.words for tree in trees])
-    rows, words = np.unique(all_words[kept], return_inverse=True)
+    levels, words = every.heights[nodes], every.words[nodes]
+    levels[len(senders) :] = levels[-1]
+    parents = np.arange(len(nodes)).repeat(every.children.counts[nodes])
+    children = senders.searchsorted(every.children.join(nodes))
+    rows = _distinct(words)
 
-    above = heads + np.repeat(sizes.cumsum() - sizes, sizes)
-    below = np.flatnonzero(~is_root & (kept[node[above]] == above))
-    below = below[np.argsort(node[above[below]], kind="stable")]
-
-    gold = np.empty(0) if pairs.gold is None else pairs.gold[list(indices)]
-    links = (words, node[below], node[above[below]], node[is_root])
-    parts = [np.asarray(part, dtype=np.int64) for part in links]
+    gold = np.empty(0) if pairs.gold is None else pairs.gold[chosen]
+    links = (rows.searchsorted(words), children, parents, keys.searchsorted(roots))
+    parts = [np.concatenate(links, dtype=np.int64)]
     parts += [np.asarray(part, dtype=np.float32) for part in (pairs.vectors[rows], gold)]
     buffer = np.concatenate([part.ravel().view(np.uint8) for part in parts])
     layout = Layout(
-        level_sizes=np.bincount(levels[kept]).tolist(),
-        level_edges=np.bincount(levels[above[below]], minlength=1).tolist(),
+        level_sizes=np.bincount(levels).tolist(),
+        level_edges=np.bincount(levels[parents], minlength=1).tolist(),
         trees=len(trees),
         distinct_words=len(rows),
         vector_size=pairs.vectors.shape[1],
         labels=len(gold),
     )
     return Batch(torch.from_numpy(buffer), layout)
+
+
+def _distinct(numbers: np.ndarray) -> np.ndarray:
+    """np.unique, which takes several times as long on so few numbers."""
+    numbers = np.sort(numbers)
+    return np.concatenate([numbers[:1], numbers[1:][numbers[1:] != numbers[:-1]]])

@@ -1,11 +1,10 @@
-"""The child-sum recurrence a level at a time, with its own backward pass.
+"""The child-sum recurrence a level at a time in torch, on any device, with its own backward pass.
 
 U·Σh equals Σ(U·h), so each node multiplies its h by all four recurrent matrices at once and its
 parent only adds. A level is then one pointwise step and one product. Autograd would form the weight
 gradient level by level; here it is one large product.
 """
 
-from importlib.util import find_spec
 from typing import Any
 
 import torch
@@ -15,26 +14,21 @@ from torch.autograd.function import once_differentiable
 from treesim.treelstm.batch import Batch
 from treesim.treelstm.steps import Gradients, States, TorchSteps
 
-_HAS_NUMBA = find_spec("numba") is not None
-
 
 def root_states(batch: Batch, projected: Tensor, u_iou: Tensor, u_f: Tensor) -> Tensor:
     """The hidden state of each root. `projected` holds Wx + b by word, in the order i, o, u, f."""
-    steps: Any = TorchSteps
-    if _HAS_NUMBA and projected.is_cpu and projected.dtype == torch.float32:
-        from treesim.treelstm.compiled_steps import CompiledSteps as steps
-    return _ChildSum.apply(projected, torch.cat([u_iou, u_f]), batch, steps)
+    return _ChildSum.apply(projected, torch.cat([u_iou, u_f]), batch)
 
 
 class _ChildSum(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, projected: Tensor, u: Tensor, batch: Batch, make_steps: Any) -> Tensor:
+    def forward(ctx: Any, projected: Tensor, u: Tensor, batch: Batch) -> Tensor:
         nodes, memory, sizes = len(batch.words), u.shape[1], batch.layout.level_sizes
         senders, edges = nodes - sizes[-1], len(batch.children)
         iou, f = projected.new_empty(nodes, 3 * memory), projected.new_empty(edges, memory)
         c, tanh_c, hidden = projected.new_empty(3, nodes, memory)
         states = States(iou, f, c, tanh_c, hidden, projected.new_empty(senders, 4 * memory))
-        steps = make_steps(batch, states)
+        steps = TorchSteps(batch, states)
         h, sent, u_t = states.h.split(sizes), states.sent.split(sizes[:-1]), u.T
         for level in range(len(sizes)):
             steps.forward(level, projected)
@@ -46,7 +40,7 @@ class _ChildSum(torch.autograd.Function):
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, d_roots: Tensor) -> tuple[Tensor, Tensor, None, None]:
+    def backward(ctx: Any, d_roots: Tensor) -> tuple[Tensor, Tensor, None]:
         (u,), batch, states = ctx.saved_tensors, ctx.batch, ctx.states
         sizes = batch.layout.level_sizes
         d = Gradients(
@@ -61,4 +55,4 @@ class _ChildSum(torch.autograd.Function):
             if level < len(d_sent):
                 d_h[level].addmm_(d_sent[level], u)
             step(level)
-        return d.projected, d.sent.T @ states.h[: len(d.sent)], None, None
+        return d.projected, d.sent.T @ states.h[: len(d.sent)], None

@@ -37,7 +37,7 @@ class SimilarityModule(LightningModule):
         if (batch := share.batch) is None:
             # The other ranks wait for a gradient of every weight.
             return 0 * torch.stack([weights.sum() for weights in self.parameters()]).sum()
-        loss = self.network.loss(self.network(batch), batch.gold)
+        loss = self.network.batch_loss(batch)
         self._trained.append(loss.detach().expand(1, len(batch.gold)))
         return loss if share.weight == 1 else loss * share.weight
 

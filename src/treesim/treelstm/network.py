@@ -1,6 +1,7 @@
 """The child-sum Tree-LSTM and its distance-and-angle head (Tai, Socher and Manning 2015)."""
 
 import math
+from importlib.util import find_spec
 
 import numpy as np
 import torch
@@ -13,7 +14,13 @@ from treesim.treelstm.settings import Settings
 from treesim.treelstm.trees import TreePairs
 
 _ENGINES = {"fused": fused.root_states, "dgl": dgl_engine.root_states}
+_HAS_NUMBA = find_spec("numba") is not None
 SCORING_BATCH_SIZE = 128
+
+
+def can_compile(tensor: Tensor) -> bool:
+    """Scoring is in double precision, and so never waits for numba to load."""
+    return _HAS_NUMBA and tensor.is_cpu and tensor.dtype == torch.float32
 
 
 class ChildSumEncoder(nn.Module):
@@ -29,7 +36,13 @@ class ChildSumEncoder(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         u_iou, u_f = self.children_gates.weight, self.child_forget.weight
-        projected = self.word_gates(self.dropout(batch.vectors.to(u_f.dtype)))
+        vectors = self.dropout(batch.vectors.to(u_f.dtype))
+        if self.engine == "fused" and can_compile(u_f):
+            from treesim.treelstm.compiled import root_states
+
+            w, bias = self.word_gates.weight, self.word_gates.bias
+            return root_states(batch, vectors, w, bias, u_iou, u_f)
+        projected = self.word_gates(vectors)
         # Rounding would build up along a tree's depth, so the recurrence keeps full precision.
         with torch.autocast(projected.device.type, enabled=False):
             return _ENGINES[self.engine](batch, projected.to(u_f.dtype), u_iou, u_f)
@@ -79,6 +92,17 @@ class SimilarityNetwork(nn.Module):
     def loss(self, log_probabilities: Tensor, gold: Tensor) -> Tensor:
         """The mean KL divergence from the targets. The optimiser adds the L2 term."""
         return nn.functional.kl_div(log_probabilities, self.target(gold), reduction="batchmean")
+
+    def batch_loss(self, batch: Batch) -> Tensor:
+        """The same as `loss(self(batch), batch.gold)`, but quicker to train on."""
+        roots = self.encoder(batch)
+        if not can_compile(roots):
+            return self.loss(self.head(roots), batch.gold)
+        from treesim.treelstm.compiled_head import HeadLoss
+
+        compare, classify = self.compare, self.classify
+        weights = compare.weight, compare.bias, classify.weight, classify.bias
+        return HeadLoss.apply(self.low, self.high, batch.gold, roots, *weights)
 
 
 @torch.inference_mode()

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import blake2b
 
 import numpy as np
@@ -76,6 +77,47 @@ def _climb(words: list[int], heads: list[int]) -> tuple[list[int], list[int]]:
     return heights, fingerprints
 
 
+class Ragged:
+    """Lists of numbers, end to end in one array."""
+
+    def __init__(self, numbers: np.ndarray, counts: np.ndarray) -> None:
+        self.numbers, self.counts, self.ends = numbers, counts, counts.cumsum()
+
+    def join(self, lists: np.ndarray) -> np.ndarray:
+        counts = self.counts[lists]
+        places = (self.ends[lists] - counts.cumsum()).repeat(counts)
+        return self.numbers[places + np.arange(len(places))]
+
+
+class Subtrees:
+    """The distinct subtrees of some trees, numbered in order of height.
+
+    words, heights, children: by subtree.
+    roots, below_roots: by tree, the subtree that is the whole of it, and all its others.
+    """
+
+    def __init__(self, trees: Sequence[Tree]) -> None:
+        sizes = np.array([len(tree) for tree in trees])
+        heads = np.concatenate([tree.heads for tree in trees])
+        heights = np.concatenate([tree.heights for tree in trees])
+        fingerprints = np.concatenate([tree.fingerprints for tree in trees])
+
+        # One token stands for each subtree; `subtree` says which one every token heads.
+        _, kept, subtree = np.unique(fingerprints, return_index=True, return_inverse=True)
+        order = heights[kept].argsort(kind="stable")
+        kept, subtree = kept[order], order.argsort()[subtree]
+        self.words = np.concatenate([tree.words for tree in trees])[kept]
+        self.heights = heights[kept]
+        self.roots = subtree[heads < 0]
+        self.below_roots = Ragged(subtree[heads >= 0], sizes - 1)
+
+        above = heads + np.repeat(sizes.cumsum() - sizes, sizes)
+        below = (heads >= 0) & (kept[subtree[above]] == above)
+        children, parents = subtree[below], subtree[above[below]]
+        counts = np.bincount(parents, minlength=len(kept))
+        self.children = Ragged(children[np.lexsort((children, parents))], counts)
+
+
 @dataclass(frozen=True, eq=False)
 class TreePairs:
     """Pairs of trees, the frozen vector table that their words index, and any labels."""
@@ -107,6 +149,11 @@ class TreePairs:
 
     def __len__(self) -> int:
         return len(self.first)
+
+    @cached_property
+    def subtrees(self) -> Subtrees:
+        """Of the first trees followed by the second. Found once, to serve every batch."""
+        return Subtrees([*self.first, *self.second])
 
     def select(self, indices: Sequence[int] | np.ndarray) -> "TreePairs":
         """The pairs at `indices`, in that order, sharing this vector table."""
