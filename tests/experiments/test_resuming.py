@@ -130,16 +130,46 @@ def test_resume_accepts_the_same_finished_run_and_does_no_work(quick, tmp_path, 
         quick("resume=true", "seed=1")
 
 
-def test_an_interrupted_overwrite_leaves_nothing_of_the_earlier_run(quick, tmp_path, capsys):
+def test_an_overwrite_keeps_the_earlier_run_until_it_has_finished(quick, tmp_path, capsys):
+    folder = tmp_path / "run"
     quick()
-    with pytest.raises(SystemExit, match="nonesuch"):
-        quick("overwrite=true", "learner.kind=nonesuch")
-    assert (tmp_path / "run/metrics.json").exists()
-    interrupt(quick, fitting, "save_fitted", "overwrite=true", "seed=1")
-    assert "without overwrite=true" in capsys.readouterr().err
-    assert {path.name for path in (tmp_path / "run").glob("[!.]*")} == {"config.yaml"}
+    earlier = contents(folder)
+    for fault, message in ("learner.kind=none", "none"), ("data.languages=[de,de]", "English"):
+        with pytest.raises(SystemExit, match=message):
+            quick("overwrite=true", fault)
+        assert contents(folder) == earlier
+    for _ in range(2):
+        interrupt(quick, fitting, "save_fitted", "overwrite=true", "seed=1")
+    said = capsys.readouterr().err
+    assert "without overwrite=true" in said
+    assert f"kept in {folder / '.replaced'}" in said
+    assert {path.name for path in folder.glob("[!.]*")} == {"config.yaml"}
+    earlier.pop(".lock", None)
+    assert contents(folder / ".replaced" / "1") == earlier
     quick("seed=1")
     assert "Continuing" in capsys.readouterr().err
+    assert not (folder / ".replaced").exists()
+
+
+@pytest.mark.real_data
+def test_a_model_for_each_track_continues_after_the_finished_tracks(command, tmp_path, capsys):
+    recipe = ["model=rtm", "model.features.rtm=null", "+model.features.form={}"]
+    recipe += ["data.tracks=[1,2]", "+model.pairs_per_subset=60", "learner=boosted"]
+    save = fitting.save_fitted
+
+    def only_the_first(fitted, stage):
+        if stage.name != "fitted-0":
+            raise KeyboardInterrupt
+        save(fitted, stage)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(fitting, "save_fitted", only_the_first)
+        with pytest.raises(SystemExit, match="130"):
+            command("train", *recipe, f"output_dir={tmp_path / 'resumed'}")
+    for name in "resumed", "whole":
+        command("train", *recipe, f"output_dir={tmp_path / name}")
+    assert capsys.readouterr().err.count("track 1 is already fitted") == 1
+    assert contents(tmp_path / "resumed") == contents(tmp_path / "whole")
 
 
 def test_an_overwrite_does_not_delete_its_own_input(quick, tmp_path):

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from treesim.experiments import run_folder
+
 NETWORK = "model.features.treelstm.network"
 TINY = ["data=sample", f"{NETWORK}.memory=8", f"{NETWORK}.max_epochs=1"]
 # A job that loads no model, so that many processes cost little. Its seed says how it ends.
@@ -79,13 +81,18 @@ def jobs(folder):
     return sorted(path.name for path in folder.iterdir() if path.name.isdecimal())
 
 
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def report_rows(folder):
     with (folder / "report" / "results.csv").open() as file:
         return list(csv.DictReader(file))
 
 
 @pytest.fixture
-def sweep(command, tmp_path):
+def sweep(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(run_folder, "write_plots", lambda *_: None)  # the slowest part of a job
     return lambda *arguments: command("train", f"output_dir={tmp_path}", *arguments)
 
 
@@ -113,10 +120,17 @@ def test_a_failed_job_is_listed_and_the_sweep_resumes_or_is_replaced(sweep, tmp_
     assert not (tmp_path / "0" / "error.txt").exists()
 
     (tmp_path / "notes.txt").write_text("mine")
+    earlier = contents(tmp_path)
+    with pytest.raises(SystemExit, match="3 of 3 jobs"):
+        sweep(*grid, "seed=-1,-2,-3", "overwrite=true")
+    assert contents(tmp_path) == earlier
+    with pytest.raises(SystemExit, match="holds a sweep"):
+        sweep(*grid[1:], "overwrite=true")
     sweep(*grid, "seed=1", "overwrite=true")
     assert jobs(tmp_path) == ["0"]
     assert read(tmp_path / "0" / "config.yaml")["seed"] == 1
     assert (tmp_path / "notes.txt").exists()
+    assert not (tmp_path / ".replaced").exists()
 
 
 def test_a_search_survives_failed_trials_and_maximises_validation(sweep, tmp_path):
@@ -139,6 +153,12 @@ def test_a_search_survives_failed_trials_and_maximises_validation(sweep, tmp_pat
         sweep(*search, "resume=true")
     assert [path.stat().st_mtime_ns for path in figures] == stamps
     assert read(tmp_path / "optimization_results.yaml") == best
+
+    # Other ranges propose other trials, under whose names the old results must not be shown.
+    rows = [row for row in report_rows(tmp_path) if row["val"]]
+    with pytest.raises(SystemExit, match="finished run that differs"):
+        sweep(*search[:-1], f"{NETWORK}.hidden=choice(9,-1)", "resume=true")
+    assert [row for row in report_rows(tmp_path) if row["val"]] == rows
 
 
 def test_a_search_with_no_result_lists_its_failures(sweep):
@@ -233,5 +253,5 @@ def test_a_missing_plugin_names_its_extra(sweep, monkeypatch, choice, extra, sto
     group, name = stored
     monkeypatch.delitem(ConfigStore.instance().repo["hydra"][group], name)
     # Were the plugin found after all, the two folders would stop the sweep before any job.
-    with pytest.raises(SystemExit, match=rf"treesim\[{extra}\]"):
+    with pytest.raises(SystemExit, match=rf"pip install '\.\[{extra}\]'"):
         sweep(choice, "seed=0,1", "output_dir=a,b")

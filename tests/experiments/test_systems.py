@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -28,17 +29,45 @@ def test_a_model_is_compared_with_other_systems_files(command, treelstm_run, tmp
         command(*arguments, f"predictions={tmp_path}/cosines.txt", "overwrite=true")
 
 
+def test_a_sweep_of_evaluations_ends_in_a_report(command, treelstm_run, tmp_path):
+    own = pd.read_csv(treelstm_run / "predictions.tsv", sep="\t")
+    np.savetxt(tmp_path / "gold.txt", own.gold)
+    files = f"predictions={treelstm_run}/predictions.tsv,{tmp_path}/gold.txt"
+    command("evaluate", "-m", files, "data=sample", f"output_dir={tmp_path}/out")
+    report = pd.read_csv(tmp_path / "out/report/results.csv")
+    assert report.test.tolist() == pytest.approx([figures(treelstm_run)["pearson"], 1])
+
+
+def test_a_faulty_system_leaves_no_half_comparison(command, treelstm_run, tmp_path):
+    damaged = shutil.copytree(treelstm_run / "model", tmp_path / "damaged")
+    next(damaged.rglob("network0.safetensors")).write_bytes(b"")
+    systems = f"checkpoint=[{treelstm_run},{damaged}]"
+    with pytest.raises(SystemExit, match="damaged"):
+        command("evaluate", systems, "data=sample", f"output_dir={tmp_path}/out")
+    assert not list(tmp_path.glob("out/[!.]*"))
+
+
+def test_an_evaluation_never_replaces_a_training_runs_files(command, treelstm_run, tmp_path):
+    run = shutil.copytree(treelstm_run, tmp_path / "0")
+    for folder, message in (run, "holds a training run"), (tmp_path, "holds numbered runs"):
+        arguments = f"checkpoint={run}", "data=sample", f"output_dir={folder}", "overwrite=true"
+        with pytest.raises(SystemExit, match=message):
+            command("evaluate", *arguments)
+    assert (run / "config.yaml").read_text() == (treelstm_run / "config.yaml").read_text()
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["checkpoint=fast", "submission=true"], "data=sts2015"),
         (["checkpoint=fast", "submission=folder"], "true or false"),
         (["predictions=absent.txt"], "no file or folder"),
+        (["-m", "checkpoint=[fast,best]"], "without brackets"),
     ],
 )
-def test_faults_are_one_message(command, arguments, message):
+def test_faults_are_one_message(command, tmp_path, arguments, message):
     with pytest.raises(SystemExit, match=message):
-        command("evaluate", "data=sample", *arguments)
+        command("evaluate", "data=sample", f"output_dir={tmp_path}", *arguments)
 
 
 @pytest.mark.real_data

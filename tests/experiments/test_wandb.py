@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import pytest
 from wandb.proto.wandb_internal_pb2 import Record
 
+from treesim.experiments.tracking import default_mode
+
 NETWORK = "model.features.treelstm.network"
 TINY = ["model=treelstm", "data=sample", f"{NETWORK}.max_epochs=2"]
 OFFLINE = ["logger=wandb", "logger.mode=offline"]
@@ -119,6 +121,29 @@ def test_boosting_curves_have_their_own_axis(command, tmp_path):
         assert run.axes[f"{name}/{measure}"] == f"{name}/round"
         expected = [float(row[measure]) for row in saved]
         assert [row[f"{name}/{measure}"] for row in logged] == pytest.approx(expected)
+
+
+def test_a_cached_treelstm_column_brings_its_curves(command, tmp_path, capsys):
+    others = [f"model.features.{name}=null" for name in ("differences", "centroid", "mt", "rtm")]
+    stack = ["data=sample", *others, f"{NETWORK}.memory=4", f"{NETWORK}.max_epochs=2"]
+    stack += ["+model.pairs_per_subset=10", "learner=xgboost", "learner.learning_rate=0.5"]
+    command("train", "-m", *stack, "learner.patience=2,3", *OFFLINE, f"output_dir={tmp_path}")
+    assert capsys.readouterr().err.count("Features treelstm: already fitted") == 1
+    trained, cached = (read_run(tmp_path / job) for job in "01")
+    for name in (f"treelstm_fold{fold}" for fold in range(3)):
+        first, second = (read_rows(tmp_path / job / f"curves/{name}/metrics.csv") for job in "01")
+        assert first == second
+        key = f"{name}/val_pearson"
+        for run in trained, cached:
+            logged = [(row["epoch"], row[key]) for row in run.history if key in row]
+            assert logged == [(n, pytest.approx(float(first[n][key]))) for n in range(2)]
+    assert list(cached.files.glob("media/images/plots/curves_treelstm*"))
+
+
+def test_a_logged_in_user_keeps_the_mode_of_wandbs_own_settings(monkeypatch):
+    assert default_mode() == "offline"
+    monkeypatch.setenv("WANDB_API_KEY", "unused")
+    assert default_mode() is None
 
 
 def test_a_failed_job_closes_its_run_as_failed(command, tmp_path, capfd):

@@ -125,6 +125,13 @@ def test_settings_that_do_not_match_the_processes_are_refused(
         checked_trainer(settings)
 
 
+def test_one_process_trains_inside_a_slurm_job_of_several_tasks(monkeypatch, tmp_path):
+    monkeypatch.setenv("SLURM_NTASKS", "4")  # which Lightning refuses, if it is left to look
+    with processes(ONE, tmp_path) as make:
+        fit(make, "net", watch := Watch())
+    assert len(watch.gradients) == 9
+
+
 def test_torchrun_decides_the_devices_and_nodes(monkeypatch):
     monkeypatch.setattr(trainers, "launched", lambda: Place(0, 6, 0, 3))
     assert checked_trainer(TWO) == TWO | {"devices": 3, "num_nodes": 2}

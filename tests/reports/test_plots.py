@@ -78,10 +78,9 @@ def test_the_best_epoch_is_marked_and_a_repeated_epoch_counts_once(tmp_path):
 def test_odd_names_and_constant_predictions_give_small_files_in_place_of_the_old(tmp_path):
     odd = [r"$\frac{ and $", "新闻标题", "Ελληνικά", "عناوين", "x" * 300, "a\nb", "\U0010fffd"]
     metrics = run_of(tmp_path, [*odd, *map(str, range(23))], constant=True)
-    (tmp_path / "metrics.json").write_text(json.dumps(metrics | {"model": "$^$"}))
     (tmp_path / "plots").mkdir()
     (tmp_path / "plots/earlier.png").touch()
-    write_plots(tmp_path)
+    write_plots(tmp_path, metrics | {"model": "$^$"})
     files = sorted((tmp_path / "plots").iterdir())
     assert [file.name for file in files] == ["domains.png", "predictions.png"]
     for file in files:
@@ -97,6 +96,7 @@ def test_a_label_keeps_both_ends_and_spells_out_what_cannot_be_drawn():
 
 def test_a_training_run_has_every_plot_and_the_numbers_behind_them(stack_run):
     assert {file.stem for file in (stack_run / "plots").iterdir()} >= {
+        "curves_treelstm",
         "curves_xgboost",
         "domains",
         "importance",

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -84,6 +85,24 @@ def test_the_command_prints_and_escapes(command, sweep, capsys):
     latex = (sweep / "report/results.tex").read_text()
     assert r"2 & a\_1 & 2 & 0.7050 $\pm$ 0.0071" in latex
     assert r"b\&\textbar{}" in latex
+
+
+def test_latex_holds_only_what_pdflatex_can_set(sweep):
+    (sweep / "5/error.txt").write_text("No café/新.csv. See --help", encoding="utf-8")
+    treesim.report(sweep)
+    latex = (sweep / "report/results.tex").read_text(encoding="utf-8")
+    assert r"No café/\textbackslash{}u65b0.csv. See -{}-help" in latex
+    assert r"\begin{tabular}{lp{" in latex
+
+
+def test_the_test_claims_to_cover_seeds_only_where_there_are_several(sweep):
+    claim = "test pairs and of seeds"
+    treesim.report(sweep)
+    assert claim in (sweep / "report/results.md").read_text()
+    for job in "13":
+        shutil.rmtree(sweep / job)
+    treesim.report(sweep)
+    assert claim not in (sweep / "report/results.md").read_text()
 
 
 def test_unrelated_runs_show_choices_and_are_compared_only_on_the_same_pairs(tmp_path):

@@ -12,7 +12,7 @@ from treesim.scorer.importance import measure_importance
 from treesim.scorer.scorer import Scorer
 
 
-def write_curves(folder: Path, track: str, scorer: Scorer) -> None:
+def write_booster_curves(folder: Path, track: str, scorer: Scorer) -> None:
     """Only a freshly fitted scorer has them, so call this before its stage counts as finished."""
     for members, curve in scorer.learner.curves().items():
         parts = ["xgboost", track, *(member for member in members if member != "xgboost")]

@@ -3,8 +3,9 @@
 import copy
 import logging
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from omegaconf import DictConfig, ListConfig
@@ -13,9 +14,9 @@ from treesim.data.pairs import Dataset
 from treesim.data.predictions import read_predictions
 from treesim.data.submissions import TASKS, input_files, write_submission
 from treesim.errors import ConfigError, DataError
-from treesim.experiments import run_folder
+from treesim.experiments import folder_guard, run_folder
 from treesim.experiments.datasets import load_data
-from treesim.experiments.launch import job_folder, launch
+from treesim.experiments.launch import in_sweep, job_folder, launch
 from treesim.experiments.systems import Outcome, judge_predictions, run_model
 from treesim.experiments.tracking import log_results, tracked
 from treesim.reports.console import show_messages
@@ -53,7 +54,7 @@ def evaluate(config: DictConfig) -> None:
     if len(systems) == 1:
         _evaluate_one(systems[0], data, job_folder(config))
     else:
-        _compare(systems, data, job_folder(config), config.overwrite)
+        _compare(systems, data, job_folder(config))
 
 
 def _listed(value: object) -> list[str]:
@@ -66,6 +67,11 @@ def _check(config: DictConfig, checkpoints: list[str], files: list[str]) -> None
         raise ConfigError(
             "No model was named. Add checkpoint=DIR/model, from a training run, or "
             "predictions=FILE, from another system."
+        )
+    if len(checkpoints) + len(files) > 1 and in_sweep():
+        raise ConfigError(
+            "A sweep's job measures one system. Write checkpoint=A,B without brackets, "
+            "or leave out -m."
         )
     if not isinstance(config.submission, bool):
         raise ConfigError("Set submission to true or false. The files go into output_dir.")
@@ -84,12 +90,21 @@ def _alone(config: DictConfig, checkpoint: str | None, predictions: str | None) 
     return own
 
 
+def _refuse_if_in_the_way(config: DictConfig, folder: Path) -> None:
+    folder_guard.refuse_if_several(folder)
+    folder_guard.refuse_if_trained(folder)
+    if not config.overwrite:
+        folder_guard.refuse_if_taken(folder)
+        if config.submission and (submission := folder / "submission").exists():
+            raise ConfigError(f"{submission} exists. Set another output_dir, or overwrite=true.")
+
+
 def _evaluate_one(system: System, data: Dataset, folder: Path) -> None:
     config, work = system
     submission = folder / "submission"
-    with run_folder.claim(folder, config.overwrite), tracked(config, folder) as run:
-        if config.submission and submission.exists() and not config.overwrite:
-            raise ConfigError(f"{submission} exists. Set another output_dir, or overwrite=true.")
+    with folder_guard.locked(folder), ExitStack() as later:
+        _refuse_if_in_the_way(config, folder)
+        run = later.enter_context(tracked(config, folder))
         outcome = work()
         if outcome.submission is not None:
             write_submission(submission, input_files(data), outcome.submission)
@@ -97,23 +112,27 @@ def _evaluate_one(system: System, data: Dataset, folder: Path) -> None:
         elif submission.exists():
             log.warning("%s is left from an earlier run.", submission)
         run_folder.write_results(folder, config, data.test, outcome.test, outcome.metrics)
-        log_results(run, outcome.metrics)
+        log_results(run, folder, outcome.metrics)
     print_results(outcome.metrics)
     log.info("Saved the results in %s", folder)
 
 
-def _compare(systems: list[System], data: Dataset, folder: Path, overwrite: bool) -> None:
+def _compare(systems: list[System], data: Dataset, folder: Path) -> None:
     """Each system gets a numbered folder, and is tested against the first."""
     folders = [folder / str(number) for number in range(len(systems))]
-    with run_folder.locked(folder):
-        for other in run_folders(folder):
-            if other not in folders or (other / "model").exists():
-                raise ConfigError(
-                    f"{other} holds a run that is no part of this comparison. "
-                    "Set another output_dir."
-                )
-            if not overwrite:
-                run_folder.refuse_if_taken(other)
-        for system, own in zip(systems, folders, strict=True):
+    with folder_guard.locked(folder):
+        folder_guard.refuse_if_sweep(folder)
+        if others := [other for other in run_folders(folder) if other not in folders]:
+            raise ConfigError(
+                f"{others[0]} holds a run that is no part of this comparison. "
+                "Set another output_dir."
+            )
+        for (config, _), own in zip(systems, folders, strict=True):
+            _refuse_if_in_the_way(config, own)
+        # All are measured before any is written, so that a faulty one leaves no half comparison.
+        measured: list[System] = [(config, cache(work)) for config, work in systems]
+        for _, work in measured:
+            work()
+        for system, own in zip(measured, folders, strict=True):
             _evaluate_one(system, data, own)
         write_report(folder, baseline="job=0")

@@ -11,11 +11,12 @@ import pandas as pd
 
 from treesim.data.folds import make_folds
 from treesim.data.pairs import Dataset
-from treesim.experiments.diagnostics import write_curves
+from treesim.experiments.diagnostics import write_booster_curves
+from treesim.experiments.network_curves import caching_curves, restore_curves
 from treesim.experiments.stages import load_fitted, save_fitted
 from treesim.features.family import Training, use_device
 from treesim.scorer import tracks
-from treesim.scorer.recipe import Recipe
+from treesim.scorer.recipe import Fitted, Recipe
 from treesim.scorer.scorer import Scorer
 from treesim.treelstm.training import TrainerFactory
 
@@ -54,8 +55,8 @@ def fit_models(
             fitted = load_fitted(stage)
         else:
             log.info("Training %s on %s (%d pairs)", recipe.name, source, len(own.train))
-            fitted = recipe.fit(training, settings["cache"], stages)
-            write_curves(stages.parent, track, fitted.scorer)
+            fitted = _fit(recipe, training, settings["cache"], stages)
+            write_booster_curves(stages.parent, track, fitted.scorer)
             save_fitted(fitted, stage)
         scorers[track] = fitted.scorer
         val[tracks.rows_of(track, data.val or data.train)] = fitted.val
@@ -64,3 +65,11 @@ def fit_models(
             parts.setdefault(split, []).append(table)
     tables = {split: pd.concat(each, ignore_index=True) for split, each in parts.items()}
     return Outcome(scorers, tables, val, test)
+
+
+def _fit(recipe: Recipe, training: Training, cache: bool, stages: Path) -> Fitted:
+    if not (cache and training.stacked):  # only then do families come from the cache
+        return recipe.fit(training, cache, stages)
+    fitted = recipe.fit(caching_curves(training), cache, stages)
+    restore_curves(training, fitted.scorer, stages.parent)
+    return fitted

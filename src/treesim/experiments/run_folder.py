@@ -1,64 +1,17 @@
-"""The folder that holds one run's results."""
+"""Writing one run's results to its folder."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from filelock import FileLock, Timeout
 from omegaconf import DictConfig, OmegaConf
 
 from treesim.data.pairs import Pair, pair_table
-from treesim.errors import ConfigError
 from treesim.reports.plots import write_plots
 from treesim.resources.atomic import atomic_file, atomic_folder
-
-# All that a run writes. A training run that starts afresh deletes these.
-RESULTS = (
-    "model",
-    "features",
-    "metrics.json",
-    "predictions.tsv",
-    "config.yaml",
-    "curves",
-    "checkpoints",
-    "plots",
-    "importance.json",
-)
-
-
-@contextmanager
-def claim(folder: Path, overwrite: bool) -> Iterator[None]:
-    """Hold `folder` for this run, unless another run is using it or has left its work there."""
-    with locked(folder):
-        if not overwrite:
-            refuse_if_taken(folder)
-        yield
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / ".lock", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise ConfigError(f"Another run is writing to {folder}. Set another output_dir.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def refuse_if_taken(folder: Path) -> None:
-    if taken := [name for name in RESULTS if (folder / name).exists()]:
-        raise ConfigError(
-            f"{folder} already holds a run ({', '.join(taken)}). "
-            "Set another output_dir, or add overwrite=true to replace it."
-        )
 
 
 def write_config(folder: Path, config: DictConfig) -> None:

@@ -1,22 +1,25 @@
 """The start and end of a sweep: guard its folder, then write its report and list its failures."""
 
 import logging
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
-from filelock import FileLock, Timeout
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig, OmegaConf
 
 from treesim.errors import ConfigError, TreesimError
-from treesim.experiments.sweep_jobs import ERROR, OVERRIDES
+from treesim.experiments.folder_guard import SWEEP_CONFIG, has_stages, locked
+from treesim.experiments.replacing import discard_kept, mention_kept, put_back, set_aside
+from treesim.experiments.sweep_jobs import ERROR, LOG, OVERRIDES
 from treesim.experiments.sweep_plan import FULL_RECIPE, check_keys, grid_names, named_paths, settle
 from treesim.reports.console import show_messages
 
 log = logging.getLogger(__name__)
+
+# What a sweep writes beside its jobs' folders.
+_OWN = ("report", "optimization_results.yaml", SWEEP_CONFIG)
 
 
 class Sweep:
@@ -24,26 +27,16 @@ class Sweep:
 
     def __init__(self, config: DictConfig) -> None:
         self.folder = settle(config)
-        self.trains = config.hydra.job.config_name == "train"
         self.baseline = f"without={FULL_RECIPE}" if "without" in config else None
         if (self.folder / "config.yaml").exists():
             raise ConfigError(f"{self.folder} holds a single run. Set another output_dir.")
         check_keys(config)
-        self.folder.mkdir(parents=True, exist_ok=True)
-        self.lock = FileLock(self.folder / ".lock", blocking=False)
-        try:
-            self.lock.acquire()
-        except Timeout:
-            raise ConfigError(
-                f"Another run is writing to {self.folder}. Set another output_dir."
-            ) from None
-        try:
-            self._make_way(config)
-        except BaseException:
-            self.lock.release()
-            raise
-        self.earlier = self._jobs()
-        OmegaConf.save(config, self.folder / "multirun.yaml")  # which only the grid sweeper writes
+        with ExitStack() as held:
+            held.enter_context(locked(self.folder))
+            self._aside = self._make_way(config)
+            self.earlier = self._jobs()
+            OmegaConf.save(config, self.folder / SWEEP_CONFIG)  # which only the grid sweeper writes
+            self._held = held.pop_all()
 
     def started(self) -> list[Path]:
         return [job for job, stamp in self._jobs().items() if self.earlier.get(job) != stamp]
@@ -58,13 +51,22 @@ class Sweep:
         if stopped_by and not all((job / ERROR).exists() for job in started):
             cause = str(stopped_by).strip().split("\n")[0]
             faults.append(f"The sweep stopped early. {type(stopped_by).__name__}: {cause}")
-        if self.trains and any((job / "metrics.json").exists() for job in self._jobs()):
+        if any((job / "metrics.json").exists() for job in self._jobs()):
             try:
                 self._report()
             except TreesimError as error:
                 faults.append(f"No report was written. {error}")
         if faults:
             raise TreesimError("\n".join(faults))
+        discard_kept(self.folder)
+
+    def close(self, failed: bool) -> None:
+        """A sweep that failed with nothing to keep gives way again to the one that it replaced."""
+        with self._held:
+            jobs = self._jobs()
+            if failed and self._aside and all(map(_left_nothing, jobs)):
+                put_back(self._aside, [*(job.name for job in jobs), *_OWN])
+            mention_kept(self.folder)
 
     def _failures(self, jobs: list[Path]) -> list[str]:
         reasons = {job: reason for job in jobs if (reason := _reason(job))}
@@ -82,7 +84,8 @@ class Sweep:
         ordered = sorted(marks, key=lambda mark: (len(str(mark)), mark))
         return {mark.parent: mark.stat().st_mtime_ns for mark in ordered}
 
-    def _make_way(self, config: DictConfig) -> None:
+    def _make_way(self, config: DictConfig) -> Path | None:
+        """Returns where the sweep that this one replaces has gone, if there is one."""
         jobs = self._jobs()
         if jobs and config.overwrite:
             for line, path in named_paths(config):
@@ -90,10 +93,8 @@ class Sweep:
                     raise ConfigError(
                         f"{line} names what this sweep would replace. Set another output_dir."
                     )
-            for folder in filter(Path.is_dir, [*jobs, self.folder / "report"]):
-                shutil.rmtree(folder)
-            (self.folder / "optimization_results.yaml").unlink(missing_ok=True)
-        elif jobs and config.get("resume"):
+            return set_aside(self.folder, [*_OWN, *(job.name for job in jobs)])
+        if jobs and config.get("resume"):
             for number, name in enumerate(grid_names(config)):
                 job = self.folder / str(number)
                 if job in jobs and (job / "metrics.json").exists() and _name(job) != name:
@@ -102,11 +103,12 @@ class Sweep:
                         f"{name}. Resume with the earlier values, or set another output_dir."
                     )
         elif jobs:
-            resume = "resume=true to continue it, or " if self.trains else ""
+            resume = "resume=true to continue it, or " if "resume" in config else ""
             raise ConfigError(
                 f"{self.folder} already holds a sweep. "
                 f"Set another output_dir, or add {resume}overwrite=true to replace it."
             )
+        return None
 
     def _report(self) -> None:
         from treesim.reports.sweep_report import write_report
@@ -125,6 +127,11 @@ def _reason(job: Path) -> str | None:
     if (job / ERROR).exists():
         return (job / ERROR).read_text(encoding="utf-8").strip()
     return None if (job / "metrics.json").exists() else "It has not finished."
+
+
+def _left_nothing(job: Path) -> bool:
+    """Whether it failed with no work to continue from, and no log that the user is sent to."""
+    return (job / ERROR).exists() and LOG not in str(_reason(job)) and not has_stages(job)
 
 
 class WatchSweep(Callback):
@@ -156,15 +163,18 @@ class _Escape(BaseException):
 @contextmanager
 def watching() -> Iterator[None]:
     """Surrounds Hydra, which calls no callback when a launcher or sweeper raises an exception."""
+    failed = False  # as against interrupted, after which a cluster's jobs may still start
     try:
         yield
     except _Escape as escape:
+        failed = True
         raise escape.args[0] from None
     except Exception as error:
+        failed = True
         if WatchSweep.running and WatchSweep.running.started():
             WatchSweep.running.finish(stopped_by=error)
         raise
     finally:
-        if WatchSweep.running:
-            WatchSweep.running.lock.release()
-        WatchSweep.running = None
+        sweep, WatchSweep.running = WatchSweep.running, None
+        if sweep:
+            sweep.close(failed)

@@ -53,7 +53,11 @@ def _prepare(folder: Path, config: DictConfig) -> None:
     if {path.name for path in folder.iterdir()} <= {OVERRIDES, LOG, "config.yaml"}:
         # The job did no work last time, so it is free to start with other settings.
         (folder / "config.yaml").unlink(missing_ok=True)
-    (folder / OVERRIDES).write_text(job_name() + "\n", encoding="utf-8")
+    if (folder / "metrics.json").exists() and not config.overwrite:
+        # Those results keep the name that they were made under, whatever this job asks for.
+        (folder / OVERRIDES).touch()
+    else:
+        (folder / OVERRIDES).write_text(job_name() + "\n", encoding="utf-8")
     leave_out(config)
 
 

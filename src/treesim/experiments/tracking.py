@@ -32,7 +32,7 @@ def tracked(config: DictConfig, folder: Path) -> Iterator["Run | None"]:
     import wandb
 
     settings: Any = OmegaConf.to_container(config, resolve=True)
-    mode: Any = config.logger.mode or os.environ.get("WANDB_MODE") or _default_mode()
+    mode: Any = config.logger.mode or default_mode()
     group = config.logger.group
     if group is None and in_sweep():
         group = Path(HydraConfig.get().sweep.dir).name
@@ -62,11 +62,11 @@ def tracked(config: DictConfig, folder: Path) -> Iterator["Run | None"]:
         wandb.teardown()  # a sweep's worker exits without waiting for wandb's process
 
 
-def log_results(run: "Run | None", metrics: Mapping[str, Any]) -> None:
+def log_results(run: "Run | None", folder: Path, metrics: Mapping[str, Any]) -> None:
     """Log the figures, and what the run has written to its folder."""
     if run is None:
         return
-    folder = Path(run.settings.root_dir)
+    _log_earlier_network_curves(run, folder)
     _log_summary(run, metrics)
     _log_boosting_curves(run, folder)
     _log_predictions_and_plots(run, folder)
@@ -83,6 +83,14 @@ def _log_summary(run: "Run", metrics: Mapping[str, Any]) -> None:
     run.summary.update({"data": metrics["data"], "notes": metrics["notes"]})
 
 
+def _log_earlier_network_curves(run: "Run", folder: Path) -> None:
+    """Lightning has logged those that it trained, and not those from the cache or a stage."""
+    logged = set(run.summary.keys())
+    for path in sorted(folder.glob("curves/treelstm*/metrics.csv")):
+        if f"{path.parent.name}/train_loss" not in logged:
+            _log_rows(run, pd.read_csv(path).drop(columns="step"))
+
+
 def _log_boosting_curves(run: "Run", folder: Path) -> None:
     for path in sorted(folder.glob("curves/xgboost*/metrics.csv")):
         name = path.parent.name
@@ -92,8 +100,12 @@ def _log_boosting_curves(run: "Run", folder: Path) -> None:
                 run.define_metric(column, hidden=True)
             else:
                 run.define_metric(column, step_metric=f"{name}/round", step_sync=False)
-        for row in curve.to_dict("records"):
-            run.log({str(key): value for key, value in row.items() if pd.notna(value)})
+        _log_rows(run, curve)
+
+
+def _log_rows(run: "Run", curve: pd.DataFrame) -> None:
+    for row in curve.to_dict("records"):
+        run.log({str(key): value for key, value in row.items() if pd.notna(value)})
 
 
 def _log_predictions_and_plots(run: "Run", folder: Path) -> None:
@@ -113,10 +125,11 @@ def _log_predictions_and_plots(run: "Run", folder: Path) -> None:
     run.log(media)
 
 
-def _default_mode() -> str:
+def default_mode() -> str | None:
+    """None leaves the choice to wandb's own settings, such as those of `wandb offline`."""
     host = os.environ.get("WANDB_BASE_URL", "https://api.wandb.ai")
-    keys = ("WANDB_API_KEY", "WANDB_IDENTITY_TOKEN_FILE")
+    keys = ("WANDB_MODE", "WANDB_API_KEY", "WANDB_IDENTITY_TOKEN_FILE")
     if any(map(os.environ.get, keys)) or get_netrc_auth(host):
-        return "online"
+        return None
     log.info("Nobody is logged in to wandb, so this run is offline. `wandb sync` uploads it later.")
     return "offline"

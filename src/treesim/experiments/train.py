@@ -10,6 +10,7 @@ from treesim.data.pairs import Dataset
 from treesim.errors import ConfigError, DataError
 from treesim.experiments import run_folder
 from treesim.experiments.datasets import fallback_note, limit_training, load_or_fall_back
+from treesim.experiments.folder_guard import locked, refuse_if_several
 from treesim.experiments.launch import in_sweep, job_folder, launch, was_given
 from treesim.experiments.results import measure
 from treesim.experiments.resuming import Attempt
@@ -42,7 +43,8 @@ def train(config: DictConfig) -> float | None:
         raise DataError("There are no training pairs. Set data.train=FILE.")
     folder = job_folder(config)
     attempt = Attempt(folder, config, data)
-    with run_folder.locked(folder):
+    with locked(folder):
+        refuse_if_several(folder)
         if metrics := attempt.finished_metrics():
             outcome = "This run had already finished. The model and its results are in"
         else:
@@ -64,7 +66,7 @@ def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict
 
     config, folder = attempt.config, attempt.folder
     settings: Any = OmegaConf.to_container(config, resolve=True)
-    # A faulty setting must not cost the run that overwrite=true is about to delete.
+    # A faulty setting stops here, before the folder changes or wandb starts a run.
     Recipe(settings["model"], settings["learner"])
     settings["trainer"] = checked_trainer(settings["trainer"])
     advice = _how_to_continue(config, folder)
@@ -76,7 +78,7 @@ def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict
         with with_workers(settings["trainer"], own_trainer) as make_trainer:
             fitted = fit_models(settings, data, make_trainer, stages)
         metrics = measure(fitted.scorers, data, fitted.val, fitted.test)
-        metrics |= {"fallback_from": replaced, "inputs": attempt.inputs}
+        metrics |= {"fallback_from": replaced, "inputs": attempt.identity.inputs}
         if replaced:
             metrics["notes"].insert(0, fallback_note(replaced))
 
@@ -84,7 +86,7 @@ def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict
         run_folder.write_features(folder, fitted.tables)
         write_importance(folder, fitted.scorers, fitted.tables, config.seed)
         run_folder.write_results(folder, config, data.test, fitted.test, metrics)
-        log_results(run, metrics)
+        log_results(run, folder, metrics)
     return metrics
 
 

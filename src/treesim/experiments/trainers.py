@@ -89,16 +89,15 @@ def build_trainer(
     settings: Mapping[str, Any], place: Place | None = None, **arguments: Any
 ) -> Trainer:
     logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
-    # Lightning's use of a torch class, and its advice on step logs, which we do not write.
-    warnings.filterwarnings("ignore", ".*(LeafSpec|smaller than the logging interval)")
+    # Lightning's use of a torch class, and its advice on step logs and srun, which we do not need.
+    warnings.filterwarnings("ignore", ".*(LeafSpec|smaller than the logging interval|`srun`)")
     usual: dict[str, Any] = {
         "enable_progress_bar": False,
         "enable_model_summary": False,
         "num_sanity_val_steps": 0,
         "callbacks": [*arguments.pop("callbacks", ()), _UsualSigterm()],
+        "plugins": _Started(place or first_place(settings)),
     }
-    if settings.get("strategy") == "ddp":
-        usual["plugins"] = _Started(place or first_place(settings))
     try:
         return Trainer(**(usual | arguments | dict(settings)))
     except (TypeError, ValueError, MisconfigurationException) as error:
@@ -106,7 +105,7 @@ def build_trainer(
 
 
 class _Started(LightningEnvironment):
-    """Tells Lightning that the ranks are running and have met."""
+    """Tells Lightning that the ranks are running and have met, so that it does not ask Slurm."""
 
     def __init__(self, place: Place) -> None:
         super().__init__()

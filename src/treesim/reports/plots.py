@@ -13,12 +13,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def write_plots(folder: Path, metrics: Mapping[str, Any] | None = None) -> None:
-    """Replace `folder/plots` with the plots that apply. `metrics` stands in for `metrics.json`."""
+def write_plots(folder: Path, metrics: Mapping[str, Any]) -> None:
+    """Replace `folder/plots` with the plots that apply."""
     from treesim.reports.plots_style import save
 
-    if metrics is None:
-        metrics = _read_json(folder / "metrics.json")
     with atomic_folder(folder / "plots") as draft:
         for name, figure in draw_plots(folder, metrics):
             save(figure, draft / f"{name}.png")
@@ -38,13 +36,9 @@ def draw_plots(folder: Path, metrics: Mapping[str, Any]) -> Iterator[tuple[str, 
         predictions = pd.read_csv(path, sep="\t", usecols=["gold", "predicted"]).dropna()
         yield "predictions", plots_results.plot_predictions(predictions, metrics)
     if (path := folder / "importance.json").is_file():
-        yield "importance", plots_results.plot_importance(_read_json(path))
+        yield "importance", plots_results.plot_importance(json.loads(path.read_bytes()))
 
 
 def _read_curves(folder: Path) -> dict[str, pd.DataFrame]:
     paths = [path for path in sorted(folder.rglob("metrics.csv")) if path.stat().st_size]
     return {path.parent.relative_to(folder).as_posix(): pd.read_csv(path) for path in paths}
-
-
-def _read_json(path: Path) -> dict[str, Any]:
-    return json.loads(path.read_text(encoding="utf-8"))

@@ -16,6 +16,8 @@ from treesim.reports.sweep_rows import Report
 from treesim.reports.sweep_tables import Grid, grids, method, records
 
 _ROOM_FOR_JOBS = 120
+# What pdfLaTeX cannot set with its default fonts: all but ASCII and most Latin-1 letters.
+_UNSET_IN_LATEX = re.compile("[^ -~À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ±Δ]")
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {
@@ -77,20 +79,24 @@ def markdown(report: Report) -> str:
 
 def latex(report: Report) -> str:
     def escaped(text: str) -> str:
-        return re.sub(r"^-(?=\d\.\d+$)", "$-$", inert(text).translate(_LATEX))
+        text = _UNSET_IN_LATEX.sub(lambda mark: ascii(mark[0])[1:-1], text).translate(_LATEX)
+        return re.sub(r"^-(?=\d\.\d+$)", "$-$", re.sub("-(?=-)", "-{}", text))
 
     def line(cells: Iterable[str]) -> str:
         return " & ".join(map(escaped, cells)) + r" \\"
 
     lines = [r"% Needs \usepackage{booktabs}.", *(f"% {each}" for each in method(report))]
     for grid in map(_without_jobs, grids(report)):
+        # The causes of failures are sentences, which must wrap to stay on the page.
+        wraps = grid.headings[-1] == "Cause"
+        columns = r"lp{0.3\linewidth}p{0.5\linewidth}" if wraps else _sides(grid)
         lines += [
             "",
             *(f"% {inert(note)}" for note in grid.notes),
             r"\begin{table}",
             r"\centering\small",
             rf"\caption{{{escaped(grid.title)}}}",
-            rf"\begin{{tabular}}{{{_sides(grid)}}}",
+            rf"\begin{{tabular}}{{{columns}}}",
             r"\toprule",
             line(grid.headings),
             r"\midrule",

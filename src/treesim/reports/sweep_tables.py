@@ -45,6 +45,7 @@ def method(report: Report) -> list[str]:
     """What the figures mean, and what they do not cover."""
     rows = [row for ranking in report.rankings for row in ranking.rows]
     tested = [each for each in report.rankings if each.baseline]
+    seeds = " and of seeds" * any(len(row.runs) > 1 for each in tested for row in each.rows)
     sentences = {
         "Rows are ranked by validation Pearson, never by test.": len(rows) > 1
         and any(row.runs[0].metrics["val"] for row in rows),
@@ -57,7 +58,7 @@ def method(report: Report) -> list[str]:
         f"The interval is a {LEVEL:.0%} percentile bootstrap of the test pairs, from "
         f"{RESAMPLES:,} resamples, and does not cover seeds.": any(row.interval for row in rows),
         "Δ is the test figure less the baseline's. p is from a two-sided paired test that covers "
-        "the choice of test pairs and of seeds, with Holm's correction within each table; "
+        f"the choice of test pairs{seeds}, with Holm's correction within each table; "
         f"* marks p < {1 - LEVEL:.2f}. It does not cover other domains or training data.": tested,
         "With one seed, a row's p speaks of that trained model alone: another seed may differ.": (
             any(len(row.runs) == 1 for each in tested for row in each.rows)

@@ -20,6 +20,10 @@ log = logging.getLogger(__name__)
 _MEASURES = ("train_loss", "val_loss", "val_pearson")
 
 
+def curve_path(folder: Path, name: str) -> Path:
+    return folder / "curves" / name / "metrics.csv"
+
+
 class CheckpointFiles(TorchCheckpointIO):
     """Loads the bytes that rank 0 read, so that the other ranks need not see its disk."""
 
@@ -114,7 +118,7 @@ class Progress(Checkpoint):
         return {key: float(trainer.callback_metrics[key]) for key in keys}
 
     def _write_curve(self, trainer: Trainer) -> None:
-        path = Path(trainer.default_root_dir) / "curves" / self.name / "metrics.csv"
+        path = curve_path(Path(trainer.default_root_dir), self.name)
         with atomic_file(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
             columns = ["epoch", "step", *(f"{self.name}/{measure}" for measure in _MEASURES)]
             writer = csv.DictWriter(file, columns, lineterminator="\n")
