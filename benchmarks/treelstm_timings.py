@@ -135,8 +135,8 @@ def operations(network: SimilarityNetwork, batch: Batch) -> int:
     if can_compile(network.classify.weight):
         from treesim.treelstm.compiled import plan
 
-        forest, _, heads = plan(batch)
-        word_gates, recurrent_gates = 3 * words + heads, 3 * (len(forest.owners) - 1) + senders
+        forest, _, branching = plan(batch)
+        word_gates, recurrent_gates = 3 * words + branching, 3 * (len(forest.owners) - 1) + senders
     head = layout.labels * (network.compare.weight.numel() + network.classify.weight.numel())
     # Each product is taken again for each factor's gradient. The word vectors have none.
     return 2 * (2 * word_gates * m * layout.vector_size + 3 * (recurrent_gates * m * m + head))

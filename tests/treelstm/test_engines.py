@@ -123,9 +123,9 @@ def test_nodes_with_the_same_children_share_a_product():
     a, big, man, dog = range(4)
     first = [Tree([a, man], [1, -1]), Tree([a, big, man], [2, 2, -1])]
     second = [Tree([a, dog], [1, -1]), Tree([big, dog], [1, -1])]
-    forest, rows, heads = plan(make_batch(TreePairs(first, second, np.eye(4)), [0, 1]))
+    forest, rows, branching = plan(make_batch(TreePairs(first, second, np.eye(4)), [0, 1]))
     assert sorted(np.bincount(forest.broods)[1:]) == [1, 1, 2]
-    assert rows[:heads].tolist() == [man, dog]
+    assert rows[:branching].tolist() == [man, dog]
 
 
 def test_mixed_precision_stays_close(engine, device, random_pairs, monkeypatch):

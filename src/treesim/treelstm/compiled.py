@@ -42,17 +42,17 @@ def plan(batch: Batch) -> tuple[Forest, np.ndarray, int]:
     first_brood = 1 + owners[1:].searchsorted(first_node)
     words = rows.argsort()[words]
     forest = Forest(words, broods, owners, children, first_edge, first_node, first_brood)
-    return forest, rows, len(rows) - np.count_nonzero(childless)
+    return forest, rows, len(rows) - int(np.count_nonzero(childless))
 
 
 class _Encode(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, batch: Batch, vectors: Tensor, *weights: Tensor) -> Tensor:
         w, bias, u_iou, u_f = map(as_array, weights)
-        forest, rows, heads = plan(batch)
+        forest, rows, branching = plan(batch)
         x, roots, m = as_array(vectors)[rows], batch.roots.numpy(), len(u_f)
         nodes, broods = len(forest.words), len(forest.owners)
-        shapes = [(len(x), 3 * m), (heads, m), (broods, m), (broods, 3 * m)]
+        shapes = [(len(x), 3 * m), (branching, m), (broods, m), (broods, 3 * m)]
         shapes += [(forest.first_node[-2], m), (nodes, 3 * m), (len(forest.children), m)]
         states = States(*(np.empty(shape, np.float32) for shape in shapes + 3 * [(nodes, m)]))
         states.from_brood[0] = 0
@@ -73,10 +73,10 @@ class _Encode(torch.autograd.Function):
         d = Gradients(*(np.zeros(getattr(states, name).shape, "f") for name in Gradients._fields))
         compiled_steps.add_rows(d.h, roots, as_array(d_roots))
         compiled_steps.backward(forest, states, d, pack(u_iou), pack(u_f))
-        m, by_x = len(u_f), pack(x)
+        m = len(u_f)
         d_w = np.empty((4 * m, x.shape[1]), np.float32)
-        multiply(d_w[: 3 * m], d.x_iou.T, by_x, False)
-        multiply(d_w[3 * m :], d.x_f.T, by_x, False)
+        multiply(d_w[: 3 * m], d.x_iou.T, pack(x), False)
+        multiply(d_w[3 * m :], d.x_f.T, pack(x[: len(d.x_f)]), False)
         d_bias = np.concatenate([d.x_iou.sum(axis=0), d.x_f.sum(axis=0)])
         d_u_iou = product(d.from_brood[1:].T, pack(states.sums[1:]), m)
         d_u_f = product(d.from_child.T, pack(states.h[: len(d.from_child)]), m)

@@ -13,7 +13,7 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-compiled = partial(njit, cache=True, fastmath={"contract"}, error_model="numpy")
+compiled: Any = partial(njit, cache=True, fastmath={"contract"}, error_model="numpy")
 
 # A tile's sums fill twelve of AVX2's sixteen registers. LLVM fits the vectors to other processors.
 HEIGHT, WIDTH = 6, 16
@@ -126,18 +126,15 @@ def pack(matrix: Any) -> Any:
 
 @compiled("void(float32[:, :], float32[:, :], float32[:, :, ::1], boolean)")
 def multiply(out: Any, left: Any, panels: Any, add: bool) -> None:
-    """Set `out` to left @ right, or add that to it. `panels` is pack(right).
-
-    Rows of `right` beyond the columns of `left` are left out.
-    """
+    """Set `out` to left @ right, or add that to it. `panels` is pack(right)."""
     (rows, columns), depth = out.shape, left.shape[1]
-    if len(left) != rows or panels.shape[1] < depth or len(panels) * WIDTH < columns:
+    if len(left) != rows or panels.shape[1] != depth or len(panels) * WIDTH < columns:
         raise ValueError("The matrices' shapes do not fit.")
     for k in range(0, max(depth, 1), DEPTH):
         for first in range(0, columns, BREADTH):
             for row in range(0, rows, HEIGHT):
                 for column in range(first, min(first + BREADTH, columns), WIDTH):
-                    _tile(
+                    _tile(  # type: ignore[call-arg]  # numba supplies the first
                         (_address(out, row, column), out.strides[0], out.strides[1]),
                         (_address(left, row, k), left.strides[0], left.strides[1]),
                         _address(panels[column // WIDTH], k, 0),
