@@ -139,3 +139,14 @@ def test_onnx_runtime_is_told_to_report_nothing(encoder_folder, monkeypatch):
 def test_an_unusable_device_is_refused_by_name():
     with pytest.raises(treesim.TreesimError, match="device 'cuda:99' cannot be used"):
         treesim.load("multilingual", device="cuda:99")
+
+
+def test_repeated_words_are_compared_once_to_the_same_values(monkeypatch):
+    random = np.random.default_rng(0)
+    sides = np.split(random.normal(size=(12, 5))[random.integers(12, size=40)], [15])
+    rarities = [np.arange(len(side)) for side in sides]
+    plain = compare_bags(sides, rarities), matching.Matching(*sides).links(0.5)
+    monkeypatch.setattr(matching, "LONG", 1)
+    assert len(matching.distinct(sides[1])[0]) <= 12
+    np.testing.assert_allclose(compare_bags(sides, rarities), plain[0], atol=1e-12)
+    assert matching.Matching(*sides).links(0.5) == plain[1]

@@ -1,7 +1,9 @@
 import pytest
+import spacy
 
 from treesim.errors import DataError, ResourceError
 from treesim.text import parser as parser_module
+from treesim.text import spacy_pipeline
 from treesim.text.parse_cache import ParseCache
 from treesim.text.parser import Parser, parser_version
 
@@ -65,3 +67,28 @@ def test_a_damaged_cache_is_named(no_data):
 def test_an_overlong_text_is_refused_not_cut():
     with pytest.raises(DataError, match="Split it"):
         Parser().parse(["word " * 30_000])
+
+
+def test_long_texts_do_not_share_a_batch(monkeypatch):
+    pipeline, sizes = Parser()._pipeline(), []
+    pipe = pipeline.pipe
+    monkeypatch.setattr(parser_module, "MAX_CHARACTERS", 20)
+    monkeypatch.setattr(
+        pipeline, "pipe", lambda texts, **_: sizes.append(len(texts)) or pipe(texts)
+    )
+    Parser().parse(["The dog ran home.", "The cat sat down.", "Go.", "No.", "Yes."])
+    assert sizes == [1, 2, 2]
+
+
+def test_a_grown_vocabulary_is_dropped_and_no_parse_changes(monkeypatch):
+    before = Parser().parse(["The zqxjk dogs ran."]), Parser().parse(["Qwvbn"])[0]
+    assert "Qwvbn" in Parser()._pipeline().vocab.strings
+    monkeypatch.setattr(spacy_pipeline, "MAX_WORDS", 0)
+    assert Parser().parse(["The zqxjk dogs ran."]) == before[0]
+    assert "Qwvbn" not in Parser()._pipeline().vocab.strings
+
+
+def test_a_pipeline_without_a_parser_is_named(tmp_path):
+    spacy.blank("en").to_disk(tmp_path)
+    with pytest.raises(ResourceError, match="has no parser"):
+        spacy_pipeline.load_pipeline(tmp_path, False)

@@ -56,9 +56,12 @@ def _coverage(best: np.ndarray, lengths: np.ndarray, rarities: np.ndarray) -> np
 
 def _fuzzy_jaccard(first: np.ndarray, second: np.ndarray) -> float:
     """Jaccard's index of the two sentences as fuzzy sets of both sentences' words."""
+    (first, own), (second, other) = matching.distinct(first), matching.distinct(second)
     words = np.concatenate([first, second])
     memberships = np.zeros((2, len(words)))
     for rows, block in matching.products(words, words):
         memberships[0, rows] = block[:, : len(first)].max(axis=1, initial=0)
         memberships[1, rows] = block[:, len(first) :].max(axis=1, initial=0)
+    sides = memberships[:, : len(first)][:, own], memberships[:, len(first) :][:, other]
+    memberships = np.hstack(sides)
     return float(np.minimum(*memberships).sum() / (np.maximum(*memberships).sum() or 1))

@@ -103,9 +103,8 @@ class BertGraph:
 
     def _normalise(self, name: str, rows: str) -> str:
         scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-        return self._add(
-            "LayerNormalization", rows, scale, shift, epsilon=self.config["layer_norm_eps"]
-        )
+        epsilon = self.config.get("layer_norm_eps", 1e-12)
+        return self._add("LayerNormalization", rows, scale, shift, epsilon=epsilon)
 
     def _by_text(self, rows: str) -> str:
         texts = self._add("Shape", "embedded", end=1)

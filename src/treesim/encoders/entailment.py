@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from treesim.encoders.transformer import Transformer, read_setting
+from treesim.encoders.checkpoint import read_settings
+from treesim.encoders.transformer import Transformer
 from treesim.errors import ResourceError
 
 
 class Entailment:
     def __init__(self, folder: Path, device: str, int8: bool) -> None:
-        labels = read_setting(folder / "config.json", "id2label") or {}
+        labels = read_settings(folder / "config.json").get("id2label") or {}
         self.labels = [labels[number].lower() for number in sorted(labels, key=int)]
         if not any(label.startswith("entail") for label in self.labels):
             raise ResourceError(

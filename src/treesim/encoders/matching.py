@@ -15,6 +15,8 @@ COLUMNS = (
 )
 # Cosines held at once. Two long texts would otherwise need gigabytes.
 BLOCK = 4_000_000
+# From this many words on, it pays to compare a repeated word only once.
+LONG = 500
 
 
 def lengths_of(vectors: np.ndarray) -> np.ndarray:
@@ -23,6 +25,16 @@ def lengths_of(vectors: np.ndarray) -> np.ndarray:
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(lengths_of(vectors), 1e-9)[..., None]
+
+
+def distinct(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray | slice]:
+    """A long text's vectors without repeats, and the index that puts the repeats back."""
+    if len(vectors) < LONG:
+        return vectors, slice(None)
+    firsts: dict[bytes, int] = {}
+    rows = [firsts.setdefault(vector.tobytes(), row) for row, vector in enumerate(vectors)]
+    kept, spread = np.unique(rows, return_inverse=True)
+    return vectors[kept], spread
 
 
 def products(first: np.ndarray, second: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
@@ -53,7 +65,10 @@ class Matching:
             side / np.maximum(lengths, 1e-9)[:, None]
             for side, lengths in zip((first, second), self.lengths, strict=True)
         ]
-        self.best = maxima(products(*self.units), self.shape, -1.0)
+        self._kinds, self._spreads = zip(*map(distinct, self.units), strict=True)
+        self._kind_counts = len(self._kinds[0]), len(self._kinds[1])
+        self._kind_best = maxima(products(*self._kinds), self._kind_counts, -1.0)
+        self.best = self._by_word(self._kind_best)
 
     def columns(self) -> list[float]:
         """The values of COLUMNS. A longer vector weighs more."""
@@ -61,15 +76,17 @@ class Matching:
             return [0.0] * len(COLUMNS)
         best, weights = self.best, [lengths + 1e-9 for lengths in self.lengths]
         # How close each pair comes to being both words' best: a count of links would jump.
+        by_row, by_column = self._kind_best
         closeness = (
-            (rows, np.exp(20 * (2 * cosines - best[0][rows, None] - best[1])) * cosines)
-            for rows, cosines in products(*self.units)
+            (rows, np.exp(20 * (2 * cosines - by_row[rows, None] - by_column)) * cosines)
+            for rows, cosines in products(*self._kinds)
         )
+        mutual = self._by_word(maxima(closeness, self._kind_counts))
         return [
             *sorted(side.sum() / len(side) for side in best),
             *sorted(side @ by / by.sum() for side, by in zip(best, weights, strict=True)),
             *sorted(side.min() for side in best),
-            sum(side.sum() for side in maxima(closeness, self.shape)) / sum(self.shape),
+            sum(side.sum() for side in mutual) / sum(self.shape),
         ]
 
     def links(self, least: float) -> set[tuple[int, int]]:
@@ -83,3 +100,6 @@ class Matching:
         return {
             (i, j) for i, j in enumerate(forward) if backward[j] == i and self.best[0][i] >= least
         }
+
+    def _by_word(self, sides: Iterable[np.ndarray]) -> list[np.ndarray]:
+        return [side[spread] for side, spread in zip(sides, self._spreads, strict=True)]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
-from tokenizers import Tokenizer
+
+from treesim.encoders.checkpoint import load_tokenizer
 
 _PREFIXES = ("", "bert.", "roberta.")
 _WORDS = "embeddings.word_embeddings.weight"
@@ -48,7 +49,7 @@ class OnnxModel:
 
         from treesim.encoders.bert_graph import BertGraph
 
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer = load_tokenizer(folder)
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         with safe_open(folder / "model.safetensors", "numpy") as file:
             names = set(file.keys())

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from treesim.encoders.transformer import Transformer, read_setting
+from treesim.encoders.checkpoint import pools_first_token
+from treesim.encoders.transformer import Transformer
 
 # A run of letters with any combining marks, or one other character.
 WORD = re.compile(r"[\w\u0300-\u036f\u064b-\u065f\u0900-\u0963]+|\S")
@@ -24,7 +25,7 @@ class Encoding:
 class Encoder:
     def __init__(self, folder: Path, device: str) -> None:
         self.transformer = Transformer(folder, classify=False, device=device)
-        self.first_token = read_setting(folder / "1_Pooling/config.json", "pooling_mode_cls_token")
+        self.first_token = pools_first_token(folder)
 
     def encode(self, texts: Sequence[str]) -> list[Encoding]:
         """A text beyond the window is read in parts, whose vectors are averaged by length."""

@@ -1,6 +1,7 @@
 """Any Hugging Face encoder or classifier, through torch, on any device."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,12 +18,18 @@ class TorchModel:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        self.tokenizer, self.max_tokens = tokenizer.backend_tokenizer, tokenizer.model_max_length
+        self.tokenizer = tokenizer.backend_tokenizer
         self.takes_types = "token_type_ids" in tokenizer.model_input_names
         kind = (
             transformers.AutoModelForSequenceClassification if classify else transformers.AutoModel
         )
-        self.model = kind.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
+        self.model, loading = kind.from_pretrained(
+            folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True
+        )
+        # transformers fills these with random numbers. Only a classifier reads the pooler.
+        if lacking := [key for key in loading["missing_keys"] if classify or "pooler" not in key]:
+            raise ValueError(f"it lacks the weight {min(lacking)}")
+        self.max_tokens = _positions(self.model) or tokenizer.model_max_length
         self.model.to(self.device)
 
     @torch.inference_mode()
@@ -34,3 +41,11 @@ class TorchModel:
             return self.model(**inputs).logits.cpu().numpy()
         layers = self.model(**inputs, output_hidden_states=True).hidden_states
         return torch.stack([layers[len(layers) // 2], layers[-1]], dim=1).cpu().numpy()
+
+
+def _positions(model: Any) -> int | None:
+    """How many positions a model has vectors for. RoBERTa's kin count from the padding token."""
+    table = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
+    if not isinstance(table, torch.nn.Embedding):
+        return None
+    return table.num_embeddings - (0 if table.padding_idx is None else table.padding_idx + 1)

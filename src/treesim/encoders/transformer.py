@@ -1,19 +1,19 @@
 """Running a Hugging Face model over texts of any length."""
 
-import json
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 from safetensors import SafetensorError
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding, Tokenizer, normalizers
 
 from treesim.encoders import onnx_model
-from treesim.errors import ResourceError
+from treesim.encoders.checkpoint import read_settings
+from treesim.errors import DataError, ResourceError
 from treesim.parallel import cores
 
 # One core is quickest on a batch that fits its cache.
@@ -49,16 +49,30 @@ class Transformer:
                 f"The model in {folder} does not load ({str(error).splitlines()[0]}). "
                 "Name a Hugging Face model with safetensors weights."
             ) from error
-        self.model.tokenizer.no_padding()
-        self.model.tokenizer.no_truncation()
-        trained = read_setting(folder / "sentence_bert_config.json", "max_seq_length")
-        self.window = trained or min(self.model.max_tokens, MAX_WINDOW)
+        tokenizer = self.model.tokenizer
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        trained = read_settings(folder / "sentence_bert_config.json")
+        if trained.get("do_lower_case"):
+            steps = [normalizers.Lowercase(), tokenizer.normalizer]
+            tokenizer.normalizer = normalizers.Sequence(
+                [step for step in steps if step is not None]
+            )
+        # Newer releases of sentence-transformers keep the trained length with the tokenizer.
+        stated = read_settings(folder / "tokenizer_config.json").get("model_max_length")
+        window = trained.get("max_seq_length") or min(stated or MAX_WINDOW, MAX_WINDOW)
+        self.window = int(min(window, self.model.max_tokens))
 
     def windows(self, texts: Input) -> list[tuple[Input, Encoding]]:
         """The input whole, or in as many equal parts as make every part fit, with its tokens."""
         parts = [(texts, self._tokens(*texts))]
         count = len(parts[0][1]) // self.window
         while max(len(tokens) for _, tokens in parts) > self.window:
+            if count > max(map(len, texts)):
+                raise DataError(
+                    f"The text that starts {texts[0][:40]!r} has a word too long for the model's "
+                    f"window of {self.window} tokens. Shorten it, or use another model."
+                )
             count += 1 + count // 4
             cuts = zip(*(_cut(text, count) for text in texts), strict=True)
             parts = [(cut, self._tokens(*cut)) for cut in cuts]
@@ -79,17 +93,16 @@ class Transformer:
             return self.model(ids, np.array([inputs[row].type_ids for row in rows], np.int64))
 
         outputs: dict[int, np.ndarray] = {}
-        with ThreadPoolExecutor(cores() if self.model.parallel else 1) as pool:
+        pool = ThreadPoolExecutor(cores() if self.model.parallel else 1)
+        try:
             for rows, output in zip(batches, pool.map(run_batch, batches), strict=True):
                 outputs.update(zip(rows, output, strict=True))
+        finally:
+            pool.shutdown(cancel_futures=True)  # Ctrl-C waits for no batch that has not begun
         return [outputs[row] for row in range(len(inputs))]
 
     def _tokens(self, first: str, second: str | None = None) -> Encoding:
         return self.model.tokenizer.encode(first, second)
-
-
-def read_setting(path: Path, key: str) -> Any:
-    return json.loads(path.read_text(encoding="utf-8")).get(key) if path.is_file() else None
 
 
 def _cut(text: str, count: int) -> list[str]:

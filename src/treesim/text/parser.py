@@ -12,9 +12,10 @@ from treesim.errors import DataError
 from treesim.parallel import in_shares
 from treesim.progress import track
 from treesim.resources.pipeline import pipeline_folder, pipeline_identity
+from treesim.text.batching import bounded_batches
 from treesim.text.parse_cache import ParseCache
 from treesim.text.sentence import Sentence, normalise
-from treesim.text.spacy_pipeline import load_pipeline
+from treesim.text.spacy_pipeline import load_pipeline, renew_if_grown
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 # Sentences that spaCy takes at once, and that are parsed between two writes to the cache.
 BATCH, BLOCK = 64, 2048
 _IOB = ("", "I", "O", "B")
-# spaCy's parser needs about 1 GB for this many characters.
+# In one text, and in one batch. spaCy's parser needs about 500 MB for so many.
 MAX_CHARACTERS = 100_000
 _TREEBANK_MARKS = {
     "-LRB-": "(",
@@ -59,7 +60,7 @@ class Parser:
         check_lengths(missing)
         for start in track(range(0, len(missing), BLOCK), f"Parsing {len(missing):,} sentences"):
             block = missing[start : start + BLOCK]
-            self._pipeline()  # once, before the work is shared out
+            renew_if_grown(pipeline_folder(), self.entities)  # before the work is shared out
             fresh = dict(zip(block, in_shares(self._annotate, block, BATCH), strict=True))
             parsed |= fresh
             if store:
@@ -84,8 +85,12 @@ class Parser:
         ]
 
     def _annotate(self, inputs: "Sequence[str | Doc]") -> list[Sentence]:
-        documents = self._pipeline().pipe(inputs, batch_size=BATCH)
-        return [_to_sentence(document, self.entities) for document in documents]
+        pipeline = self._pipeline()
+        return [
+            _to_sentence(document, self.entities)
+            for batch in bounded_batches(inputs, BATCH, MAX_CHARACTERS, len)
+            for document in pipeline.pipe(batch, batch_size=BATCH)
+        ]
 
     def _pipeline(self) -> "Language":
         return load_pipeline(pipeline_folder(), self.entities)
