@@ -79,7 +79,7 @@ def score_file(
         columns,
         lambda: _scorer(model),
         Extras(interval, reasons, coverage),
-        Destination(None if output is None else Path(output).expanduser(), overwrite, raw_cells),
+        Destination.named(output, overwrite, raw_cells),
     )
 
 
@@ -167,4 +167,6 @@ def tokenise(text: str) -> list[str]:
 
 
 def _scorer(model: "Model") -> "Scorer":
-    return load(model) if isinstance(model, str | Path) else model
+    from treesim.scorer.scorer import Scorer
+
+    return model if isinstance(model, Scorer) else load(model)

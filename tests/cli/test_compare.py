@@ -23,7 +23,7 @@ def fast():
 
 @pytest.fixture
 def compare(command, fast, monkeypatch, tmp_path):
-    monkeypatch.setattr(treesim, "load", lambda model: fast)
+    monkeypatch.setattr(treesim, "load", lambda model, device: fast)
     monkeypatch.chdir(tmp_path)
     return lambda *arguments: command("compare", *arguments)
 

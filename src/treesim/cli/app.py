@@ -1,5 +1,6 @@
 """The `treesim` command. Each subcommand imports its work only when it runs."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -72,5 +73,8 @@ def align(
 
 
 def main() -> None:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # closed by whoever started us, as some schedulers do
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
     claim_process()
     app()

@@ -1,7 +1,8 @@
 """The commands that work through a table: score, rank and dedupe."""
 
+import os
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,12 +12,15 @@ from treesim.errors import ConfigError
 from treesim.reports.console import clean_exit, show_messages
 
 _FORMATS = "CSV, TSV, XLSX, JSON Lines or Parquet"
-_COLLECTION = "Reading the collection"
 
 Candidates = Annotated[
     int | None,
     typer.Option(min=1, help="How many of a text's closest others are scored. By default 20."),
 ]
+
+
+def _for_collection(option: str, least: int | None = None) -> Any:
+    return typer.Option(min=least, help=f"As --{option}.", rich_help_panel="Reading the collection")
 
 
 def score(
@@ -63,18 +67,32 @@ def score(
         from treesim.tasks.files import Destination, score_file
         from treesim.tasks.score import Extras
 
-        # An option takes a fixed number of words, so further references arrive among the files.
-        files, names = (files[:1], [*columns, *files[1:]]) if columns else (files, None)
-        if len(files) > 2:
-            raise ConfigError("Give one table, or two line-aligned text files.")
+        files, names = _files_and_columns(files, columns)
         score_file(
             files[0] if len(files) == 1 else (files[0], files[1]),
             Reading(sheet, delimiter, encoding, header_row),
             names,
             partial(treesim.load, model, device=device),
             Extras(interval, reasons, coverage),
-            Destination(output, overwrite, raw_cells),
+            Destination.named(output, overwrite, raw_cells),
         )
+
+
+def _files_and_columns(
+    words: list[str], columns: tuple[str, str] | None
+) -> tuple[list[str], list[str] | None]:
+    """An option takes a fixed number of words, so further references arrive among the files."""
+    if not columns:
+        if len(words) > 2:
+            raise ConfigError("Give one table, or two line-aligned text files.")
+        return words, None
+    # Path.is_file raises for a word that is too long to be a name.
+    files = [word for word in words if word == "-" or os.path.isfile(word)]  # noqa: PTH113
+    if sum("." in file for file in files) > 1:
+        raise ConfigError("--columns is for one table. With two line-aligned files, leave it out.")
+    if words[-1] in files and words[0] not in files:
+        return words[-1:], [*columns, *words[:-1]]
+    return words[:1], [*columns, *words[1:]]
 
 
 def rank(
@@ -98,12 +116,10 @@ def rank(
     delimiter: options.Delimiter = None,
     encoding: options.Encoding = None,
     header_row: options.HeaderRow = None,
-    collection_sheet: Annotated[str | None, typer.Option(rich_help_panel=_COLLECTION)] = None,
-    collection_delimiter: Annotated[str | None, typer.Option(rich_help_panel=_COLLECTION)] = None,
-    collection_encoding: Annotated[str | None, typer.Option(rich_help_panel=_COLLECTION)] = None,
-    collection_header_row: Annotated[
-        int | None, typer.Option(min=0, rich_help_panel=_COLLECTION)
-    ] = None,
+    collection_sheet: Annotated[str | None, _for_collection("sheet")] = None,
+    collection_delimiter: Annotated[str | None, _for_collection("delimiter")] = None,
+    collection_encoding: Annotated[str | None, _for_collection("encoding")] = None,
+    collection_header_row: Annotated[int | None, _for_collection("header-row", least=0)] = None,
 ) -> None:
     """Find each query's best matches in a collection.
 
@@ -128,7 +144,7 @@ def rank(
             ),
             Ranking(top, floor, candidates),
             partial(treesim.load, model, device=device),
-            Destination(output, overwrite, raw_cells),
+            Destination.named(output, overwrite, raw_cells),
         )
 
 
@@ -166,5 +182,5 @@ def dedupe(
             TextFile(file, Reading(sheet, delimiter, encoding, header_row), column),
             Grouping(threshold, candidates),
             partial(treesim.load, model, device=device),
-            Destination(output, overwrite, raw_cells),
+            Destination.named(output, overwrite, raw_cells),
         )

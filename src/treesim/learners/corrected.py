@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from sklearn.metrics.pairwise import rbf_kernel
 
 from treesim.errors import ConfigError
 from treesim.learners.calibration import Calibration
+from treesim.learners.kernel import gaussian_sums
 from treesim.learners.learner import (
     Examples,
     Learner,
@@ -48,13 +48,17 @@ class Correction:
         cls, prior: np.ndarray, examples: Examples, seed: int
     ) -> tuple["Correction", np.ndarray]:
         """Both terms, at the penalty with the best out-of-fold predictions, and those."""
+        from sklearn.metrics.pairwise import rbf_kernel
+
         scaling = fit_scaling(examples.features)
         points = standardise(examples.sample(MAX_POINTS, seed).features, scaling)
-        arrays = scaling | {"points": points, "gamma": np.array([GAMMA / points.shape[1]])}
+        gamma = GAMMA / points.shape[1]
+        arrays = scaling | {"points": points, "gamma": np.array([gamma])}
         # Nyström's map, under which plain ridge is kernel ridge.
-        sizes, axes = np.linalg.eigh(rbf_kernel(points, gamma=arrays["gamma"][0]))
+        sizes, axes = np.linalg.eigh(rbf_kernel(points, gamma=gamma))
         whitening = axes[:, sizes > 1e-8] / np.sqrt(sizes[sizes > 1e-8])
-        free, mapped = _with_ones(prior), _closeness(examples.features, arrays) @ whitening
+        closeness = rbf_kernel(standardise(examples.features, scaling), points, gamma=gamma)
+        free, mapped = _with_ones(prior), closeness @ whitening
 
         held_out = np.empty((len(prior), len(ALPHAS)))
         for others, fold in examples.splits():
@@ -69,7 +73,8 @@ class Correction:
         predicted = _with_ones(prior) @ self.arrays["line"]
         if "weights" not in self.arrays:
             return predicted
-        return predicted + _closeness(features, self.arrays) @ self.arrays["weights"]
+        points, weights, (gamma,) = (self.arrays[name] for name in ("points", "weights", "gamma"))
+        return predicted + gaussian_sums(standardise(features, self.arrays), points, weights, gamma)
 
 
 @dataclass
@@ -119,10 +124,6 @@ def prior_scores(
 
 def _with_ones(prior: np.ndarray) -> np.ndarray:
     return np.column_stack([np.ones(len(prior)), prior])
-
-
-def _closeness(features: np.ndarray, arrays: dict[str, np.ndarray]) -> np.ndarray:
-    return rbf_kernel(standardise(features, arrays), arrays["points"], gamma=arrays["gamma"][0])
 
 
 def _rising_line(prior: np.ndarray, gold: np.ndarray) -> np.ndarray:

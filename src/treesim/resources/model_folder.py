@@ -1,6 +1,7 @@
 """A saved model's index file: its format, and a checksum for every other file in the folder."""
 
 import json
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ def find_model(path: str | Path) -> Path:
 
     The bare name of a shipped model means that model, even beside a folder of the same name.
     """
+    if not isinstance(path, str | PathLike):
+        raise ModelError(f"The model is {path!r:.80}. Name a folder, or {', '.join(SHIPPED)}.")
     if path in SHIPPED:
         return Path(__file__).parents[1] / "models" / path
     path = Path(path).expanduser()

@@ -2,11 +2,36 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
+from typing import Any
+
+import pandas as pd
 
 from treesim.data.pairs import Pair, Scale
 from treesim.errors import DataError
 from treesim.text.foreign import doubt_about
 from treesim.text.sentence import normalise
+
+FOR_NO_TEXT = 'Give "" for no text: in pandas, .fillna("").astype(str) does that.'
+
+
+def as_list(given: object, role: str, kind: str, width: int) -> list[Any]:
+    """The caller's items. A data frame gives its rows, where iterating would give its names."""
+    if isinstance(given, pd.DataFrame):
+        if given.shape[1] != width:
+            example = 'frame["text"]' if width == 1 else 'frame[["first", "second"]]'
+            raise DataError(
+                f"The data frame of the {role} has the columns {list(given.columns)!r:.200}. "
+                f"Select {width}, as in {example}."
+            )
+        return list(given.iloc[:, 0] if width == 1 else given.itertuples(index=False, name=None))
+    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
+        raise DataError(f"Give the {role} as a list of {kind}, not {given!r:.80}.")
+    return list(given)
+
+
+def as_pairs(pairs: object, languages: tuple[str, str]) -> list[Pair]:
+    listed = as_list(pairs, "pairs", "pairs of strings", 2)
+    return [as_pair(pair, number, languages) for number, pair in enumerate(listed, start=1)]
 
 
 def as_pair(pair: object, number: int, languages: tuple[str, str]) -> Pair:
@@ -15,17 +40,21 @@ def as_pair(pair: object, number: int, languages: tuple[str, str]) -> Pair:
     ordered = isinstance(pair, Iterable) and not isinstance(pair, str | Mapping | Set)
     texts = list(pair) if ordered else []  # type: ignore[call-overload]
     if len(texts) != 2 or not all(isinstance(text, str) for text in texts):
-        raise DataError(
-            f"Pair {number} is {pair!r:.80}, not two strings. "
-            'Give a list of pairs, as in [("first", "second")].'
-        )
+        remedy = 'Give a list of pairs, as in [("first", "second")].'
+        if len(texts) == 2:
+            remedy = FOR_NO_TEXT
+        raise DataError(f"Pair {number} is {pair!r:.80}, not two strings. {remedy}")
+    check_decoded("".join(texts), f"Pair {number}")
+    return Pair(texts[0], texts[1], languages=languages)
+
+
+def check_decoded(text: str, place: str) -> None:
     try:
-        "".join(texts).encode()
+        text.encode()
     except UnicodeEncodeError as error:
         raise DataError(
-            f"Pair {number} holds bytes that were not decoded. Read it with the right encoding."
+            f"{place} holds bytes that were not decoded. Read it with the right encoding."
         ) from error
-    return Pair(texts[0], texts[1], languages=languages)
 
 
 def in_fixed_order(pairs: Sequence[Pair]) -> list[Pair]:

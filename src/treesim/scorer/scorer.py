@@ -17,11 +17,12 @@ from treesim.learners.learner import Learner
 from treesim.parallel import in_shares
 from treesim.progress import track
 from treesim.scorer.explanation import Explanation
-from treesim.scorer.inputs import as_pair, in_fixed_order, settled_score, text_flags
+from treesim.scorer.inputs import as_pair, as_pairs, in_fixed_order, settled_score, text_flags
+from treesim.text.batching import bounded_batches
 from treesim.text.parser import Parser
 
-# Pairs analysed at once, which bounds memory.
-CHUNK = 2000
+# Pairs and characters analysed at once, which bounds memory.
+CHUNK, CHUNK_CHARACTERS = 2000, 600_000
 # The fewest pairs that repay a process of their own.
 SHARE = 48
 
@@ -59,14 +60,12 @@ class Scorer:
         self, pairs: Iterable[Sequence[str] | Pair], languages: Sequence[str] | None = None
     ) -> np.ndarray:
         """For each pair, its score and the low and high end of its 90% interval."""
-        codes = checked_languages(languages or self.languages)
-        checked = [as_pair(pair, number, codes) for number, pair in enumerate(pairs, start=1)]
-        estimates = np.empty((len(checked), 3))
-        for start in track(range(0, len(checked), CHUNK), f"Scoring {len(checked):,} pairs"):
-            chunk = checked[start : start + CHUNK]
-            raw = self.learner.predict(self._features(self._analyse(chunk)))
-            estimates[start : start + CHUNK] = self.finish(raw, chunk)
-        return estimates
+        checked = as_pairs(pairs, checked_languages(languages or self.languages))
+        estimates = [
+            self.finish(self.learner.predict(self._features(self._analyse(chunk))), chunk)
+            for chunk in track(_chunks(checked), f"Scoring {len(checked):,} pairs")
+        ]
+        return np.vstack([np.empty((0, 3)), *estimates])
 
     def explain(
         self, first: str, second: str, languages: Sequence[str] | None = None
@@ -112,8 +111,8 @@ class Scorer:
 
     def feature_matrix(self, pairs: Sequence[Pair]) -> np.ndarray:
         """What the learner sees of each pair."""
-        starts = track(range(0, len(pairs), CHUNK), f"Analysing {len(pairs):,} pairs")
-        return np.vstack([self._features(self._analyse(pairs[at : at + CHUNK])) for at in starts])
+        chunks = track(_chunks(pairs), f"Analysing {len(pairs):,} pairs")
+        return np.vstack([self._features(self._analyse(chunk)) for chunk in chunks])
 
     def finish(self, raw: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
         """Scores and their intervals, from the learner's output."""
@@ -172,6 +171,13 @@ class Scorer:
         return {
             name: pd.DataFrame(np.array(rows), columns=columns[name]) for name, rows in by_family
         }
+
+
+def _chunks(pairs: Sequence[Pair]) -> list[list[Pair]]:
+    def length(pair: Pair) -> int:
+        return len(pair.first) + len(pair.second)
+
+    return list(bounded_batches(pairs, CHUNK, CHUNK_CHARACTERS, length))
 
 
 def parser_for(families: Mapping[str, Family], cache: bool, memory: int = 0) -> Parser:

@@ -1,10 +1,8 @@
 """Scoring many pairs a batch at a time, with progress and a journal."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
@@ -12,21 +10,16 @@ from treesim.features.pretrained import EntailmentLogits
 from treesim.progress import job_bar
 from treesim.scorer.scorer import Scorer
 from treesim.tasks.journal import Journal
+from treesim.text.batching import batched
 
 log = logging.getLogger(__name__)
 
-Item = TypeVar("Item")
-
 # Pairs scored at once. It is also the most work that an interruption can lose.
 BATCH = 500
+# A batch of long texts is cut short, so that its memory stays near that of any other.
+BATCH_CHARACTERS = 200_000
 # With an NLI model, this many pairs take about an hour on two cores.
 SLOW_PAIRS = 50_000
-
-
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def warn_if_slow(scorer: Scorer, pairs: int) -> None:

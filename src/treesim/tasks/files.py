@@ -10,6 +10,8 @@ from treesim.data.columns import KNOWN_NAMES, check_texts, text_column, text_col
 from treesim.data.tables.reading import open_table
 from treesim.data.tables.table import Reading, Table
 from treesim.data.tables.writing import check_output, write_extended, write_new
+from treesim.data.tables.written import Value, copied
+from treesim.errors import ConfigError
 from treesim.resources.ranks import joined, launched
 from treesim.scorer.scorer import Scorer
 from treesim.tasks.cells import DIGITS, Extras
@@ -20,14 +22,17 @@ from treesim.tasks.score import RowScorer, assist, column_name
 
 log = logging.getLogger(__name__)
 
-Cell = str | float | None
-
 
 @dataclass(frozen=True)
 class Destination:
     path: Path | None  # None: standard output
     overwrite: bool
     raw_cells: bool
+
+    @classmethod
+    def named(cls, output: str | Path | None, overwrite: bool, raw_cells: bool) -> "Destination":
+        path = None if output is None or str(output) == "-" else Path(output).expanduser()
+        return cls(path, overwrite, raw_cells)
 
     def check(self, *tables: Table) -> None:
         check_output(self.path, [path for table in tables for path in table.paths], self.overwrite)
@@ -65,7 +70,10 @@ def score_file(
     destination: Destination,
 ) -> None:
     """Under torchrun, rank 0 alone reads and writes, and every rank scores."""
-    place, names = launched(), KNOWN_NAMES.union(map(str, columns or ()))
+    if isinstance(columns, str):
+        raise ConfigError(f'columns is {columns!r}. Give a list, as in ["answer", "reference"].')
+    columns = [] if columns is None else list(map(str, columns))
+    place, names = launched(), KNOWN_NAMES.union(columns)
     with joined(place) as team:
         if place.rank:
             assist(load(), team)
@@ -92,19 +100,19 @@ def rank_files(
     with queries.open() as (asking, asked), collection.open() as (offering, offered):
         destination.check(asking, offering)
         if empty := sum(not text.strip() for text in offered):
-            log.warning("%s: %d rows have no text, and match nothing.", offering.name, empty)
+            log.warning("%s: rows without a text, which match nothing: %d", offering.name, empty)
         scorer, items = load(), list(offering.rows())
         with journal_for(destination.path, scorer) as journal:
             results = ranking.run(asked, offered, scorer, journal)
 
-            def rows() -> Iterator[list[Cell]]:
+            def rows() -> Iterator[list[Value]]:
                 for row, text, matches in zip(asking.rows(), asked, results, strict=True):
                     for place, match in enumerate(matches, start=1):
                         item, score = items[match.index], round(match.score, DIGITS)
-                        yield [*row.cells, place, score, *item.cells, item.line, None]
+                        yield [*copied(row), place, score, *copied(item), item.line, None]
                     if not matches:
                         flag = "No match." if text.strip() else "Empty cell."
-                        yield [*row.cells, *[None] * (offering.width + 3), flag]
+                        yield [*copied(row), *[None] * (offering.width + 3), flag]
 
             own, other = _names(asking, "query"), _names(offering, "text")
             other = [f"match_{name}" for name in other]
@@ -122,7 +130,7 @@ def dedupe_file(
         scorer = load()
         with journal_for(destination.path, scorer) as journal:
             groups = grouping.run(texts, scorer, journal)
-            added: list[list[Cell]] = [[None, None, None, None, None, "Empty cell."]] * len(texts)
+            added: list[list[Value]] = [[None, None, None, None, None, "Empty cell."]] * len(texts)
             for number, group in enumerate(groups, start=1):
                 size, leader = len(group.members), texts[group.representative]
                 for row, score in zip(group.members, group.scores, strict=True):

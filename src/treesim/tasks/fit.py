@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 
 from treesim.errors import DataError
 from treesim.scorer.adaptation import Adaptation, adapt
-from treesim.scorer.inputs import as_pair
+from treesim.scorer.inputs import as_list, as_pairs
 from treesim.scorer.scorer import Scorer
 from treesim.tasks.labels import Entry, read_labels
 
@@ -24,13 +24,13 @@ def fit(
     """
     if not isinstance(labels, Iterable) or isinstance(labels, str | Mapping | Set):
         raise DataError(f"The labels are {labels!r:.80}. Give a list, with one for each pair.")
-    pairs, labels = list(pairs), list(labels)
-    if len(pairs) != len(labels):
+    checked, labels = as_pairs(pairs, scorer.languages), as_list(labels, "labels", "labels", 1)
+    if len(checked) != len(labels):
         raise DataError(
-            f"There are {len(pairs):,} pairs and {len(labels):,} labels. Give one for each pair."
+            f"There are {len(checked):,} pairs and {len(labels):,} labels. Give one for each pair."
         )
     entries = [
-        Entry(number, as_pair(pair, number, scorer.languages), label)
-        for number, (pair, label) in enumerate(zip(pairs, labels, strict=True), start=1)
+        Entry(number, pair, label)
+        for number, (pair, label) in enumerate(zip(checked, labels, strict=True), start=1)
     ]
     return adapt(scorer, read_labels(entries, "pair", scale, positive_from))

@@ -8,17 +8,17 @@ from pathlib import Path
 
 from treesim.data.tables.table import Row, Table
 from treesim.data.tables.writing import write_extended
+from treesim.features.differences import Differences
 from treesim.progress import hidden_bars, job_bar
 from treesim.resources.ranks import Team
 from treesim.scorer.scorer import Scorer
-from treesim.tasks.batches import BATCH, batched, warn_if_slow
+from treesim.tasks.batches import BATCH, BATCH_CHARACTERS, warn_if_slow
 from treesim.tasks.cells import Batch, Cells, Extras, score_batch, usable_references
 from treesim.tasks.journal import Journal, journal_for
+from treesim.text.batching import batched, bounded_batches
 
 log = logging.getLogger(__name__)
 
-# A batch of long texts is cut short, so that its memory stays near that of any other.
-BATCH_CHARACTERS = 200_000
 # What a rank is handed in a turn that has no batch for it.
 _REST = False
 
@@ -41,6 +41,13 @@ class RowScorer:
 
     def write(self, output: Path | None, raw_cells: bool) -> None:
         warn_if_slow(self.scorer, self.table.count * (len(self.columns) - 1))
+        families = self.scorer.families.values()
+        if self.extras.reasons and not any(isinstance(each, Differences) for each in families):
+            log.warning(
+                "The model %s names no differences, so `reasons` stays blank. For English, "
+                "`fast` and `best` name them.",
+                self.scorer.name,
+            )
         names = self.added_names()
         with journal_for(output, self.scorer) as journal:
             added = ([cells.get(name) for name in names] for cells in self.scored_rows(journal))
@@ -61,7 +68,7 @@ class RowScorer:
         return [name for name in wanted if wanted[name]]
 
     def scored_rows(self, journal: Journal) -> Iterator[Cells]:
-        blank, doubted = _Tally(), _Tally()
+        blank, doubted = _Tally(self.table), _Tally(self.table)
         with job_bar("Scoring", self.table.count, "rows") as bar:
             for rows, scored in self.scored_batches(journal):
                 for row, cells in zip(rows, scored, strict=True):
@@ -73,13 +80,11 @@ class RowScorer:
         doubted.warn("are flagged" if self.extras.reasons else "have flags, which --reasons adds")
 
     def batches(self) -> Iterator[list[Row]]:
-        for rows in batched(self.table.rows(), max(BATCH // (len(self.columns) - 1), 1)):
-            start = size = 0
-            for end, row in enumerate(rows, start=1):
-                size += sum(len(row.cells[column]) for column in self.columns)
-                if size > BATCH_CHARACTERS or end == len(rows):
-                    yield rows[start:end]
-                    start, size = end, 0
+        def length(row: Row) -> int:
+            return sum(map(len, self._texts(row)))
+
+        size = max(BATCH // (len(self.columns) - 1), 1)
+        return bounded_batches(self.table.rows(), size, BATCH_CHARACTERS, length)
 
     def scored_batches(self, journal: Journal) -> Iterator[tuple[list[Row], list[Cells]]]:
         """The batches are the same for any number of ranks, and so is the journal."""
@@ -116,12 +121,12 @@ def column_name(table: Table, column: int) -> str:
 class _Tally:
     """Rows with a flag, counted for one warning at the end."""
 
-    def __init__(self) -> None:
-        self.count, self.example = 0, ""
+    def __init__(self, table: Table) -> None:
+        self.table, self.count, self.example = table, 0, ""
 
     def add(self, row: Row, flags: object) -> None:
         self.count += 1
-        self.example = self.example or f"Line {row.line}: {flags}"
+        self.example = self.example or f"{self.table.where(row.line)}: {flags}"
 
     def warn(self, what: str) -> None:
         if self.count:

@@ -12,8 +12,9 @@ from treesim.features.pretrained import EncoderCosines
 from treesim.progress import job_bar, track
 from treesim.scorer.scorer import Scorer
 from treesim.scorer.storage import load_scorer
-from treesim.tasks.batches import BATCH, batched
+from treesim.tasks.batches import BATCH, BATCH_CHARACTERS
 from treesim.tasks.journal import Journal
+from treesim.text.batching import bounded_batches
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ def unit_vectors(embedder: Embeds, texts: Sequence[str], journal: Journal) -> np
 
     parts = []
     with job_bar("Reading", len(texts), "texts") as bar:
-        for batch in batched(texts, BATCH):
+        for batch in bounded_batches(texts, BATCH, BATCH_CHARACTERS, len):
             stored = journal.keep(batch, partial(embed, batch))
             parts.append(np.frombuffer(stored, np.float32).reshape(len(batch), -1))
             bar.update(len(batch))

@@ -1,10 +1,11 @@
 """Checks on the texts and settings of a search, and the copies among those texts."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from numbers import Integral, Real
 
 from treesim.errors import ConfigError, DataError
+from treesim.scorer.inputs import FOR_NO_TEXT, as_list, check_decoded
 from treesim.scorer.scorer import Scorer
 from treesim.text.foreign import doubt_about
 from treesim.text.parser import check_lengths
@@ -17,14 +18,12 @@ REMEMBERED = 200_000
 
 
 def checked_texts(texts: Iterable[str], role: str) -> list[str]:
-    if isinstance(texts, str | Mapping) or not isinstance(texts, Iterable):
-        raise DataError(f"Give the {role} as a list of strings, not {texts!r:.80}.")
-    listed = list(texts)
+    listed = as_list(texts, role, "strings", 1)
     for number, text in enumerate(listed):
+        place = f"Item {number} of the {role}"
         if not isinstance(text, str):
-            raise DataError(
-                f'Item {number} of the {role} is {text!r:.80}, not a string. Give "" for no text.'
-            )
+            raise DataError(f"{place} is {text!r:.80}, not a string. {FOR_NO_TEXT}")
+        check_decoded(text, place)
     check_lengths(listed)
     return listed
 

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
+from os import PathLike
 from pathlib import Path
 from typing import IO
 
@@ -47,7 +48,12 @@ def open_table(
     `source` is a path, "-" for standard input, or two paths of line-aligned files.
     `known_names` help to recognise a header. `one_column` allows a plain list of texts.
     """
-    given = source if isinstance(source, tuple) else (source,)
+    given = source if isinstance(source, tuple | list) else (source,)
+    if len(given) not in (1, 2) or not all(isinstance(each, str | PathLike) for each in given):
+        raise DataError(
+            f"Cannot read a file from this {type(source).__name__}. Give a table's path, or those "
+            "of two line-aligned files. For pairs in memory, use treesim.load().score."
+        )
     if [str(each) for each in given] == ["-", "-"]:
         raise DataError("Only one of the two files can be standard input. Give the other's path.")
     with ExitStack() as cleanup:
@@ -123,6 +129,12 @@ def _read_aligned(files: Sequence[tuple[Path, str]], reading: Reading) -> Source
         if _first_bytes(path, name).startswith((_WORKBOOK, _PARQUET)):
             raise DataError(
                 f"{name} is not a text file. Give one table, or two files with one text a line."
+            )
+        if path.suffix.lower() in (".csv", ".tsv", ".jsonl"):
+            log.warning(
+                "%s: each whole line is taken as one text, with any header, quotes and delimiters. "
+                "To score a table's columns, give that file alone.",
+                name,
             )
     return read_aligned(*(open_text(path, name, reading) for path, name in files))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from treesim.data.tables.cells import cell_text, parse_number
 from treesim.data.tables.table import Table
-from treesim.data.tables.written import Result
+from treesim.data.tables.written import Result, added_text
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ def write_delimited(path: Path | None, suffix: str, result: Result, raw_cells: b
             write(f"sep={delimiter}{newline}")
         for line in result.lines:
             added = [
-                cell_text(value).replace(".", decimal if isinstance(value, float) else ".")
+                added_text(value).replace(".", decimal if isinstance(value, float) else ".")
                 for value in line.added
             ]
             write(delimiter.join(map(encode, [*line.row.cells, *added])) + newline)

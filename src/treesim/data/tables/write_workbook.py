@@ -77,7 +77,7 @@ def _fill(sheet: Any, result: Result) -> None:
     for number, line in enumerate(result.lines, start=1):
         _check_rows(number)
         cells: list[Any] = []
-        formats = line.row.number_formats or ()
+        formats = line.number_formats
         for value, text, number_format in zip_longest(line.values, line.texts, formats):
             if not text:
                 cells.append(None)

@@ -7,7 +7,27 @@ from typing import Any
 from treesim.data.tables.cells import cell_text, is_blank
 from treesim.data.tables.table import Row, Table
 
-Value = str | float | int | None
+
+@dataclass(frozen=True, slots=True)
+class Copied:
+    """An input's cell in a new table, where it keeps its type."""
+
+    text: str
+    value: Any
+    number_format: str | None
+
+
+Value = str | float | int | Copied | None
+
+
+def copied(row: Row) -> list[Copied]:
+    values = row.cells if row.values is None else row.values
+    formats = row.number_formats or [None] * len(values)
+    return list(map(Copied, row.cells, values, formats))
+
+
+def added_text(cell: Value) -> str:
+    return cell.text if isinstance(cell, Copied) else cell_text(cell)
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,12 +37,19 @@ class Line:
 
     @property
     def texts(self) -> list[str]:
-        return [*self.row.cells, *map(cell_text, self.added)]
+        return [*self.row.cells, *map(added_text, self.added)]
 
     @property
     def values(self) -> list[Any]:
         old = self.row.cells if self.row.values is None else self.row.values
-        return [*old, *(None if is_blank(value) else value for value in self.added)]
+        new = (cell.value if isinstance(cell, Copied) else cell for cell in self.added)
+        return [*old, *(None if is_blank(value) else value for value in new)]
+
+    @property
+    def number_formats(self) -> list[str | None]:
+        old = self.row.number_formats or [None] * len(self.row.cells)
+        new = (cell.number_format if isinstance(cell, Copied) else None for cell in self.added)
+        return [*old, *new]
 
 
 @dataclass(frozen=True)
