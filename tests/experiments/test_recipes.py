@@ -6,6 +6,8 @@ import pytest
 import treesim
 from treesim.data.benchmarks import load_benchmark
 
+pytestmark = pytest.mark.usefixtures("no_plots")
+
 BASELINE = ["alignment.harmonic", "count.mean", "predict.mean"]
 FIVE = [*BASELINE, "glove.mean", "reval.score"]
 

@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from treesim.data.benchmarks import load_benchmark
-from treesim.experiments import fitting, run_folder
+from treesim.experiments import fitting
 from treesim.experiments import train as training_run
 
 # One start pays for the imports. Each fork is killed as a file is about to take its place.
@@ -53,9 +53,8 @@ def stack_of(*kept):
 
 
 @pytest.fixture
-def quick(command, pairs, tmp_path, monkeypatch):
+def quick(command, pairs, tmp_path, no_plots):
     """Run a recipe that takes no time."""
-    monkeypatch.setattr(run_folder, "write_plots", lambda *_: None)
     recipe = [*pairs, *stack_of("centroid"), "learner=ridge"]
     return lambda *more: command("train", *recipe, f"output_dir={tmp_path / 'run'}", *more)
 
@@ -152,6 +151,7 @@ def test_an_overwrite_keeps_the_earlier_run_until_it_has_finished(quick, tmp_pat
 
 
 @pytest.mark.real_data
+@pytest.mark.usefixtures("no_plots")
 def test_a_model_for_each_track_continues_after_the_finished_tracks(command, tmp_path, capsys):
     recipe = ["model=rtm", "model.features.rtm=null", "+model.features.form={}"]
     recipe += ["data.tracks=[1,2]", "+model.pairs_per_subset=60", "learner=boosted"]

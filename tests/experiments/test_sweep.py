@@ -4,12 +4,12 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 import yaml
-
-from treesim.experiments import run_folder
+from filelock import FileLock
 
 NETWORK = "model.features.treelstm.network"
 TINY = ["data=sample", f"{NETWORK}.memory=8", f"{NETWORK}.max_epochs=1"]
@@ -17,7 +17,10 @@ TINY = ["data=sample", f"{NETWORK}.memory=8", f"{NETWORK}.max_epochs=1"]
 STAND_IN = """
 import json, os, signal, sys, time
 from treesim.errors import DataError
+from treesim.experiments.folder_guard import locked
 from treesim.experiments.launch import job_folder, launch
+
+SWEEP = os.getpid()
 
 def job(config):
     folder = job_folder(config)
@@ -29,6 +32,11 @@ def job(config):
         raise DataError("No such pairs.")
     if config.seed == 3:
         return 1 / 0
+    if config.seed == 5:
+        with locked(folder):
+            os.kill(SWEEP, signal.SIGKILL)
+            time.sleep(100)
+            (folder / "survived").touch()
     (folder / "started").touch()
     while config.seed == 0 and not (folder.parent / "1" / "error.txt").exists():
         time.sleep(0.05)
@@ -91,8 +99,7 @@ def report_rows(folder):
 
 
 @pytest.fixture
-def sweep(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(run_folder, "write_plots", lambda *_: None)  # the slowest part of a job
+def sweep(command, tmp_path, no_plots):
     return lambda *arguments: command("train", f"output_dir={tmp_path}", *arguments)
 
 
@@ -225,6 +232,21 @@ def test_a_killed_job_costs_no_other_its_result(tmp_path):
     assert (tmp_path / seen["output_dir"], seen["input"]) == (folder, "found")
     if os.cpu_count() > 1:
         assert seen["threads"] == seen["pool"] == "1"
+
+
+def test_the_jobs_of_a_killed_sweep_end_with_it(tmp_path):
+    (tmp_path / "job.py").write_text(STAND_IN)
+    arguments = [sys.executable, "job.py", "launcher=parallel", "seed=5", "output_dir=runs"]
+    # No pipes, which a worker that never had a job would hold open for minutes.
+    silent = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+    sweep = subprocess.Popen(arguments, cwd=tmp_path, start_new_session=True, **silent)
+    try:
+        assert sweep.wait() == -signal.SIGKILL
+        with FileLock(tmp_path / "runs/0/.lock"):
+            assert not (tmp_path / "runs/0/survived").exists()
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(sweep.pid, signal.SIGTERM)
 
 
 def test_the_slurm_configuration_runs_in_local_mode(tmp_path):

@@ -10,6 +10,8 @@ from scipy.stats import pearsonr
 import treesim
 from treesim.data.benchmarks import load_benchmark
 
+pytestmark = pytest.mark.usefixtures("no_plots")
+
 TREELSTM = ("model=treelstm", "data=sample")
 
 

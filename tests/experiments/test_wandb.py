@@ -107,7 +107,7 @@ def test_a_run_holds_its_predictions_plots_and_model(grid):
     assert {entry.path for entry in run.artifacts["model"].manifest.contents} == files
 
 
-def test_boosting_curves_have_their_own_axis(command, tmp_path):
+def test_boosting_curves_have_their_own_axis(command, tmp_path, no_plots):
     recipe = ["model=dls2014", "data=sample", "learner=xgboost", "learner.rounds=7"]
     command("train", *recipe, *OFFLINE, f"output_dir={tmp_path}")
     run = read_run(tmp_path)
@@ -154,7 +154,7 @@ def test_a_failed_job_closes_its_run_as_failed(command, tmp_path, capfd):
     assert [read_run(tmp_path / job).exit_codes for job in "01"] == [[1], [1]]
 
 
-def test_wandb_is_not_used_unless_chosen(command, tmp_path, monkeypatch):
+def test_wandb_is_not_used_unless_chosen(command, tmp_path, monkeypatch, no_plots):
     monkeypatch.setitem(sys.modules, "wandb", None)  # importing it now fails
     command("train", "-m", *TINY, f"output_dir={tmp_path}")
     assert (tmp_path / "0" / "metrics.json").exists()

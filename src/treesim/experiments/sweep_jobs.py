@@ -1,10 +1,14 @@
 """One job of a sweep. Whatever becomes of it, the sweep goes on."""
 
 import logging
+import multiprocessing
 import os
 import sys
+import threading
+import time
 import traceback
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -86,6 +90,7 @@ def _attempt_alone(job: Job, config: DictConfig, folder: Path) -> tuple[Any, str
     """The same in a process of its own, since Joblib ends every worker when one dies."""
     from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
+    _end_with_parent()
     # The launcher's share of the cores should also bind the job's own process pools.
     threads = os.environ.get("OMP_NUM_THREADS", "")
     pool = ProcessPoolExecutor(1, env={"LOKY_MAX_CPU_COUNT": threads} if threads.isdigit() else {})
@@ -100,9 +105,23 @@ def _attempt_alone(job: Job, config: DictConfig, folder: Path) -> tuple[Any, str
         pool.shutdown(kill_workers=not attempt.done())
 
 
+@cache
+def _end_with_parent() -> None:
+    """Joblib's workers would outlive a killed sweep, and keep its jobs' folders locked."""
+
+    def watch(parent: int | None) -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix" and (parent := multiprocessing.parent_process()):
+        threading.Thread(target=watch, args=(parent.pid,), daemon=True).start()
+
+
 def _attempt_logged(
     job: Job, config: DictConfig, folder: Path, hydra_state: Any
 ) -> tuple[Any, str | None]:
+    _end_with_parent()
     Singleton.set_state(hydra_state)
     with (folder / LOG).open("ab") as file:
         for stream in sys.stdout, sys.stderr:
