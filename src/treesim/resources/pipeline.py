@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import tarfile
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -49,7 +50,11 @@ def pipeline_folder() -> Path:
 
 def pipeline_identity() -> str:
     """The name and version by which caches and saved models refer to the pipeline."""
-    path = pipeline_folder() / "meta.json"
+    return _identity_in(pipeline_folder() / "meta.json")
+
+
+@cache
+def _identity_in(path: Path) -> str:
     try:
         meta = json.loads(path.read_text(encoding="utf-8"))
         return f"{meta['lang']}_{meta['name']}-{meta['version']}"

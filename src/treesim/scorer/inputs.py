@@ -1,6 +1,6 @@
 """What is decided about a pair of texts before any model sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from treesim.data.pairs import Pair, Scale
 from treesim.errors import DataError
 from treesim.text.foreign import doubt_about
 from treesim.text.sentence import normalise
+from treesim.text.vectors import pipeline_vectors
 
 FOR_NO_TEXT = 'Give "" for no text: in pandas, .fillna("").astype(str) does that.'
 
@@ -73,9 +74,13 @@ def settled_score(pair: Pair, scale: Scale) -> float | None:
     return scale.high if first == second else None if first and second else scale.low
 
 
-def text_flags(pair: Pair, english: bool) -> list[str]:
-    flags = []
-    for side, text in ("first", pair.first), ("second", pair.second):
-        if doubt := "is empty" if not text.strip() else english and doubt_about(text):
-            flags.append(f"The {side} text {doubt}.")
-    return flags
+def text_flags(pairs: Iterable[Pair], english: bool) -> list[list[str]]:
+    """For each pair, what its texts alone give reason to doubt."""
+    vectors = pipeline_vectors() if english else None
+
+    def flags(pair: Pair) -> Iterator[str]:
+        for side, text in ("first", pair.first), ("second", pair.second):
+            if doubt := "is empty" if not text.strip() else vectors and doubt_about(text, vectors):
+                yield f"The {side} text {doubt}."
+
+    return [list(flags(pair)) for pair in pairs]

@@ -140,8 +140,7 @@ class Scorer:
         return self.shared_parser or parser_for(self.families, self.cache_parses, memory=2)
 
     def _findings(self, analysis: Analysis) -> list[Findings]:
-        english = self.reads_english
-        findings = [Findings(flags=text_flags(pair, english)) for pair in analysis.pairs]
+        findings = [Findings(flags=each) for each in text_flags(analysis.pairs, self.reads_english)]
         for family in self.families.values():
             family.explain(analysis, findings)
         return findings

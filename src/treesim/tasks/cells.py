@@ -68,8 +68,7 @@ def usable_references(row: Sequence[str]) -> list[int]:
 def _findings(scorer: Scorer, pairs: Sequence[Pair], extras: Extras) -> list[Findings]:
     if extras.reasons or extras.coverage:
         return scorer.findings(pairs)
-    english = scorer.reads_english
-    return [Findings(flags=text_flags(pair, english)) for pair in pairs]
+    return [Findings(flags=each) for each in text_flags(pairs, scorer.reads_english)]
 
 
 def _describe(found: Findings) -> Cells:

@@ -8,11 +8,9 @@ from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from treesim.errors import ConfigError
 from treesim.resources.atomic import atomic_file, remove_drafts
 from treesim.resources.cache import digest
+from treesim.resources.locks import exclusive
 from treesim.scorer.scorer import Scorer
 
 log = logging.getLogger(__name__)
@@ -60,24 +58,18 @@ def journal_for(output: Path | None, scorer: Scorer) -> Iterator[Journal]:
         yield NO_JOURNAL
         return
     folder = output.with_name(f".{output.name}.resume")
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / "lock", blocking=False)
+    model = [version("treesim"), scorer.name, scorer.columns, asdict(scorer.calibration)]
+    spent = False
     try:
-        lock.acquire()
-    except Timeout:
-        raise ConfigError(f"Another job is writing {output}. Choose another output.") from None
-    unfinished = False
-    try:
-        remove_drafts(output)
-        model = [version("treesim"), scorer.name, scorer.columns, asdict(scorer.calibration)]
-        yield Journal(folder, digest(model))
-    except BaseException:
-        if unfinished := any(folder.glob("*.batch")):
-            log.warning(
-                "%s was not written. Repeat the command to resume where it stopped.", output
-            )
-        raise
+        with exclusive(folder / "lock", f"Another job is writing {output}. Choose another output."):
+            try:
+                remove_drafts(output)
+                yield Journal(folder, digest(model))
+                spent = True
+            finally:
+                spent = spent or not any(folder.glob("*.batch"))
+                if not spent:
+                    log.warning("%s was not written. Repeat the command to resume.", output)
     finally:
-        lock.release()
-        if not unfinished:
+        if spent:
             shutil.rmtree(folder, ignore_errors=True)

@@ -10,6 +10,7 @@ from treesim.scorer.scorer import Scorer
 from treesim.text.foreign import doubt_about
 from treesim.text.parser import check_lengths
 from treesim.text.sentence import normalise
+from treesim.text.vectors import pipeline_vectors
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +57,8 @@ def checked_score(name: str, given: float | None, default: float, scorer: Scorer
 
 
 def warn_if_foreign(texts: Iterable[str], scorer: Scorer) -> None:
-    if scorer.reads_english and (doubted := [text for text in texts if doubt_about(text)]):
+    vectors = pipeline_vectors() if scorer.reads_english else None
+    if vectors and (doubted := [text for text in texts if doubt_about(text, vectors)]):
         log.warning(
             "%s reads only English, and %d of these texts may not be, such as %.60r. "
             "`--model multilingual` reads other languages.",

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from treesim.text.vectors import pipeline_vectors
+from treesim.text.vectors import WordVectors
 from treesim.text.words import STOP_WORDS
 
 # The English vectors know these words, so only a list can tell that they are not English.
@@ -17,13 +17,13 @@ _FOREIGN_FUNCTION_WORDS = frozenset(
 )
 
 
-def doubt_about(text: str) -> str | None:
+def doubt_about(text: str, vectors: WordVectors) -> str | None:
     words = re.findall(r"[^\W\d_]+", text)
     latin = [word for word in words if "LATIN" in unicodedata.name(word[0], "")]
     foreign = sum(word.lower() in _FOREIGN_FUNCTION_WORDS for word in words)
     english = sum(word.lower() in STOP_WORDS for word in words)
     if 2 * len(latin) < len(words) or foreign > max(1, english):
         return "seems to be in another language than English"
-    if 2 * sum(pipeline_vectors().row(word) is None for word in words) > len(words):
+    if 2 * sum(vectors.row(word) is None for word in words) > len(words):
         return "has mostly unknown words"
     return None
