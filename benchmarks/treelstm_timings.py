@@ -25,7 +25,7 @@ from treesim.treelstm.trees import Tree, TreePairs
 Loss = Callable[[list[int]], Tensor]
 Contender = tuple[SimilarityNetwork, Loss]
 Speeds = dict[str, list[float]]  # for each contender, by round
-STEP_ROUNDS, EPOCH_ROUNDS = 21, 5
+STEP_ROUNDS, EPOCH_ROUNDS = 15, 3
 # Rows, terms and columns: a word projection's shape, and two that suit a BLAS library.
 PRODUCT_SHAPES = [(512, 300, 600), (512, 768, 3072), (1024, 1024, 1024)]
 

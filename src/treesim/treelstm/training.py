@@ -3,7 +3,8 @@
 import hashlib
 import logging
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from treesim.errors import ConfigError, DataError
 from treesim.treelstm.checkpoints import CheckpointFiles, Progress
 from treesim.treelstm.datamodule import TreePairsDataModule
 from treesim.treelstm.module import SimilarityModule
-from treesim.treelstm.network import SimilarityNetwork
+from treesim.treelstm.network import SimilarityNetwork, can_compile
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trees import TreePairs
 
@@ -118,7 +119,7 @@ def _fit(trainer: Trainer, task: _Task, path: Path) -> SimilarityModule:
     module = SimilarityModule(task.network, task.name)
     data = TreePairsDataModule(task.train, task.val, task.network.settings.batch_size, task.seed)
     trainer.strategy.checkpoint_io = CheckpointFiles(task.saved)
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), _useful_threads(trainer, task.network):
         # The module gathers its figures itself, and Progress deals with an undefined Pearson.
         warnings.filterwarnings("ignore", ".*(sync_dist=True|variance of predictions or target)")
         try:
@@ -129,6 +130,19 @@ def _fit(trainer: Trainer, task: _Task, path: Path) -> SimilarityModule:
                 raise stop.__context__ from None
             raise
     return module
+
+
+@contextmanager
+def _useful_threads(trainer: Trainer, network: SimilarityNetwork) -> Iterator[None]:
+    """Beside the compiled engine, torch has too little to do to repay waiting for its threads."""
+    threads = torch.get_num_threads()
+    as_built = trainer.strategy.root_device.type == "cpu" and trainer.precision == "32-true"
+    if as_built and network.settings.engine == "fused" and can_compile(network.classify.weight):
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _checked_labels(pairs: TreePairs, role: str, network: SimilarityNetwork) -> np.ndarray:
