@@ -1,6 +1,7 @@
 import shutil
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -47,7 +48,7 @@ def fit(settings, training=TRAINING):
 def save_model(settings, folder):
     scorer = (
         Recipe({"name": "toy", "features": {"centroid": settings}}, {"kind": "ridge"})
-        .fit(TRAINING, True)
+        .fit(TRAINING, True, Path("stages"))
         .scorer
     )
     scorer.save(folder)

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from treesim.errors import ConfigError
-from treesim.treelstm import dgl_engine, network
+from treesim.treelstm import dgl_engine
 from treesim.treelstm.batch import make_batch
 from treesim.treelstm.network import ChildSumEncoder
 from treesim.treelstm.trees import Tree, TreePairs
@@ -128,8 +128,7 @@ def test_nodes_with_the_same_children_share_a_product():
     assert rows[:branching].tolist() == [man, dog]
 
 
-def test_mixed_precision_stays_close(engine, device, random_pairs, monkeypatch):
-    monkeypatch.setattr(network, "_HAS_NUMBA", False)  # compiled loops keep to 32 bits
+def test_mixed_precision_stays_close(engine, device, random_pairs):
     encoder = new_encoder(engine).float().to(device)
     batch = make_batch(random_pairs(10), range(10)).send(device)
     results = []

@@ -35,7 +35,8 @@ def checked_trainer(settings: Mapping[str, Any]) -> dict[str, Any]:
         settings = _with_devices(settings)
     elif launched().size > 1:
         raise ConfigError(f"This job has {launched().size} processes. Add trainer=ddp.")
-    if build_trainer(settings, logger=False).world_size != first_place(settings).size:
+    trainer = build_trainer(settings, logger=False)
+    if trainer.num_devices * trainer.num_nodes != first_place(settings).size:
         raise ConfigError("Training on several devices needs trainer=ddp. Use that, or one device.")
     return dict(settings)
 

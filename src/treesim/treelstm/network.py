@@ -20,7 +20,8 @@ SCORING_BATCH_SIZE = 128
 
 def can_compile(tensor: Tensor) -> bool:
     """Scoring is in double precision, and so never waits for numba to load."""
-    return _HAS_NUMBA and tensor.is_cpu and tensor.dtype == torch.float32
+    single = tensor.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    return _HAS_NUMBA and tensor.is_cpu and single
 
 
 class ChildSumEncoder(nn.Module):
