@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 BATCH = 500
 # A batch of long texts is cut short, so that its memory stays near that of any other.
 BATCH_CHARACTERS = 200_000
-# With an NLI model, this many pairs take about an hour on two cores.
+# With an NLI model, this many pairs take about half an hour on two cores.
 SLOW_PAIRS = 50_000
 
 

@@ -56,10 +56,9 @@ class _Encode(torch.autograd.Function):
         shapes += [(forest.first_node[-2], m), (nodes, 3 * m), (len(forest.children), m)]
         states = States(*(np.empty(shape, np.float32) for shape in shapes + 3 * [(nodes, m)]))
         states.from_brood[0] = 0
-        by_x = pack(x.T)  # far smaller than w, so the product is taken transposed
         for out, gates in (states.x_iou, slice(3 * m)), (states.x_f, slice(3 * m, None)):
             out[:] = bias[gates]
-            multiply(out.T, w[gates], by_x, True)
+            multiply(out, x[: len(out)], pack(w[gates].T), True)
         compiled_steps.forward(forest, states, pack(u_iou.T), pack(u_f.T))
         ctx.save_for_backward(*weights[2:])
         ctx.arrays = forest, states, x, roots
