@@ -29,6 +29,13 @@ def test_a_model_is_compared_with_other_systems_files(command, treelstm_run, tmp
         command(*arguments, f"predictions={tmp_path}/cosines.txt", "overwrite=true")
 
 
+def test_a_lone_file_beside_a_model_is_named(command, treelstm_run, tmp_path):
+    theirs = treelstm_run / "predictions.tsv"
+    systems = f"checkpoint={treelstm_run}", f"predictions={theirs}"
+    command("evaluate", *systems, "data=sample", f"output_dir={tmp_path}")
+    assert pd.read_csv(tmp_path / "report/results.csv").predictions[1] == str(theirs)
+
+
 def test_a_sweep_of_evaluations_ends_in_a_report(command, treelstm_run, tmp_path):
     own = pd.read_csv(treelstm_run / "predictions.tsv", sep="\t")
     np.savetxt(tmp_path / "gold.txt", own.gold)

@@ -10,8 +10,9 @@ import yaml
 from treesim.reports.sweep_runs import Run
 
 _BOOKKEEPING = {"seed", "output_dir", "overwrite", "cache", "resume", "logger", "submission"}
+_SOURCES = ("model", "checkpoint", "predictions")
 # Each may decide those after it: a recipe brings its own data and learner.
-_CHOICES = ("model", "checkpoint", "predictions", "data", "learner")
+_CHOICES = (*_SOURCES, "data", "learner")
 
 
 def configuration(run: Run) -> str:
@@ -25,9 +26,11 @@ def varying_settings(runs: Sequence[Run]) -> list[dict[str, str]]:
     swept = [key for run in runs for key in run.swept if key.split(".")[0] not in _BOOKKEEPING]
     for key in dict.fromkeys(swept):
         _show_if_varying(key, runs, shown, [range(len(runs))])
+    alike = _alike(shown)
     for key in _CHOICES:
         if key not in swept:
-            _show_if_varying(key, runs, shown, _alike(shown))
+            # A run has one of the sources, so none of them follows from another.
+            _show_if_varying(key, runs, shown, alike if key in _SOURCES else _alike(shown))
     alike = _alike(shown)
     for key in dict.fromkeys(key for run in runs for key in _keys(_settings(run))):
         if key not in _CHOICES:
