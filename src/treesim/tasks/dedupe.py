@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+from treesim.features.pretrained import EncoderCosines
 from treesim.scorer.scorer import Scorer
 from treesim.tasks import texts
 from treesim.tasks.batches import score_positions, warn_if_slow
@@ -16,6 +18,8 @@ Positions = tuple[int, int]  # the earlier text first
 
 # The default threshold as a share of the scale: 4 of 5.
 SAME_MEANING = 0.8
+# How many of its closest texts each one is scored with, even where a match is unlikely.
+LONG_SHOTS = 2
 
 
 @dataclass(frozen=True)
@@ -77,10 +81,17 @@ def shortlist(
     share = (threshold - scorer.scale.low) / (scorer.scale.high - scorer.scale.low)
     if scorer.cutoff is not None:  # the user's own idea of a match may be loose
         share = min(share, 0.4)
-    # For each shipped model, under 1 in 500 training pairs with such a score has a lower cosine.
-    least_cosine = 0.75 * share - 0.08
-    vectors = unit_vectors(embedder_for(scorer), distinct, journal)
-    close = nearest(vectors, vectors, candidates + 1, least_cosine)
+    # Of the training pairs with such a score, under 1 in 500 has a cosine below `possible`, and
+    # under 1 in 100 below `likely`. Distilled vectors give higher cosines than an encoder's.
+    embedder = embedder_for(scorer)
+    possible = 0.75 * share - 0.08
+    likely = possible + (0.08 if isinstance(embedder, EncoderCosines) else 0.18)
+    vectors = unit_vectors(embedder, distinct, journal)
+    # One more than wanted, as each text is its own closest.
+    close = chain(
+        nearest(vectors, vectors, candidates + 1, likely),
+        nearest(vectors, vectors, min(candidates, LONG_SHOTS) + 1, possible),
+    )
     return sorted({(min(pair), max(pair)) for pair in close if pair[0] != pair[1]})
 
 
