@@ -9,9 +9,9 @@ import pandas as pd
 from scipy.special import softmax
 
 from treesim.encoders import matching
-from treesim.encoders.entailment import load_entailment
+from treesim.encoders.entailment import Entailment, load_entailment
 from treesim.encoders.hub import Pretrained, find_pretrained
-from treesim.encoders.sentence import Encoding, load_encoder
+from treesim.encoders.sentence import Encoder, Encoding, load_encoder
 from treesim.encoders.transformer import Input, Transformer
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings, Training
@@ -60,7 +60,7 @@ class EncoderCosines(PretrainedFamily):
         return pd.DataFrame(self._rows(analysis, pairs, self._compare), columns=["cosine", *names])
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
-        transformer = load_encoder(self.pretrained.folder, self.device_).transformer
+        transformer = self._encoder.transformer
         for found, texts in zip(findings, analysis.texts, strict=True):
             _flag_windows(transformer, [(text,) for text in texts], "encoder", found)
         # An aligner that has the parses knows better.
@@ -72,20 +72,15 @@ class EncoderCosines(PretrainedFamily):
             findings[row].links = matching.Matching(*vectors).links(LINK_COSINE)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        return np.array(
-            [
-                each.vector
-                for each in load_encoder(self.pretrained.folder, self.device_).encode(texts)
-            ]
-        )
+        return np.array([each.vector for each in self._encoder.encode(texts)])
+
+    @property
+    def _encoder(self) -> Encoder:
+        return load_encoder(self.pretrained.folder, self.device_)
 
     def _encode(self, pairs: Sequence[Texts]) -> list[tuple[Encoding, Encoding]]:
         texts = list(dict.fromkeys(text for pair in pairs for text in pair))
-        encoded = dict(
-            zip(
-                texts, load_encoder(self.pretrained.folder, self.device_).encode(texts), strict=True
-            )
-        )
+        encoded = dict(zip(texts, self._encoder.encode(texts), strict=True))
         return [(encoded[first], encoded[second]) for first, second in pairs]
 
     def _compare(self, pairs: list[Texts]) -> np.ndarray:
@@ -111,9 +106,7 @@ class EntailmentLogits(PretrainedFamily):
         return self._columns(analysis, self._quantised)
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
-        transformer = load_entailment(
-            self.pretrained.folder, self.device_, self._quantised
-        ).transformer
+        transformer = self._entailment(self._quantised).transformer
         for found, texts in zip(findings, analysis.texts, strict=True):
             _flag_windows(transformer, [texts], "entailment model", found)
 
@@ -124,8 +117,11 @@ class EntailmentLogits(PretrainedFamily):
     def _quantised(self) -> bool:
         return self.int8 and self.device_ == "cpu"
 
+    def _entailment(self, int8: bool) -> Entailment:
+        return load_entailment(self.pretrained.folder, self.device_, int8)
+
     def _columns(self, analysis: Analysis, int8: bool) -> pd.DataFrame:
-        model = load_entailment(self.pretrained.folder, self.device_, int8)
+        model = self._entailment(int8)
         directed = [*analysis.texts, *((second, first) for first, second in analysis.texts)]
         variant = ["int8"] if int8 else []
         logits = self._rows(analysis, directed, model.logits, *variant).reshape(
