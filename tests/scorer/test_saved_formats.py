@@ -1,7 +1,8 @@
 """What an earlier release saved must open whole. Never rewrite these files: add a new folder.
 
 format1/run is a tiny stack on the sample, with most families and learners. format1/adapted is that
-model after `fit`. Each lies beside the scores that it gave when it was saved.
+model after `fit`. The folders named after a commit were saved by it, with the settings below. Each
+lies beside the scores that it gave when it was saved.
 """
 
 import json
@@ -14,13 +15,28 @@ import pytest
 import treesim
 
 SAVED = Path(__file__).parent / "format1"
+NETWORK = "model.features.treelstm.network"
+SMALL = ["data=sample", f"{NETWORK}.memory=4", f"{NETWORK}.hidden=3", f"{NETWORK}.max_epochs=2"]
+XGBOOST = [f"learner.members.xgboost.{each}" for each in ("rounds=8", "min_child_weight=2")]
+COMMANDS = {
+    "2632c53-treelstm": ["model=treelstm", *SMALL],
+    "2632c53-stack": [*SMALL, "+model.pairs_per_subset=10", *XGBOOST],
+}
 
 
-@pytest.mark.parametrize("name", ["run", "adapted"])
-def test_a_saved_model_gives_the_scores_that_it_gave(name, no_data):
-    assert json.loads((SAVED / name / "model" / "model.json").read_text())["format"] == 1
-    table = pd.read_csv(SAVED / name / "predictions.tsv", sep="\t")[::4]
-    estimates = treesim.load(SAVED / name).estimate(zip(table["first"], table.second, strict=True))
+@pytest.mark.parametrize(
+    "scores",
+    [
+        "run/predictions.tsv",
+        "adapted/predictions.tsv",
+        *(f"2632c53-{name}/scores.tsv" for name in ("treelstm", "stack", "adapted")),
+    ],
+)
+def test_a_saved_model_gives_the_scores_that_it_gave(scores, no_data):
+    folder = (SAVED / scores).parent
+    assert json.loads((folder / "model" / "model.json").read_text())["format"] == 1
+    table = pd.read_csv(SAVED / scores, sep="\t", keep_default_na=False).head(30)
+    estimates = treesim.load(folder).estimate(zip(table["first"], table.second, strict=True))
     assert estimates == pytest.approx(table[["predicted", "low", "high"]].to_numpy(), abs=1e-3)
 
 
@@ -28,8 +44,25 @@ def test_a_saved_cutoff_is_kept():
     assert 1 < treesim.load(SAVED / "adapted").cutoff < 10
 
 
-def test_a_saved_run_can_be_reported(tmp_path):
-    shutil.copytree(SAVED / "run", tmp_path / "run")
+@pytest.mark.parametrize("name", ["run", *COMMANDS])
+def test_a_saved_run_can_be_reported(name, tmp_path):
+    shutil.copytree(SAVED / name, tmp_path / "run")
     (row,) = treesim.report(tmp_path)
-    saved = json.loads((SAVED / "run" / "metrics.json").read_text())
+    saved = json.loads((SAVED / name / "metrics.json").read_text())
     assert pytest.approx(saved["test"]["pearson"]) in row.values()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_its_command_accepts_a_finished_run(name, command, tmp_path, capsys):
+    folder = shutil.copytree(SAVED / name, tmp_path / "run")
+    command("train", *COMMANDS[name], "resume=true", f"output_dir={folder}")
+    assert "already finished" in capsys.readouterr().err
+    with pytest.raises(SystemExit, match="seed was 0 and is now 1"):
+        command("train", *COMMANDS[name], "resume=true", "seed=1", f"output_dir={folder}")
+
+
+def test_its_command_finishes_an_unfinished_run(command, tmp_path, capsys):
+    folder = shutil.copytree(SAVED / "2632c53-unfinished", tmp_path / "run")
+    command("train", *COMMANDS["2632c53-treelstm"], f"output_dir={folder}")
+    assert "Continuing the unfinished run" in capsys.readouterr().err
+    assert json.loads((folder / "metrics.json").read_text())["test"]["n"] == 120
