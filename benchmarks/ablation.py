@@ -11,7 +11,7 @@ import pandas as pd
 from omegaconf import OmegaConf
 from runs import print_table
 
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.learners.learner import Examples
 from treesim.metrics.summary import summarise
 from treesim.scorer.augmentation import SYNTHETIC

@@ -10,9 +10,9 @@ from statistics import fmean
 
 from treesim.alignment.aligner import align_sentences
 from treesim.alignment.similarity import Link, load_paraphrases, root
-from treesim.reports.console import clean_exit
 from treesim.resources.download import fetch
-from treesim.text.parser import Parser
+from treesim.runtime.console import clean_exit
+from treesim.text.parsing.parser import Parser
 
 FOLDER = "xuchen/jacana/alignment-data"
 SPLITS = {

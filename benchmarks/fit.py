@@ -7,7 +7,7 @@ import numpy as np
 from runs import print_table
 
 import treesim
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.overlap import pair_hashes, sentence_key
 from treesim.data.pairs import gold_scores
 from treesim.metrics.cutoffs import precision_recall_f1

@@ -17,7 +17,7 @@ import pandas as pd
 from runs import print_table
 
 import treesim
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.pairs import gold_scores
 from treesim.metrics.summary import summarise
 from treesim.resources.model_folder import SHIPPED

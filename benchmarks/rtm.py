@@ -17,7 +17,7 @@ import treesim
 from treesim.learners.learner import Examples
 from treesim.learners.svr import SVR, starting_point
 from treesim.metrics.measures import maer, mraer, pearson
-from treesim.reports.published import PUBLISHED, TRACKS
+from treesim.reports.plots.published import PUBLISHED, TRACKS
 
 MEASURES = {"r": pearson, "MAER": maer, "MRAER": mraer}
 # The paper's best average and best single model, which it chose on the test set.

@@ -21,9 +21,9 @@ from statistics import median
 from peers import load_system
 from runs import print_table
 
-from treesim.data.benchmarks import load_benchmark
-from treesim.parallel import cores
-from treesim.progress import hidden_bars
+from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.runtime.parallel import cores
+from treesim.runtime.progress import hidden_bars
 
 MINILM, MPNET = (f"sentence-transformers/all-{name}" for name in ("MiniLM-L6-v2", "mpnet-base-v2"))
 PEERS = {"fast": MINILM, "best": MPNET}

@@ -18,11 +18,11 @@ from runs import print_table
 
 import treesim
 from treesim.data import pools
-from treesim.data.benchmarks import load_benchmark
-from treesim.tasks.dedupe import shortlist
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.tasks.journal import NO_JOURNAL
-from treesim.tasks.shortlist import CANDIDATES
-from treesim.tasks.texts import distinct_texts
+from treesim.tasks.search.dedupe import shortlist
+from treesim.tasks.search.shortlist import CANDIDATES
+from treesim.tasks.search.texts import distinct_texts
 
 
 def sentences(count: int) -> list[str]:

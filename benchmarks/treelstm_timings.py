@@ -19,7 +19,7 @@ from treesim.errors import ConfigError
 from treesim.treelstm.batch import Batch, make_batch
 from treesim.treelstm.network import SimilarityNetwork, can_compile
 from treesim.treelstm.settings import ENGINES, Settings
-from treesim.treelstm.training import train_network
+from treesim.treelstm.training.fitting import train_network
 from treesim.treelstm.trees import Tree, TreePairs
 
 Loss = Callable[[list[int]], Tensor]
@@ -133,7 +133,7 @@ def operations(network: SimilarityNetwork, batch: Batch) -> int:
     words, senders = layout.distinct_words, sum(layout.level_sizes[:-1])
     word_gates, recurrent_gates = 4 * words, 4 * senders
     if can_compile(network.classify.weight):
-        from treesim.treelstm.compiled import plan
+        from treesim.treelstm.engines.compiled.encoder import plan
 
         forest, _, branching = plan(batch)
         word_gates, recurrent_gates = 3 * words + branching, 3 * (len(forest.owners) - 1) + senders
@@ -149,7 +149,7 @@ def _plain_products(weight: Tensor) -> dict[str, tuple[int, Callable[[], Any]]]:
     if weight.is_cpu:
         libraries["NumPy"] = lambda a, b, out: np.matmul(a.numpy(), b.numpy(), out=out.numpy())
     if can_compile(weight):
-        from treesim.treelstm.products import multiply, pack
+        from treesim.treelstm.engines.compiled.products import multiply, pack
 
         libraries["treesim"] = lambda a, b, out: multiply(
             out.numpy(), a.numpy(), pack(b.numpy()), False

@@ -23,10 +23,10 @@ def find_pairs(path: Path | None) -> tuple[str, TreePairs]:
 
 def sick_pairs() -> TreePairs:
     """The training pairs, then the validation pairs."""
-    from treesim.data.benchmarks import load_benchmark
+    from treesim.data.benchmarks.catalogue import load_benchmark
     from treesim.features.analysis import Analysis
     from treesim.features.treelstm import tree_pairs
-    from treesim.text.parser import Parser
+    from treesim.text.parsing.parser import Parser
 
     sick = load_benchmark("sick")
     return tree_pairs(Analysis([*sick.train, *sick.val], Parser(cache=True)), relations=False)

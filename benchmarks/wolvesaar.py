@@ -5,7 +5,7 @@ from pathlib import Path
 
 from runs import print_table, run
 
-from treesim.reports.published import DOMAINS, PUBLISHED
+from treesim.reports.plots.published import DOMAINS, PUBLISHED
 
 SYSTEMS = ("baseline", "boosted", "xgboost", "saarsheff")
 BUILT_PREDICT = "model.features.predict.space=predict"

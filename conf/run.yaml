@@ -23,4 +23,4 @@ hydra:
         exclude_keys: [output_dir, overwrite, resume, cache, logger, logger.project, logger.entity, logger.group, logger.mode]
   callbacks:
     watch_sweep:
-      _target_: treesim.experiments.sweep.WatchSweep
+      _target_: treesim.experiments.sweep.watch.WatchSweep

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import product, takewhile
 from typing import Any
 
-from treesim.alignment.conflicts.opposites import ANTONYM_FILE
-from treesim.text.wordnet import load_wordnet
+from treesim.differences.opposites import ANTONYM_FILE
+from treesim.text.lexicons.wordnet import load_wordnet
 
 # A word's rarer senses would oppose it to words that it usually has nothing to do with.
 LEADING_SENSES = {"n": 1, "v": 2, "a": 1, "s": 1, "r": 1}

@@ -45,7 +45,7 @@ def skip_without_real_data(request):
 @pytest.fixture(autouse=True)
 def skip_without_wordnet(request):
     if request.node.get_closest_marker("wordnet"):
-        from treesim.text.wordnet import load_wordnet
+        from treesim.text.lexicons.wordnet import load_wordnet
 
         try:
             load_wordnet()
@@ -119,8 +119,8 @@ def browser(tmp_path_factory):
 def comparison_of():
     """Build a comparison by hand. By default, its tokens are the texts' words."""
     from treesim.data.pairs import STS_SCALE
+    from treesim.reports.compare.comparison import Comparison
     from treesim.scorer.explanation import Explanation
-    from treesim.tasks.compare import Comparison
 
     def build(first, second, scale=STS_SCALE, cutoff=None, model="mine", **fields):
         usual = {

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Literal
 from treesim.errors import TreesimError
 
 if TYPE_CHECKING:
+    from treesim.reports.compare.comparison import Comparison
     from treesim.scorer.scorer import Scorer
-    from treesim.tasks.compare import Comparison
-    from treesim.tasks.dedupe import Group
-    from treesim.tasks.fit import Adaptation
-    from treesim.tasks.rank import Match
+    from treesim.tasks.fit.pairs import Adaptation
+    from treesim.tasks.search.dedupe import Group
+    from treesim.tasks.search.rank import Match
 
     Model = str | Path | Scorer
 
@@ -44,7 +44,7 @@ def load(model: str | Path = "best", *, device: str = "cpu") -> "Scorer":
 
 def compare(first: str, second: str, *, model: "Model" = "best") -> "Comparison":
     """The score of two texts with its meaning and reasons, ready for JSON or HTML."""
-    from treesim.tasks.compare import compare
+    from treesim.reports.compare.comparison import compare
 
     return compare(first, second, _scorer(model))
 
@@ -69,9 +69,9 @@ def score_file(
 
     `columns` names a text and one or more references. Without `output`, the table is printed.
     """
-    from treesim.data.tables.table import Reading
-    from treesim.tasks.cells import Extras
+    from treesim.tables.table import Reading
     from treesim.tasks.files import Destination, score_file
+    from treesim.tasks.score.cells import Extras
 
     score_file(
         source,
@@ -96,7 +96,7 @@ def rank(
 
     The model scores only the `candidates` closest by vector: 20 by default, or twice `top`.
     """
-    from treesim.tasks.rank import Ranking
+    from treesim.tasks.search.rank import Ranking
 
     return Ranking(top, floor, candidates).run(queries, collection, _scorer(model))
 
@@ -114,7 +114,7 @@ def dedupe(
     by default 4 of 5, or the cut-off that `fit` chose. It is scored with its `candidates` closest
     texts by vector, 20 by default.
     """
-    from treesim.tasks.dedupe import Grouping
+    from treesim.tasks.search.dedupe import Grouping
 
     return Grouping(threshold, candidates).run(texts, _scorer(model))
 
@@ -128,16 +128,16 @@ def fit(
     positive_from: float | None = None,
 ) -> "Adaptation":
     """Adapt a model to labelled pairs, on any scale or yes/no, and cross-validate the gain."""
-    from treesim.tasks.fit import fit
+    from treesim.tasks.fit.pairs import fit
 
     return fit(pairs, labels, _scorer(model), scale=scale, positive_from=positive_from)
 
 
 def report(folder: str | Path, *, baseline: str | None = None) -> list[dict[str, Any]]:
     """Rank and compare the runs in `folder`, write `folder/report`, and return its CSV's rows."""
-    from treesim.reports.sweep_report import save_report
-    from treesim.reports.sweep_rows import build_report
-    from treesim.reports.sweep_tables import records
+    from treesim.reports.leaderboard.report import save_report
+    from treesim.reports.leaderboard.rows import build_report
+    from treesim.reports.leaderboard.tables import records
 
     save_report(built := build_report(Path(folder).expanduser(), baseline))
     return records(built)

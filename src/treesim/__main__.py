@@ -3,7 +3,7 @@
 import sys
 
 from treesim.cli.app import main
-from treesim.resources.ranks import accept_launch
+from treesim.runtime.ranks import accept_launch
 
 if __name__ == "__main__":
     if accept_launch().size > 1 and sys.argv[1:2] not in (["score"], ["train"]):

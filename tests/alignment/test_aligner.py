@@ -6,8 +6,8 @@ import pytest
 from treesim.alignment import aligner, context, entities, leftovers, surface
 from treesim.alignment.aligner import align_sentences
 from treesim.alignment.similarity import REACH, ListedParaphrases, within_reach
-from treesim.text.parser import Parser
-from treesim.text.sentence import Sentence
+from treesim.text.parsing.parser import Parser
+from treesim.text.parsing.sentence import Sentence
 
 PARAPHRASES = ListedParaphrases(
     {"dog": {"hound"}, "set": {"found"}, "two": {"three"}, "party": {"side"}, "big": {"large"}}

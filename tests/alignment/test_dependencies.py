@@ -1,7 +1,7 @@
 import pytest
 
 from treesim.alignment.dependencies import collapse
-from treesim.text.parser import Parser
+from treesim.text.parsing.parser import Parser
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 import treesim
 from treesim.errors import ConfigError, DataError, ResourceUnavailableError
-from treesim.text.ppdb import load_ppdb
+from treesim.text.lexicons.ppdb import load_ppdb
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout
 import pytest
 
 import treesim
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 
 SAMPLE = load_benchmark("sample").train[:200]
 TEXTS = [(pair.first, pair.second) for pair in SAMPLE]

@@ -10,9 +10,8 @@ import sys
 import pytest
 
 import treesim
-from treesim.data.benchmarks import load_benchmark
-from treesim.resources import ranks
-from treesim.tasks import score
+from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.runtime import ranks
 
 
 def torchrun(*arguments):
@@ -29,18 +28,18 @@ def torchrun(*arguments):
 def test_two_ranks_finish_one_process_s_job_with_the_same_output(tmp_path, fast, monkeypatch):
     # Four batches, the last short. The first is done already, so rank 1 sits out one turn.
     pairs, table = load_benchmark("sample").train[:41], tmp_path / "pairs.csv"
-    rows = [[n, pairs[n % 41].first, pairs[n % 37].second if n % 50 else ""] for n in range(1533)]
+    lines = [[n, pairs[n % 41].first, pairs[n % 37].second if n % 50 else ""] for n in range(1533)]
     with table.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([["id", "first", "second"], *rows])
+        csv.writer(file).writerows([["id", "first", "second"], *lines])
     whole, output = tmp_path / "whole.csv", tmp_path / "out.csv"
     treesim.score_file(table, whole, model=fast)
-    compute = score.score_batch
+    compute = rows.score_batch
 
     def only_the_first(scorer, batch):
-        monkeypatch.setattr(score, "score_batch", None)
+        monkeypatch.setattr(rows, "score_batch", None)
         return compute(scorer, batch)
 
-    monkeypatch.setattr(score, "score_batch", only_the_first)
+    monkeypatch.setattr(rows, "score_batch", only_the_first)
     with pytest.raises(TypeError):
         treesim.score_file(table, output, model=fast)
 

@@ -4,10 +4,10 @@ from contextlib import ExitStack
 import pytest
 
 from treesim.data.columns import KNOWN_NAMES, check_texts, guess_label, text_column, text_columns
-from treesim.data.tables import limits
-from treesim.data.tables.reading import open_table
 from treesim.errors import DataError
-from treesim.text.parser import MAX_CHARACTERS
+from treesim.tables import limits
+from treesim.tables.read.reading import open_table
+from treesim.text.parsing.parser import MAX_CHARACTERS
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.data.benchmarks.submissions import input_files, write_submission
 from treesim.data.pairs import STS_SCALE, Dataset, Pair, gold_scores
 from treesim.data.predictions import read_predictions
-from treesim.data.submissions import input_files, write_submission
 from treesim.errors import DataError
 
 PAIRS = [Pair("a dog runs", "a cat sits", 1.0), Pair("it rains", "rain falls", 4.0)]

@@ -6,7 +6,7 @@ from treesim.encoders.bags import COLUMNS, compare_bags
 from treesim.encoders.distillation import distil
 from treesim.encoders.matching import unit
 from treesim.encoders.student import Words, student_vectors
-from treesim.text.vectors import pipeline_vectors
+from treesim.text.vectors.lookup import pipeline_vectors
 
 
 def test_a_student_learns_a_teacher_that_ignores_some_words():

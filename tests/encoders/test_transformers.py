@@ -7,7 +7,7 @@ import transformers
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 import treesim
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.encoders import matching
 from treesim.encoders.bags import compare_bags
 from treesim.encoders.entailment import Entailment, load_entailment

@@ -1,9 +1,9 @@
 import pytest
 
-from treesim.experiments import run_folder
+from treesim.experiments.run import outputs
 
 
 @pytest.fixture
 def no_plots(monkeypatch):
     """Drawing is the slowest part of a small run."""
-    monkeypatch.setattr(run_folder, "write_plots", lambda *_: None)
+    monkeypatch.setattr(outputs, "write_plots", lambda *_: None)

@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 
 
 @pytest.fixture

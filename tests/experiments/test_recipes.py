@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import treesim
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 

@@ -8,7 +8,7 @@ import torch
 from scipy.stats import pearsonr
 
 import treesim
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 

@@ -3,7 +3,7 @@ import pytest
 from treesim.data.pairs import Pair
 from treesim.features.alignment import AlignedShare, shared_alignments
 from treesim.features.analysis import Analysis
-from treesim.text.parser import Parser
+from treesim.text.parsing.parser import Parser
 
 
 @pytest.mark.parametrize(("entities", "pooled"), [(True, 3 / 5), (False, 2 / 5)])

@@ -13,8 +13,8 @@ from treesim.features import centroid
 from treesim.features.analysis import Analysis
 from treesim.features.family import Training, build_family
 from treesim.scorer.recipe import Recipe
-from treesim.text.parser import Parser
-from treesim.text.vector_files import file_vectors
+from treesim.text.parsing.parser import Parser
+from treesim.text.vectors.files import file_vectors
 
 PAIRS = [
     Pair("The dogs bark.", "A dog barks.", 5),

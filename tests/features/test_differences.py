@@ -5,7 +5,7 @@ import pytest
 from treesim.data.pairs import Pair
 from treesim.features.analysis import Analysis
 from treesim.features.differences import Differences, shared_differences
-from treesim.text.parser import Parser
+from treesim.text.parsing.parser import Parser
 
 PAIRS = [
     ("The fox chased the goose.", "The goose chased the fox."),

@@ -4,14 +4,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.pairs import Pair, Scale
-from treesim.experiments.trainers import trainer_factory
+from treesim.experiments.lightning.trainers import trainer_factory
 from treesim.features.analysis import Analysis
 from treesim.features.cache import CachedFamily
 from treesim.features.family import Training, build_family
-from treesim.text.parser import Parser
-from treesim.text.vectors import pipeline_vectors
+from treesim.text.parsing.parser import Parser
+from treesim.text.vectors.lookup import pipeline_vectors
 
 TREELSTM = {"kind": "treelstm", "network": {"memory": 8, "max_epochs": 1}}
 

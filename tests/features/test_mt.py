@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.pairs import Pair
 from treesim.errors import ConfigError, ResourceUnavailableError
 from treesim.features.analysis import Analysis
 from treesim.features.family import build_family
 from treesim.features.mt import GROUPS, MTMetrics
-from treesim.text import wordnet
-from treesim.text.parser import Parser
+from treesim.text.lexicons import wordnet
+from treesim.text.parsing.parser import Parser
 
 SELF_CONTAINED = MTMetrics(meteor_stages=("exact", "stem"))
 

@@ -6,8 +6,8 @@ import torch
 from treesim.data.pairs import Pair
 from treesim.features.analysis import Analysis
 from treesim.features.treelstm import tree_pairs
-from treesim.text.parser import Parser
-from treesim.text.roles import ROLES, with_roles
+from treesim.text.parsing.parser import Parser
+from treesim.text.parsing.roles import ROLES, with_roles
 from treesim.treelstm.batch import make_batch
 from treesim.treelstm.network import ChildSumEncoder
 

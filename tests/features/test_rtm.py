@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.pairs import Pair
 from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import treesim
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.resources.model_folder import SHIPPED
 
 PAIRS = [

@@ -106,7 +106,7 @@ def test_long_pairs_are_analysed_a_few_at_a_time(fast, monkeypatch):
 
 
 def test_comparing_does_not_wait_for_scikit_learn():
-    code = "import sys, treesim.tasks.compare; sys.exit('sklearn' in sys.modules)"
+    code = "import sys, treesim.reports.compare.comparison; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from treesim.errors import ConfigError
-from treesim.treelstm import dgl_engine
 from treesim.treelstm.batch import make_batch
+from treesim.treelstm.engines import dgl_engine
 from treesim.treelstm.network import ChildSumEncoder
 from treesim.treelstm.trees import Tree, TreePairs
 
@@ -97,7 +97,7 @@ def test_a_chain_deeper_than_the_recursion_limit(engine, device, random_pairs):
 @needs_numba
 @pytest.mark.parametrize("transposed", ["", "left", "right", "out"])
 def test_the_compiled_product_matches_numpy(transposed):
-    from treesim.treelstm.products import multiply, pack
+    from treesim.treelstm.engines.compiled.products import multiply, pack
 
     rng = np.random.default_rng(0)
     shapes = [(0, 3, 3), (3, 0, 3), (3, 3, 0), (1, 1, 1), (6, 320, 16), (13, 700, 333)]
@@ -118,7 +118,7 @@ def test_the_compiled_product_matches_numpy(transposed):
 
 @needs_numba
 def test_nodes_with_the_same_children_share_a_product():
-    from treesim.treelstm.compiled import plan
+    from treesim.treelstm.engines.compiled.encoder import plan
 
     a, big, man, dog = range(4)
     first = [Tree([a, man], [1, -1]), Tree([a, big, man], [2, 2, -1])]

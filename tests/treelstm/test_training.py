@@ -8,7 +8,7 @@ from lightning import Callback
 from treesim.errors import DataError, ModelError
 from treesim.treelstm.network import predict
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.training import train_network
+from treesim.treelstm.training.fitting import train_network
 
 SMALL = Settings(memory=12, hidden=8, learning_rate=0.2, batch_size=10, max_epochs=5, patience=2)
 

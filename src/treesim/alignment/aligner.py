@@ -8,8 +8,8 @@ from treesim.alignment import context, entities, leftovers, surface
 from treesim.alignment.board import Board
 from treesim.alignment.similarity import Link, Paraphrases, WordSimilarity, root
 from treesim.alignment.view import View
-from treesim.text.sentence import Sentence
-from treesim.text.words import is_content
+from treesim.text.lexicons.words import is_content
+from treesim.text.parsing.sentence import Sentence
 
 STAGES: tuple[Callable[[Board], None], ...] = (
     surface.link_final_punctuation,

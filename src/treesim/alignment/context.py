@@ -8,7 +8,7 @@ from treesim.alignment.board import WINDOW, Board
 from treesim.alignment.relations import EQUIVALENT
 from treesim.alignment.similarity import SAME, Link
 from treesim.alignment.view import View
-from treesim.text.words import is_punctuation
+from treesim.text.lexicons.words import is_punctuation
 
 # Below this coverage, PPDB's looser pairs are mostly wrong unless something else supports them.
 RELATED_COVERAGE = 0.25

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from treesim.text.sentence import Sentence
+from treesim.text.parsing.sentence import Sentence
 
 _RENAMED = {"compound": "nn", "poss": "pos", "relcl": "rcmod", "dative": "iobj"}
 _PREPOSITIONS = {"prep", "agent", "dative"}

@@ -6,7 +6,7 @@ from rapidfuzz.distance import Indel, Prefix
 
 from treesim.alignment.board import Board
 from treesim.alignment.similarity import Link, within_reach
-from treesim.text.words import is_punctuation
+from treesim.text.lexicons.words import is_punctuation
 
 SHORTEST_VARIANT = 4
 VARIANT_LIKENESS = 0.8

@@ -11,9 +11,9 @@ import snowballstemmer
 
 from treesim.alignment.view import View
 from treesim.errors import ConfigError
-from treesim.text.ppdb import load_ppdb
-from treesim.text.vectors import WordVectors, pipeline_vectors
-from treesim.text.words import STOP_WORDS, is_punctuation
+from treesim.text.lexicons.ppdb import load_ppdb
+from treesim.text.lexicons.words import STOP_WORDS, is_punctuation
+from treesim.text.vectors.lookup import WordVectors, pipeline_vectors
 
 SAME = 1.0
 PARAPHRASE = 0.9

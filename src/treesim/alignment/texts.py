@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from treesim.alignment.aligner import Alignment, align_sentences
 from treesim.alignment.similarity import Paraphrases, load_paraphrases
 from treesim.errors import DataError, ResourceUnavailableError
-from treesim.text.parser import Parser
-from treesim.text.sentence import Sentence
+from treesim.text.parsing.parser import Parser
+from treesim.text.parsing.sentence import Sentence
 
 log = logging.getLogger(__name__)
 

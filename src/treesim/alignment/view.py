@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from treesim.alignment.dependencies import collapse
-from treesim.text.sentence import Sentence
-from treesim.text.words import is_content
+from treesim.text.lexicons.words import is_content
+from treesim.text.parsing.sentence import Sentence
 
 Neighbours = list[list[tuple[int, str]]]
 

@@ -4,7 +4,7 @@ import json
 
 from treesim.alignment.aligner import Alignment
 from treesim.alignment.texts import align_texts
-from treesim.reports.console import inert
+from treesim.runtime.console import inert
 
 
 def print_alignment(

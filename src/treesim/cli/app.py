@@ -10,7 +10,7 @@ from treesim.cli.compare import compare
 from treesim.cli.fit import fit
 from treesim.cli.report import report
 from treesim.cli.tables import dedupe, rank, score
-from treesim.imports import claim_process
+from treesim.runtime.imports import claim_process
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 # Hydra reads these commands' arguments, --help included.
@@ -65,7 +65,7 @@ def align(
 ) -> None:
     """Link matching words, as in: treesim align "He bought a car." "A car was purchased." """
     from treesim.cli.align import print_alignment
-    from treesim.reports.console import clean_exit, show_messages
+    from treesim.runtime.console import clean_exit, show_messages
 
     show_messages()
     with clean_exit():

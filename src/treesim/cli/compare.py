@@ -11,8 +11,8 @@ import typer
 
 from treesim.cli.options import Device, Model
 from treesim.errors import DataError
-from treesim.reports.console import clean_exit, show_messages
-from treesim.resources.atomic import atomic_file
+from treesim.runtime.atomic import atomic_file
+from treesim.runtime.console import clean_exit, show_messages
 
 log = logging.getLogger(__name__)
 
@@ -70,8 +70,8 @@ def compare(
         if html and html.exists() and not html.is_file():
             raise DataError(f"{html} is not an ordinary file. Give --html a name like pair.html.")
         from treesim import load
-        from treesim.reports.comparison_text import print_comparison
-        from treesim.tasks.compare import compare as compare_texts
+        from treesim.reports.compare.comparison import compare as compare_texts
+        from treesim.reports.compare.terminal import print_comparison
 
         comparison = compare_texts(first, second, load(model, device=device))
         if html:

@@ -44,13 +44,13 @@ def fit(
     header_row: options.HeaderRow = None,
 ) -> None:
     """Adapt a model to your labels, as in: treesim fit grades.csv --label grade -o my-model"""
-    from treesim.reports.console import clean_exit, show_messages
+    from treesim.runtime.console import clean_exit, show_messages
 
     show_messages()
     with clean_exit():
-        from treesim.data.tables.table import Reading
         from treesim.reports.adaptation import adaptation_record, adaptation_text
-        from treesim.tasks.fit_file import default_folder, fit_file
+        from treesim.tables.table import Reading
+        from treesim.tasks.fit.file import default_folder, fit_file
 
         folder = output.expanduser() if output else default_folder(file)
         adaptation = fit_file(

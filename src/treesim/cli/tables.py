@@ -9,7 +9,7 @@ import typer
 import treesim
 from treesim.cli import options
 from treesim.errors import ConfigError
-from treesim.reports.console import clean_exit, show_messages
+from treesim.runtime.console import clean_exit, show_messages
 
 _FORMATS = "CSV, TSV, XLSX, JSON Lines or Parquet"
 
@@ -63,9 +63,9 @@ def score(
     """
     show_messages()
     with clean_exit():
-        from treesim.data.tables.table import Reading
+        from treesim.tables.table import Reading
         from treesim.tasks.files import Destination, score_file
-        from treesim.tasks.score import Extras
+        from treesim.tasks.score.rows import Extras
 
         files, names = _files_and_columns(files, columns)
         score_file(
@@ -127,9 +127,9 @@ def rank(
     """
     show_messages()
     with clean_exit():
-        from treesim.data.tables.table import Reading
+        from treesim.tables.table import Reading
         from treesim.tasks.files import CollectionReading, Destination, TextFile, rank_files
-        from treesim.tasks.rank import Ranking
+        from treesim.tasks.search.rank import Ranking
 
         if queries == collection == "-":
             raise ConfigError("Standard input can be only one of the two files. Name the other.")
@@ -174,9 +174,9 @@ def dedupe(
     """
     show_messages()
     with clean_exit():
-        from treesim.data.tables.table import Reading
-        from treesim.tasks.dedupe import Grouping
+        from treesim.tables.table import Reading
         from treesim.tasks.files import Destination, TextFile, dedupe_file
+        from treesim.tasks.search.dedupe import Grouping
 
         dedupe_file(
             TextFile(file, Reading(sheet, delimiter, encoding, header_row), column),

@@ -4,12 +4,12 @@ import logging
 import re
 from collections.abc import Collection, Sequence
 
-from treesim.data.tables import limits
-from treesim.data.tables.cells import holds_flags, holds_numbers, holds_phrases, name_key
-from treesim.data.tables.cells import parse_flag as parse_flag
-from treesim.data.tables.cells import parse_number as parse_number
-from treesim.data.tables.table import Table
 from treesim.errors import DataError
+from treesim.tables import limits
+from treesim.tables.cells import holds_flags, holds_numbers, holds_phrases, name_key
+from treesim.tables.cells import parse_flag as parse_flag
+from treesim.tables.cells import parse_number as parse_number
+from treesim.tables.table import Table
 
 log = logging.getLogger(__name__)
 

@@ -18,10 +18,10 @@ from treesim.data.columns import (
 from treesim.data.languages import checked_languages, sides_in_order
 from treesim.data.overlap import remove_overlap
 from treesim.data.pairs import Dataset, Pair, Scale, gold_scores
-from treesim.data.tables.cells import parse_number
-from treesim.data.tables.reading import open_table
-from treesim.data.tables.table import Reading, Row, Table
 from treesim.errors import DataError
+from treesim.tables.cells import parse_number
+from treesim.tables.read.reading import open_table
+from treesim.tables.table import Reading, Row, Table
 
 log = logging.getLogger(__name__)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from treesim.data.benchmarks.submissions import TASKS, InputFile, input_files
 from treesim.data.columns import (
     KNOWN_NAMES,
     describe_column,
@@ -17,12 +18,11 @@ from treesim.data.columns import (
     list_columns,
 )
 from treesim.data.pairs import Dataset, Pair
-from treesim.data.submissions import TASKS, InputFile, input_files
-from treesim.data.tables.cells import holds_numbers, name_key, parse_number
-from treesim.data.tables.reading import open_table
-from treesim.data.tables.table import Reading, Table
-from treesim.data.tables.text_file import open_text
 from treesim.errors import DataError
+from treesim.tables.cells import holds_numbers, name_key, parse_number
+from treesim.tables.read.reading import open_table
+from treesim.tables.read.text_file import open_text
+from treesim.tables.table import Reading, Table
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from treesim.encoders.student import Words
-from treesim.progress import track
+from treesim.runtime.progress import track
 
 BATCH = 512
 

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 import transformers
 
-from treesim.devices import checked_device
+from treesim.runtime.devices import checked_device
 
 
 class TorchModel:

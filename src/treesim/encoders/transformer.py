@@ -14,7 +14,7 @@ from tokenizers import Encoding, Tokenizer, normalizers
 from treesim.encoders import onnx_model
 from treesim.encoders.checkpoint import read_settings
 from treesim.errors import DataError, ResourceError
-from treesim.parallel import cores
+from treesim.runtime.parallel import cores
 
 # One core is quickest on a batch that fits its cache.
 TOKENS_PER_CORE, TOKENS_PER_DEVICE = 256, 4096

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from omegaconf import DictConfig, OmegaConf, open_dict
 
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.data.benchmarks.sts2017 import load_sts2017
 from treesim.data.files import load_files
 from treesim.data.pairs import Dataset
-from treesim.data.sts2017 import load_sts2017
 from treesim.errors import ConfigError, ResourceUnavailableError
 from treesim.experiments.launch import CONFIG_FOLDER, in_sweep, was_given
 

@@ -10,20 +10,20 @@ from pathlib import Path
 
 from omegaconf import DictConfig, ListConfig
 
+from treesim.data.benchmarks.submissions import TASKS, input_files, write_submission
 from treesim.data.pairs import Dataset
 from treesim.data.predictions import read_predictions
-from treesim.data.submissions import TASKS, input_files, write_submission
 from treesim.errors import ConfigError, DataError
-from treesim.experiments import folder_guard, run_folder
 from treesim.experiments.datasets import load_data
 from treesim.experiments.launch import in_sweep, job_folder, launch
-from treesim.experiments.systems import Outcome, judge_predictions, run_model
-from treesim.experiments.tracking import log_results, tracked
-from treesim.reports.console import show_messages
-from treesim.reports.sweep_report import write_report
-from treesim.reports.sweep_runs import run_folders
+from treesim.experiments.run import folder_guard, outputs
+from treesim.experiments.run.systems import Outcome, judge_predictions, run_model
+from treesim.experiments.run.tracking import log_results, tracked
+from treesim.reports.leaderboard.report import write_report
+from treesim.reports.leaderboard.runs import run_folders
 from treesim.reports.tables import print_results
 from treesim.resources import model_folder
+from treesim.runtime.console import show_messages
 
 log = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ def _evaluate_one(system: System, data: Dataset, folder: Path) -> None:
             log.info("Wrote SemEval's output files in %s", submission)
         elif submission.exists():
             log.warning("%s is left from an earlier run.", submission)
-        run_folder.write_results(folder, config, data.test, outcome.test, outcome.metrics)
+        outputs.write_results(folder, config, data.test, outcome.test, outcome.metrics)
         log_results(run, folder, outcome.metrics)
     print_results(outcome.metrics)
     log.info("Saved the results in %s", folder)

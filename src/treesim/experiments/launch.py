@@ -16,9 +16,9 @@ from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
 from treesim.errors import ConfigError
-from treesim.experiments.sweep import watching
-from treesim.experiments.sweep_jobs import Job, run_in_sweep
-from treesim.reports.console import clean_exit
+from treesim.experiments.sweep.jobs import Job, run_in_sweep
+from treesim.experiments.sweep.watch import watching
+from treesim.runtime.console import clean_exit
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds conf/ inside the package, and a checkout holds it beside src/.

@@ -8,16 +8,16 @@ from omegaconf import DictConfig, OmegaConf
 
 from treesim.data.pairs import Dataset
 from treesim.errors import ConfigError, DataError
-from treesim.experiments import run_folder
 from treesim.experiments.datasets import fallback_note, limit_training, load_or_fall_back
-from treesim.experiments.folder_guard import locked, refuse_if_several
 from treesim.experiments.launch import in_sweep, job_folder, launch, was_given
-from treesim.experiments.results import measure
-from treesim.experiments.resuming import Attempt
-from treesim.experiments.tracking import log_results, tracked
-from treesim.reports.console import clean_exit, show_messages
+from treesim.experiments.run import outputs
+from treesim.experiments.run.folder_guard import locked, refuse_if_several
+from treesim.experiments.run.results import measure
+from treesim.experiments.run.resuming import Attempt
+from treesim.experiments.run.tracking import log_results, tracked
 from treesim.reports.tables import print_results
-from treesim.resources.ranks import accept_launch
+from treesim.runtime.console import clean_exit, show_messages
+from treesim.runtime.ranks import accept_launch
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def main() -> None:
     if (place := accept_launch()).size == 1:
         launch(train, "train")
         return
-    from treesim.experiments.workers import take_part
+    from treesim.experiments.lightning.workers import take_part
 
     with clean_exit():
         take_part(place, lambda: launch(train, "train"))
@@ -57,10 +57,10 @@ def train(config: DictConfig) -> float | None:
 
 def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict[str, Any]:
     # These bring in torch, which --help and a mistyped setting should not wait for.
-    from treesim.experiments.diagnostics import write_importance
-    from treesim.experiments.fitting import fit_models
-    from treesim.experiments.trainers import checked_trainer, trainer_factory
-    from treesim.experiments.workers import with_workers
+    from treesim.experiments.lightning.trainers import checked_trainer, trainer_factory
+    from treesim.experiments.lightning.workers import with_workers
+    from treesim.experiments.run.diagnostics import write_importance
+    from treesim.experiments.run.fitting import fit_models
     from treesim.scorer.recipe import Recipe
     from treesim.scorer.tracks import save_models
 
@@ -83,9 +83,9 @@ def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict
             metrics["notes"].insert(0, fallback_note(replaced))
 
         save_models(fitted.scorers, folder / "model")
-        run_folder.write_features(folder, fitted.tables)
+        outputs.write_features(folder, fitted.tables)
         write_importance(folder, fitted.scorers, fitted.tables, config.seed)
-        run_folder.write_results(folder, config, data.test, fitted.test, metrics)
+        outputs.write_results(folder, config, data.test, fitted.test, metrics)
         log_results(run, folder, metrics)
     return metrics
 

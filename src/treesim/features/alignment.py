@@ -13,10 +13,10 @@ from treesim.alignment.similarity import Source, load_paraphrases
 from treesim.errors import ResourceUnavailableError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings, Training
-from treesim.progress import track
 from treesim.resources.pipeline import pipeline_identity
+from treesim.runtime.progress import track
 from treesim.text.idf import Idf
-from treesim.text.ppdb import ppdb_identity
+from treesim.text.lexicons.ppdb import ppdb_identity
 
 Column = Literal["first", "second", "harmonic", "idf_least", "idf_most", "idf_harmonic", "pooled"]
 

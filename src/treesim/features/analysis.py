@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from treesim.data.pairs import Pair
 from treesim.errors import DataError
-from treesim.text.parser import Parser
-from treesim.text.sentence import Sentence, normalise
+from treesim.text.parsing.parser import Parser
+from treesim.text.parsing.sentence import Sentence, normalise
 
 Result = TypeVar("Result")
 

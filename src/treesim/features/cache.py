@@ -13,8 +13,8 @@ from filelock import FileLock
 from treesim.data.pairs import Pair
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training, describe_family
-from treesim.resources.atomic import atomic_file, atomic_folder, remove_drafts
 from treesim.resources.cache import digest, file_sha256
+from treesim.runtime.atomic import atomic_file, atomic_folder, remove_drafts
 
 log = logging.getLogger(__name__)
 
@@ -37,9 +37,9 @@ _LIBRARIES = (
 _PLUMBING = (
     "treesim.resources",
     "treesim.errors",
-    "treesim.progress",
-    "treesim.parallel",
-    "treesim.imports",
+    "treesim.runtime.progress",
+    "treesim.runtime.parallel",
+    "treesim.runtime.imports",
     "treesim.features.family",
 )
 

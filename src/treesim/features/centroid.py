@@ -20,15 +20,15 @@ from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
 from treesim.features.cache import code_version
 from treesim.features.family import Family, Training
-from treesim.resources.atomic import atomic_folder
 from treesim.resources.cache import cache_dir, digest
 from treesim.resources.pipeline import pipeline_identity
+from treesim.runtime.atomic import atomic_folder
 from treesim.text.idf import Idf
-from treesim.text.space_building import Count, Predict, build_space
-from treesim.text.spaces import BuiltSpace
-from treesim.text.vector_files import file_vectors, pinned_vectors, vector_file_hash
-from treesim.text.vectors import WordVectors, cosine, pipeline_vectors
-from treesim.text.words import is_content
+from treesim.text.lexicons.words import is_content
+from treesim.text.vectors.files import file_vectors, pinned_vectors, vector_file_hash
+from treesim.text.vectors.lookup import WordVectors, cosine, pipeline_vectors
+from treesim.text.vectors.space_building import Count, Predict, build_space
+from treesim.text.vectors.spaces import BuiltSpace
 
 log = logging.getLogger(__name__)
 
@@ -88,7 +88,7 @@ class CentroidCosine(Family):
     def resources(self) -> dict[str, str]:
         if self.tokens == "spacy":
             return {"parser": pipeline_identity(), "space": self._space_name()}
-        from treesim.text.wordnet import wordnet_identity
+        from treesim.text.lexicons.wordnet import wordnet_identity
 
         return {"wordnet": wordnet_identity(), "space": self._space_name()}
 
@@ -130,7 +130,7 @@ class CentroidCosine(Family):
     def _lemmas(self, analysis: Analysis) -> list[tuple[Sequence[str], Sequence[str]]]:
         if self.tokens == "spacy":
             return [(first.lemmas, second.lemmas) for first, second in analysis.sentences]
-        from treesim.text.nltk_lemmas import nltk_lemmas
+        from treesim.text.lexicons.nltk_lemmas import nltk_lemmas
 
         return analysis.shared(
             nltk_lemmas, lambda: [(nltk_lemmas(a), nltk_lemmas(b)) for a, b in analysis.texts]

@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from treesim.alignment.aligner import Alignment
-from treesim.alignment.differences import CONFLICTS, Difference, find_differences
 from treesim.alignment.similarity import Source
+from treesim.differences.finder import CONFLICTS, Difference, find_differences
 from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings
-from treesim.progress import track
 from treesim.resources.pipeline import pipeline_identity
-from treesim.text.ppdb import ppdb_identity
-from treesim.text.sentence import Sentence
-from treesim.text.vectors import WordVectors, pipeline_vectors
-from treesim.text.words import is_content
+from treesim.runtime.progress import track
+from treesim.text.lexicons.ppdb import ppdb_identity
+from treesim.text.lexicons.words import is_content
+from treesim.text.parsing.sentence import Sentence
+from treesim.text.vectors.lookup import WordVectors, pipeline_vectors
 
 _BY_RELATION = {"nsubj": "subjects", "nsubjpass": "subjects", "ROOT": "main_verbs"}
 _BY_RELATION |= {"dobj": "objects", "attr": "objects", "dative": "objects"}

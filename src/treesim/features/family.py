@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, runtime_checkable
 import numpy as np
 import pandas as pd
 
-from treesim import components
 from treesim.data.overlap import sentence_key
 from treesim.data.pairs import Dataset, Pair
-from treesim.devices import checked_device
 from treesim.features.analysis import Analysis
+from treesim.runtime import components
+from treesim.runtime.devices import checked_device
 
 if TYPE_CHECKING:
-    from treesim.alignment.differences import Difference
-    from treesim.treelstm.training import TrainerFactory
+    from treesim.differences.finder import Difference
+    from treesim.treelstm.training.fitting import TrainerFactory
 
 KINDS = {
     "treelstm": "treesim.features.treelstm:TreeLSTMScore",

@@ -13,15 +13,15 @@ from pydantic import Field
 from treesim.errors import ResourceUnavailableError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family
-from treesim.progress import track
 from treesim.resources.pipeline import pipeline_identity
-from treesim.text import ngram_similarity, nist, span_overlap, translation_scores
-from treesim.text.chunks import find_chunks, iob_labels
-from treesim.text.meteor import STAGES, Stage, meteor_scores
-from treesim.text.ppdb import ppdb_identity
-from treesim.text.sentence import Sentence
-from treesim.text.wordnet import wordnet_identity
-from treesim.text.words import is_punctuation
+from treesim.runtime.progress import track
+from treesim.text.lexicons.ppdb import ppdb_identity
+from treesim.text.lexicons.wordnet import wordnet_identity
+from treesim.text.lexicons.words import is_punctuation
+from treesim.text.mt_metrics import ngram_similarity, nist, span_overlap, translation_scores
+from treesim.text.mt_metrics.meteor import STAGES, Stage, meteor_scores
+from treesim.text.parsing.chunks import find_chunks, iob_labels
+from treesim.text.parsing.sentence import Sentence
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from treesim.encoders.transformer import Input, Transformer
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings, Training
 from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
-from treesim.text.vectors import cosine
+from treesim.text.vectors.lookup import cosine
 
 # The cosine from which two words that are each other's best match count as aligned.
 LINK_COSINE = 0.5

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from treesim.progress import track
 from treesim.resources.cache import cache_dir, digest
 from treesim.resources.database import open_database
+from treesim.runtime.progress import track
 
 Texts = tuple[str, str]
 CHUNK = 512

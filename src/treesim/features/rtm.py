@@ -17,13 +17,13 @@ from treesim.data.pairs import Pair
 from treesim.errors import ConfigError, DataError, ResourceUnavailableError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
-from treesim.progress import track
 from treesim.rtm import mtpps
 from treesim.rtm.fda import Decay
 from treesim.rtm.machine import Machine
 from treesim.rtm.mtpps import Group
 from treesim.rtm.selection import Line, Selector
 from treesim.rtm.tokens import tokenise
+from treesim.runtime.progress import track
 
 log = logging.getLogger(__name__)
 

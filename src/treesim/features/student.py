@@ -20,7 +20,7 @@ from treesim.features.family import Family, Training
 from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
 from treesim.resources.pipeline import pipeline_identity
 from treesim.text.idf import Idf
-from treesim.text.vectors import pipeline_vectors
+from treesim.text.vectors.lookup import pipeline_vectors
 
 WEIGHTS = "student.safetensors"
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from safetensors.torch import load_file, save_file
 
-from treesim.data.benchmarks import load_benchmark
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.overlap import pair_hashes, remove_overlap
 from treesim.data.pairs import Dataset, Pair, Scale, gold_scores
 from treesim.errors import ModelError
@@ -18,9 +18,9 @@ from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.resources import model_folder
 from treesim.resources.pipeline import pipeline_identity
-from treesim.text.roles import ROLES, with_roles
-from treesim.text.sentence import Sentence
-from treesim.text.vectors import pipeline_vectors
+from treesim.text.parsing.roles import ROLES, with_roles
+from treesim.text.parsing.sentence import Sentence
+from treesim.text.vectors.lookup import pipeline_vectors
 from treesim.treelstm.network import SimilarityNetwork, predict
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trees import Tree, TreePairs
@@ -114,7 +114,7 @@ class TreeLSTMScore(Family):
         self, train: TreePairs, val: TreePairs, training: Training, name: str
     ) -> SimilarityNetwork:
         # Lightning is slow to import, and scoring does without it.
-        from treesim.treelstm.training import train_network
+        from treesim.treelstm.training.fitting import train_network
 
         if not len(val):
             order = np.random.default_rng(training.seed).permutation(len(train))

@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from treesim.errors import ConfigError
-from treesim.imports import without
 from treesim.learners.curves import Curves
 from treesim.learners.learner import Examples, Learner, Share
+from treesim.runtime.imports import without
 
 if sys.platform == "darwin":
     import torch  # noqa: F401 (there XGBoost crashes unless torch loads OpenMP first)

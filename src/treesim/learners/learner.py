@@ -11,8 +11,8 @@ from pydantic import Field
 from safetensors.numpy import load_file, save_file
 from scipy.special import comb
 
-from treesim import components
 from treesim.learners.curves import Curves, with_folds
+from treesim.runtime import components
 
 KINDS = {
     "identity": "treesim.learners.identity:Identity",

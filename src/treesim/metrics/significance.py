@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import t as student
 
-from treesim.progress import track
+from treesim.runtime.progress import track
 
 RESAMPLES = 10_000
 LEVEL = 0.95

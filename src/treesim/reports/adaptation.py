@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from treesim.reports.console import inert
 from treesim.resources.model_folder import SHIPPED
+from treesim.runtime.console import inert
 from treesim.scorer.adaptation import Adaptation
 
 _HEADINGS = {

@@ -4,7 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from treesim.reports.console import inert
+from treesim.runtime.console import inert
 
 
 def render_page(template: str, **values: object) -> str:

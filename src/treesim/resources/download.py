@@ -13,8 +13,8 @@ from urllib.parse import quote
 import pooch
 
 from treesim.errors import ResourceError, ResourceUnavailableError
-from treesim.resources.atomic import atomic_file
 from treesim.resources.cache import cache_dir, file_sha256
+from treesim.runtime.atomic import atomic_file
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from treesim.progress import track
 from treesim.rtm.corpus import Corpus
+from treesim.runtime.progress import track
 
 log = logging.getLogger(__name__)
 

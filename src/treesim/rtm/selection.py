@@ -11,10 +11,10 @@ import numpy as np
 from joblib import Parallel, cpu_count, delayed
 
 from treesim.errors import DataError
-from treesim.progress import track
 from treesim.rtm import fda
 from treesim.rtm.corpus import Corpus
 from treesim.rtm.tokens import tokenise
+from treesim.runtime.progress import track
 
 Line = tuple[str, ...]  # one text for each language of the pool
 

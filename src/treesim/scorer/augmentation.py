@@ -8,13 +8,13 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, NonNegativeInt
 
-from treesim.alignment.differences import CONFLICTS
-from treesim.alignment.edits import minimal_edits
 from treesim.data.pairs import Pair
+from treesim.differences.edits import minimal_edits
+from treesim.differences.finder import CONFLICTS
 from treesim.features.analysis import Analysis
 from treesim.features.differences import shared_differences
 from treesim.features.family import Training
-from treesim.text.parser import Parser
+from treesim.text.parsing.parser import Parser
 
 SYNTHETIC = "synthetic"
 # In a longer sentence one edit is a detail, which the label would overstate.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from treesim.alignment.differences import Difference
+from treesim.differences.finder import Difference
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ import pandas as pd
 from treesim.data.pairs import Pair, Scale
 from treesim.errors import DataError
 from treesim.text.foreign import doubt_about
-from treesim.text.sentence import normalise
-from treesim.text.vectors import pipeline_vectors
+from treesim.text.parsing.sentence import normalise
+from treesim.text.vectors.lookup import pipeline_vectors
 
 FOR_NO_TEXT = 'Give "" for no text: in pandas, .fillna("").astype(str) does that.'
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treesim import components
 from treesim.data.overlap import pair_hashes
 from treesim.data.pairs import Pair, gold_scores, pair_table
 from treesim.errors import ConfigError, DataError
@@ -19,10 +18,11 @@ from treesim.features.family import Family, Training, build_family
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Examples, build_learner
 from treesim.resources.cache import cache_dir
+from treesim.runtime import components
 from treesim.scorer.augmentation import SYNTHETIC, Edits
 from treesim.scorer.inputs import in_fixed_order
 from treesim.scorer.scorer import Scorer, join_tables, parser_for
-from treesim.text.parser import Parser
+from treesim.text.parsing.parser import Parser
 
 log = logging.getLogger(__name__)
 

@@ -14,12 +14,12 @@ from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Learner
-from treesim.parallel import in_shares
-from treesim.progress import track
+from treesim.runtime.parallel import in_shares
+from treesim.runtime.progress import track
 from treesim.scorer.explanation import Explanation
 from treesim.scorer.inputs import as_pair, as_pairs, in_fixed_order, settled_score, text_flags
 from treesim.text.batching import bounded_batches
-from treesim.text.parser import Parser
+from treesim.text.parsing.parser import Parser
 
 # Pairs and characters analysed at once, which bounds memory.
 CHUNK, CHUNK_CHARACTERS = 2000, 600_000

@@ -13,7 +13,7 @@ from treesim.features.family import Family, build_family, describe_family, use_d
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Learner, build_learner, describe_learner
 from treesim.resources import model_folder
-from treesim.resources.atomic import atomic_folder
+from treesim.runtime.atomic import atomic_folder
 from treesim.scorer.scorer import Scorer
 
 log = logging.getLogger(__name__)

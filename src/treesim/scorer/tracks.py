@@ -9,7 +9,7 @@ import numpy as np
 from treesim.data.pairs import Dataset, Pair
 from treesim.errors import ModelError
 from treesim.resources import model_folder
-from treesim.resources.atomic import atomic_folder
+from treesim.runtime.atomic import atomic_folder
 from treesim.scorer.scorer import Scorer
 from treesim.scorer.storage import load_scorer
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from treesim.features.pretrained import EntailmentLogits
-from treesim.progress import job_bar
+from treesim.runtime.progress import job_bar
 from treesim.scorer.scorer import Scorer
 from treesim.tasks.journal import Journal
 from treesim.text.batching import batched

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from treesim.data.columns import KNOWN_NAMES, check_texts, text_column, text_columns
-from treesim.data.tables.reading import open_table
-from treesim.data.tables.table import Reading, Table
-from treesim.data.tables.writing import check_output, write_extended, write_new
-from treesim.data.tables.written import Value, copied
 from treesim.errors import ConfigError
-from treesim.resources.ranks import joined, launched
+from treesim.runtime.ranks import joined, launched
 from treesim.scorer.scorer import Scorer
-from treesim.tasks.cells import DIGITS, Extras
-from treesim.tasks.dedupe import Grouping
+from treesim.tables.read.reading import open_table
+from treesim.tables.table import Reading, Table
+from treesim.tables.write.writing import check_output, write_extended, write_new
+from treesim.tables.write.written import Value, copied
 from treesim.tasks.journal import journal_for
-from treesim.tasks.rank import Ranking
-from treesim.tasks.score import RowScorer, assist, column_name
+from treesim.tasks.score.cells import DIGITS, Extras
+from treesim.tasks.score.rows import RowScorer, assist, column_name
+from treesim.tasks.search.dedupe import Grouping
+from treesim.tasks.search.rank import Ranking
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
-from treesim.resources.atomic import atomic_file, remove_drafts
 from treesim.resources.cache import digest
-from treesim.resources.locks import exclusive
+from treesim.runtime.atomic import atomic_file, remove_drafts
+from treesim.runtime.locks import exclusive
 from treesim.scorer.scorer import Scorer
 
 log = logging.getLogger(__name__)

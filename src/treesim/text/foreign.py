@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from treesim.text.vectors import WordVectors
-from treesim.text.words import STOP_WORDS
+from treesim.text.lexicons.words import STOP_WORDS
+from treesim.text.vectors.lookup import WordVectors
 
 # The English vectors know these words, so only a list can tell that they are not English.
 _FOREIGN_FUNCTION_WORDS = frozenset(

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from treesim.errors import ConfigError, DataError
-from treesim.treelstm import dgl_engine, fused
 from treesim.treelstm.batch import Batch, make_batch
+from treesim.treelstm.engines import dgl_engine, fused
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trees import TreePairs
 
@@ -39,7 +39,7 @@ class ChildSumEncoder(nn.Module):
         u_iou, u_f = self.children_gates.weight, self.child_forget.weight
         vectors = self.dropout(batch.vectors.to(u_f.dtype))
         if self.engine == "fused" and can_compile(u_f):
-            from treesim.treelstm.compiled import root_states
+            from treesim.treelstm.engines.compiled.encoder import root_states
 
             w, bias = self.word_gates.weight, self.word_gates.bias
             return root_states(batch, vectors, w, bias, u_iou, u_f)
@@ -99,7 +99,7 @@ class SimilarityNetwork(nn.Module):
         roots = self.encoder(batch)
         if not can_compile(roots):
             return self.loss(self.head(roots), batch.gold)
-        from treesim.treelstm.compiled_head import HeadLoss
+        from treesim.treelstm.engines.compiled.head import HeadLoss
 
         compare, classify = self.compare, self.classify
         weights = compare.weight, compare.bias, classify.weight, classify.bias

@@ -1,0 +1,1 @@
+"""The public data sets, with their protocols."""

@@ -1,0 +1,67 @@
+"""The data sets that have a name, each with its protocol for validation and overlap."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from treesim.data.benchmarks.corpora import read_rows, sick_pairs, stsb_pairs, year_pairs
+from treesim.data.benchmarks.sts2017 import load_sts2017
+from treesim.data.overlap import remove_overlap
+from treesim.data.pairs import STS_SCALE, Dataset, Pair, Scale
+from treesim.errors import ConfigError
+
+SICK_SCALE = Scale(1.0, 5.0)
+
+
+def load_benchmark(name: str) -> Dataset:
+    if name not in BENCHMARKS:
+        raise ConfigError(f"There is no data set {name!r}. Choose from {', '.join(BENCHMARKS)}.")
+    return BENCHMARKS[name]()
+
+
+def without_test_pairs(dataset: Dataset) -> Dataset:
+    """`dataset` with its test pairs taken out of training, and counted."""
+    train = remove_overlap(dataset.train, dataset.test)
+    return replace(dataset, train=train, overlap_removed=len(dataset.train) - len(train))
+
+
+def _sample() -> Dataset:
+    splits: dict[str, list[Pair]] = {"train": [], "val": [], "test": []}
+    _header, *rows = read_rows(Path(__file__).with_name("sample.tsv"))
+    for split, subset, gold, first, second in rows:
+        splits[split].append(Pair(first, second, float(gold), subset))
+    return without_test_pairs(
+        Dataset("sample", STS_SCALE, splits["train"], splits["val"], splits["test"])
+    )
+
+
+def _sick() -> Dataset:
+    # Published figures use this split as it is, so its overlap is only counted.
+    train, test = sick_pairs("train"), sick_pairs("test")
+    overlap = len(train) - len(remove_overlap(train, test))
+    return Dataset("sick", SICK_SCALE, train, sick_pairs("val"), test, overlap_kept=overlap)
+
+
+def _stsb() -> Dataset:
+    return without_test_pairs(
+        Dataset("stsb", STS_SCALE, stsb_pairs("train"), stsb_pairs("val"), stsb_pairs("test"))
+    )
+
+
+def _yearly(year: int) -> Dataset:
+    train = [pair for earlier in range(2012, year) for pair in year_pairs(earlier)]
+    test = [replace(pair, subset=pair.domain) for pair in year_pairs(year)]
+    return without_test_pairs(
+        Dataset(f"sts{year}", STS_SCALE, train, test=test, aggregation="weighted")
+    )
+
+
+BENCHMARKS: dict[str, Callable[[], Dataset]] = {
+    "sample": _sample,
+    "sick": _sick,
+    "stsb": _stsb,
+    "sts2015": partial(_yearly, 2015),
+    "sts2016": partial(_yearly, 2016),
+    "sts2017": load_sts2017,
+}

@@ -1,1 +1,0 @@
-"""The one reader and writer of users' files."""

@@ -1,0 +1,53 @@
+"""The named differences between two aligned sentences."""
+
+from treesim.alignment.aligner import Alignment
+from treesim.differences import antonyms, names, negation, numbers, operators, roles, slots
+from treesim.differences.comparison import Comparison, Difference, Side
+from treesim.text.lexicons.words import is_punctuation
+
+__all__ = ["CONFLICTS", "KINDS", "Difference", "find_differences"]
+
+CONFLICTS = ("negation", "number", "entity", "antonym", "roles", "quantifier", "modality")
+KINDS = (*CONFLICTS, "only_first", "only_second")
+
+# The order matters: a rule passes over the words that an earlier one has accounted for.
+_RULES = (
+    numbers.find_numbers,
+    operators.find_quantifiers,
+    antonyms.pair_opposites,
+    slots.pair_slots,
+    negation.find_negations,
+    roles.find_swaps,
+    antonyms.report_opposites,
+    operators.find_modals,
+    names.find_names,
+)
+
+
+def find_differences(alignment: Alignment) -> list[Difference]:
+    """The differences in the order of `KINDS`, then of position."""
+    if alignment.first.words == alignment.second.words:
+        return []
+    comparison = Comparison(alignment)
+    for rule in _RULES:
+        rule(comparison)
+    for side, _ in comparison.directions:
+        for phrase in _spare_phrases(side):
+            description = f"{side.quote(phrase)} is only in the {side.name} sentence"
+            comparison.report(f"only_{side.name}", description, side, phrase, ())
+    return sorted(comparison.found, key=lambda it: (KINDS.index(it.kind), it.first, it.second))
+
+
+def _spare_phrases(side: Side) -> list[range]:
+    """Runs of unlinked words that start and end with content, within one clause or list item."""
+    phrases: list[range] = []
+    running = False
+    for token, word in enumerate(side.words):
+        if token in side.links or token in side.explained:
+            running = False
+        elif side.content[token]:
+            phrases.append(range(phrases.pop().start if running else token, token + 1))
+            running = True
+        elif word != "-" and is_punctuation(word):
+            running = False
+    return phrases

@@ -1,0 +1,1 @@
+"""Lightning Trainers, and the processes that they train in."""

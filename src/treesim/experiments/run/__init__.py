@@ -1,0 +1,1 @@
+"""One run: its work, its folder and its logs."""

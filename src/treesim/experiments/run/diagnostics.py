@@ -1,0 +1,31 @@
+"""The files behind a training run's plots: XGBoost's curves and the importance of features."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from treesim.runtime.atomic import atomic_file
+from treesim.scorer.importance import measure_importance
+from treesim.scorer.scorer import Scorer
+
+
+def write_booster_curves(folder: Path, track: str, scorer: Scorer) -> None:
+    """Only a freshly fitted scorer has them, so call this before its stage counts as finished."""
+    for members, curve in scorer.learner.curves().items():
+        parts = ["xgboost", track, *(member for member in members if member != "xgboost")]
+        name = re.sub(r"[^\w.+-]", "-", "_".join(filter(None, parts)))
+        table = pd.DataFrame({measure: pd.Series(each) for measure, each in curve.items()})
+        table.index += 1
+        with atomic_file(folder / "curves" / name / "metrics.csv") as draft:
+            table.to_csv(draft, index_label="round", float_format="%.6g")
+
+
+def write_importance(
+    folder: Path, scorers: Mapping[str, Scorer], tables: Mapping[str, pd.DataFrame], seed: int
+) -> None:
+    if importance := measure_importance(scorers, tables, seed):
+        with atomic_file(folder / "importance.json") as draft:
+            draft.write_text(json.dumps(importance, indent=2) + "\n", encoding="utf-8")

@@ -1,0 +1,75 @@
+"""Fitting a run's recipe: once, or once for each track of the benchmark."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treesim.data.folds import make_folds
+from treesim.data.pairs import Dataset
+from treesim.experiments.lightning.network_curves import caching_curves, restore_curves
+from treesim.experiments.run.diagnostics import write_booster_curves
+from treesim.experiments.run.stages import load_fitted, save_fitted
+from treesim.features.family import Training, use_device
+from treesim.scorer import tracks
+from treesim.scorer.recipe import Fitted, Recipe
+from treesim.scorer.scorer import Scorer
+from treesim.treelstm.training.fitting import TrainerFactory
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scorers: dict[str, Scorer]  # by track
+    tables: dict[str, pd.DataFrame]  # pairs and their features, by split
+    val: np.ndarray  # scores and their intervals
+    test: np.ndarray
+
+
+def fit_models(
+    settings: Mapping[str, Any], data: Dataset, make_trainer: TrainerFactory, stages: Path
+) -> Outcome:
+    """Finished work is kept in `stages`, and what is already there is not done again."""
+    model, seed = settings["model"], settings["seed"]
+    per_track = model.get("per_track") and data.name == "sts2017"
+    names = dict.fromkeys(pair.subset for pair in data.train) if per_track else [tracks.ALL]
+    on_gpu = settings["trainer"].get("accelerator") in ("gpu", "cuda")
+    scorers: dict[str, Scorer] = {}
+    parts: dict[str, list[pd.DataFrame]] = {}
+    val, test = np.empty((len(data.val or data.train), 3)), np.empty((len(data.test), 3))
+    for track in names:
+        own = tracks.narrow(data, track)
+        recipe = Recipe(model, settings["learner"])
+        use_device(recipe.families.values(), "cuda" if on_gpu else "cpu")
+        source = f"{data.name}, track {track}" if track else data.name
+        folds, stacked = make_folds(own.train, seed), recipe.learner.learns
+        training = Training(own, folds, seed, make_trainer, settings["trainer"], stacked, data.test)
+        stage = stages / f"fitted-{len(scorers)}"
+        if stage.is_dir():
+            log.info("%s on %s is already fitted", recipe.name, source)
+            fitted = load_fitted(stage)
+        else:
+            log.info("Training %s on %s (%d pairs)", recipe.name, source, len(own.train))
+            fitted = _fit(recipe, training, settings["cache"], stages)
+            write_booster_curves(stages.parent, track, fitted.scorer)
+            save_fitted(fitted, stage)
+        scorers[track] = fitted.scorer
+        val[tracks.rows_of(track, data.val or data.train)] = fitted.val
+        test[tracks.rows_of(track, data.test)] = fitted.test
+        for split, table in fitted.tables.items():
+            parts.setdefault(split, []).append(table)
+    tables = {split: pd.concat(each, ignore_index=True) for split, each in parts.items()}
+    return Outcome(scorers, tables, val, test)
+
+
+def _fit(recipe: Recipe, training: Training, cache: bool, stages: Path) -> Fitted:
+    if not (cache and training.stacked):  # only then do families come from the cache
+        return recipe.fit(training, cache, stages)
+    fitted = recipe.fit(caching_curves(training), cache, stages)
+    restore_curves(training, fitted.scorer, stages.parent)
+    return fitted

@@ -1,0 +1,25 @@
+"""A fitted model and its results on disk, so that a resumed run does not fit it again."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from treesim.runtime.atomic import atomic_folder
+from treesim.scorer.recipe import Fitted
+from treesim.scorer.storage import load_scorer
+
+
+def save_fitted(fitted: Fitted, folder: Path) -> None:
+    with atomic_folder(folder) as draft:
+        fitted.scorer.save(draft / "model")
+        np.savez(draft / "estimates.npz", val=fitted.val, test=fitted.test)
+        for split, table in fitted.tables.items():
+            table.to_parquet(draft / f"{split}.parquet")
+
+
+def load_fitted(folder: Path) -> Fitted:
+    paths = {split: folder / f"{split}.parquet" for split in ("train", "val", "test")}
+    tables = {split: pd.read_parquet(path) for split, path in paths.items() if path.exists()}
+    with np.load(folder / "estimates.npz") as estimates:
+        return Fitted(load_scorer(folder / "model"), tables, estimates["val"], estimates["test"])

@@ -1,0 +1,135 @@
+"""One wandb run for each job, when the user chose wandb."""
+
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from hydra.core.hydra_config import HydraConfig
+from omegaconf import DictConfig, OmegaConf
+from requests.utils import get_netrc_auth
+
+from treesim.errors import ConfigError
+from treesim.experiments.launch import in_sweep
+from treesim.experiments.sweep.jobs import job_name
+
+if TYPE_CHECKING:
+    from wandb import Run
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def tracked(config: DictConfig, folder: Path) -> Iterator["Run | None"]:
+    """The job's wandb run, if any. It is closed even on failure, or the next job would join it."""
+    if config.logger.name != "wandb":
+        yield None
+        return
+    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+    import wandb
+
+    settings: Any = OmegaConf.to_container(config, resolve=True)
+    mode: Any = config.logger.mode or default_mode()
+    group = config.logger.group
+    if group is None and in_sweep():
+        group = Path(HydraConfig.get().sweep.dir).name
+    try:
+        run = wandb.init(
+            project=config.logger.project,
+            entity=config.logger.entity,
+            group=None if group is None else str(group),
+            name=job_name().replace("model.features.", "") or None,
+            job_type=HydraConfig.get().job.config_name,
+            dir=folder,
+            config=settings,
+            mode=mode,
+        )
+    except (wandb.Error, ValueError) as error:
+        wandb.teardown()
+        raise ConfigError(f"wandb did not start ({error}). Try logger.mode=offline.") from error
+    exit_code = 1
+    try:
+        # Lightning logs each network's figures in one row with that network's epoch.
+        run.define_metric("*", step_metric="epoch", step_sync=False)
+        yield run
+        exit_code = 0
+    finally:
+        # Not `with run`, which prints a traceback for any fault.
+        run.finish(exit_code)
+        wandb.teardown()  # a sweep's worker exits without waiting for wandb's process
+
+
+def log_results(run: "Run | None", folder: Path, metrics: Mapping[str, Any]) -> None:
+    """Log the figures, and what the run has written to its folder."""
+    if run is None:
+        return
+    _log_earlier_network_curves(run, folder)
+    _log_summary(run, metrics)
+    _log_boosting_curves(run, folder)
+    _log_predictions_and_plots(run, folder)
+    if (folder / "model").is_dir():
+        run.log_artifact(folder / "model", name=f"model-{run.id}", type="model")
+
+
+def _log_summary(run: "Run", metrics: Mapping[str, Any]) -> None:
+    for split in "val", "test":
+        overall = dict(metrics[split] or {})
+        for subset, row in {"": overall, **overall.pop("subsets", {})}.items():
+            prefix = f"{split}/{subset}/" if subset else f"{split}/"
+            run.summary.update({prefix + name: value for name, value in row.items()})
+    run.summary.update({"data": metrics["data"], "notes": metrics["notes"]})
+
+
+def _log_earlier_network_curves(run: "Run", folder: Path) -> None:
+    """Lightning has logged those that it trained, and not those from the cache or a stage."""
+    logged = set(run.summary.keys())
+    for path in sorted(folder.glob("curves/treelstm*/metrics.csv")):
+        if f"{path.parent.name}/train_loss" not in logged:
+            _log_rows(run, pd.read_csv(path).drop(columns="step"))
+
+
+def _log_boosting_curves(run: "Run", folder: Path) -> None:
+    for path in sorted(folder.glob("curves/xgboost*/metrics.csv")):
+        name = path.parent.name
+        curve = pd.read_csv(path).add_prefix(f"{name}/")
+        for column in curve.columns:
+            if column == f"{name}/round":
+                run.define_metric(column, hidden=True)
+            else:
+                run.define_metric(column, step_metric=f"{name}/round", step_sync=False)
+        _log_rows(run, curve)
+
+
+def _log_rows(run: "Run", curve: pd.DataFrame) -> None:
+    for row in curve.to_dict("records"):
+        run.log({str(key): value for key, value in row.items() if pd.notna(value)})
+
+
+def _log_predictions_and_plots(run: "Run", folder: Path) -> None:
+    import wandb
+
+    plots = sorted(folder.glob("plots/*.png"))
+    media: dict[str, Any] = {f"plots/{path.stem}": wandb.Image(str(path)) for path in plots}
+    if (path := folder / "predictions.tsv").is_file():
+        # A sentence such as "NA" or "12" is still text.
+        table = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+        for column in table.columns.intersection(["gold", "predicted", "low", "high"]):
+            table[column] = pd.to_numeric(table[column])
+        if len(table) > (limit := wandb.Table.MAX_ARTIFACT_ROWS):
+            log.warning("wandb takes only the first %d predictions. See %s.", limit, path)
+        if len(table):
+            media["predictions"] = wandb.Table(dataframe=table.head(limit))
+    run.log(media)
+
+
+def default_mode() -> str | None:
+    """None leaves the choice to wandb's own settings, such as those of `wandb offline`."""
+    host = os.environ.get("WANDB_BASE_URL", "https://api.wandb.ai")
+    keys = ("WANDB_MODE", "WANDB_API_KEY", "WANDB_IDENTITY_TOKEN_FILE")
+    if any(map(os.environ.get, keys)) or get_netrc_auth(host):
+        return None
+    log.info("Nobody is logged in to wandb, so this run is offline. `wandb sync` uploads it later.")
+    return "offline"

@@ -1,0 +1,1 @@
+"""One pair, explained in the terminal and on a page."""

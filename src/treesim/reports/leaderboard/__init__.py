@@ -1,0 +1,1 @@
+"""Runs ranked and tested against each other."""

@@ -1,0 +1,1 @@
+"""Processes, devices, progress, the console, locks and atomic writes."""

@@ -1,0 +1,1 @@
+"""Users' files as rows of text, with no knowledge of similarity."""

@@ -1,0 +1,226 @@
+"""Reads CSV, TSV, lists of texts and line-aligned files."""
+
+import csv
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+
+from treesim.errors import DataError
+from treesim.tables import limits
+from treesim.tables.cells import parse_number
+from treesim.tables.read.headers import is_usual_name
+from treesim.tables.read.text_file import TextFile
+from treesim.tables.table import Reading, Row, Source, Style
+
+log = logging.getLogger(__name__)
+
+_DELIMITERS = "\t;,|"
+_NO_DELIMITER = "\0"  # no line of text holds one
+_DECLARATION = re.compile(r'"?sep=(.)"?[\t;,]*[\r\n]*', re.IGNORECASE)
+_QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
+_SAMPLE_LINES = 200
+
+
+def read_delimited(file: TextFile, one_column: bool) -> Source:
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.MAX_ROW_BYTES))
+    first = next(file.lines(), "")
+    declared = _DECLARATION.fullmatch(first)
+    skip = 1 if declared else 0
+    sample = list(islice(filter(str.strip, file.lines()), skip, _SAMPLE_LINES))
+    stated = _given_delimiter(file.reading) or (declared[1] if declared else None)
+    delimiter = stated or _find_delimiter(sample, file.path.suffix.lower())
+    is_csv = file.path.suffix.lower() == ".csv"
+    if one_column and not stated and not _separates_cells(delimiter, sample):
+        if any(delimiter in _QUOTED.sub("", line) for line in sample) and is_csv:
+            log.info(
+                "%s: read as one column of text. If %r parts its columns, set %s.",
+                *(file.name, delimiter, file.reading.option("delimiter", repr(delimiter))),
+            )
+        delimiter = _NO_DELIMITER
+
+    # Most TSV files and lists treat quotes as text, and a stray one would swallow the next rows.
+    if delimiter == "\t":
+        quoted = _quotes_are_syntax(file, delimiter, skip)
+    elif delimiter == _NO_DELIMITER:
+        quoted = is_csv and _is_quoted_list(file)
+    else:
+        quoted = True
+    is_tabbed = delimiter == "\t" or (delimiter == _NO_DELIMITER and not is_csv)
+    style = Style(
+        ".tsv" if is_tabbed else ".csv",
+        delimiter=None if delimiter == _NO_DELIMITER else delimiter,
+        newline="\r\n" if first.endswith("\r\n") else "\n",
+        bom=file.encoding != "utf-8",
+        literal_quotes=is_tabbed and not quoted and any('"' in line for line in file.lines()),
+        declares_delimiter=declared is not None,
+    )
+    if quoted:
+        spaced = _is_spaced(delimiter, "".join(sample))
+        return Source(file.name, partial(_quoted_rows, file, delimiter, skip, spaced), style)
+    return Source(file.name, partial(_plain_rows, file, delimiter, skip), style)
+
+
+def read_aligned(first: TextFile, second: TextFile) -> Source:
+    """Two files with one text on each line, as the two columns of a table."""
+    name = f"{first.name} and {second.name}"
+    counts = [_last_filled_line(first), _last_filled_line(second)]
+    totals = [sum(1 for _ in file.lines()) for file in (first, second)]
+    # Empty lines at the very end need no partner.
+    if max(counts) > min(totals):
+        raise DataError(
+            f"{first.name} has {totals[0]:,} lines and {second.name} has {totals[1]:,}. "
+            "Line-aligned files need the same number, with one text on each line."
+        )
+
+    def scan() -> Iterator[Row]:
+        for line, texts in enumerate(zip(first.lines(), second.lines(), strict=False), start=1):
+            yield Row(line, [text.rstrip("\r\n") for text in texts])
+
+    style = Style(".tsv", bom=(first.encoding, second.encoding) != ("utf-8", "utf-8"))
+    return Source(name, scan, style, names=("first", "second"))
+
+
+def _last_filled_line(file: TextFile) -> int:
+    return max((number for number, line in enumerate(file.lines(), 1) if line.strip()), default=0)
+
+
+def _given_delimiter(reading: Reading) -> str | None:
+    if reading.delimiter is None:
+        return None
+    names = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
+    delimiter = names.get(str(reading.delimiter).lower(), str(reading.delimiter))
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise DataError(
+            f"{reading.option('delimiter', repr(delimiter))} cannot part cells. Give one "
+            "character other than a quote, or tab, comma or semicolon."
+        )
+    return delimiter
+
+
+def _find_delimiter(lines: Sequence[str], suffix: str) -> str:
+    """The delimiter that cuts the most of the first lines into the same number of cells."""
+    # Sentences hold commas but hardly ever tabs.
+    tabbed = sum("\t" in _QUOTED.sub("q", line).strip() for line in lines)
+    if 2 * tabbed > len(lines) or (tabbed and suffix == ".tsv"):
+        return "\t"
+
+    def regularity(delimiter: str) -> tuple[int, bool, int]:
+        spaced = _is_spaced(delimiter, "".join(lines))
+        rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced))
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        count, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
+        # Punctuation has a space after it, and a decimal comma has digits around it.
+        bare = re.compile(rf"(?<!\d){re.escape(delimiter)}(?! )|{re.escape(delimiter)}(?![ \d])")
+        return count, sum(bool(bare.search(line)) for line in lines) >= count > 0, width
+
+    best = max(_DELIMITERS, key=regularity)
+    return best if regularity(best)[0] or suffix != ".csv" else ","
+
+
+def _separates_cells(delimiter: str, lines: Sequence[str]) -> bool:
+    """Whether the delimiter parts columns, and is not just the punctuation of a list of texts."""
+    rows = list(csv.reader(lines, delimiter=delimiter))
+    wide = [cells for cells in rows if len(cells) > 1]
+    if any(sum(map(is_usual_name, cells)) >= 2 for cells in rows[:1]):
+        return True
+    if 2 * len(wide) <= len(rows):
+        return False
+    if delimiter == "\t":
+        return True
+    tight = sum(any(not cell.startswith(" ") for cell in cells[1:]) for cells in wide)
+    numbered = sum(any(parse_number(cell) is not None for cell in cells) for cells in wide)
+    return 2 * max(tight, numbered) > len(rows)
+
+
+def _is_spaced(delimiter: str, text: str) -> bool:
+    """Typed files often put a space between a delimiter and the quote that opens a cell."""
+    if re.search(rf'"{re.escape(delimiter)} +"[^"]', text.replace('""', "")):
+        return True
+    return 0 < text.count(delimiter) == text.count(delimiter + " ")
+
+
+def _plain_rows(file: TextFile, delimiter: str, skip: int) -> Iterator[Row]:
+    for number, line in islice(enumerate(file.lines(), start=1), skip, None):
+        line = line.rstrip("\r\n")
+        yield Row(number, line.split(delimiter) if line else [])
+
+
+def _quoted_rows(file: TextFile, delimiter: str, skip: int, spaced: bool = False) -> Iterator[Row]:
+    remedy = (
+        'Put quotes around the whole cell and double those inside it (""), or use tabs between '
+        "cells."
+    )
+    start, size = skip + 1, 0
+
+    def lines() -> Iterator[str]:
+        nonlocal size
+        for line in islice(file.lines(), skip, None):
+            size += len(line)
+            if size > limits.MAX_ROW_BYTES:
+                raise limits.row_too_large(
+                    f"{file.name}, line {start}", f"A quote may be left open. {remedy}"
+                )
+            yield line
+
+    reader = csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=spaced)
+    try:
+        for cells in reader:
+            yield Row(start, cells)
+            start, size = skip + reader.line_num + 1, 0
+    except csv.Error as error:
+        raise DataError(
+            f"{file.name}, line {start}: a quoted cell does not end properly ({error}). {remedy}"
+        ) from error
+
+
+def _is_quoted_list(file: TextFile) -> bool:
+    last = 0
+    try:
+        for row in _quoted_rows(file, _NO_DELIMITER, 0):
+            last = row.line
+    except DataError:
+        log.warning(
+            "%s: a quote after line %d does not enclose a whole cell, so each line is read as one "
+            "text, with its quotes.",
+            *(file.name, last),
+        )
+        return False
+    return True
+
+
+def _quotes_are_syntax(file: TextFile, delimiter: str, skip: int) -> bool:
+    """Whether a spreadsheet or CSV library wrote these tab-separated rows."""
+    widths: set[int] = set()
+    rows = quoted = 0
+    escaped = stray = False
+    for row in _plain_rows(file, delimiter, skip):
+        if row.is_empty:
+            continue
+        rows += 1
+        widths.add(len(row.cells))
+        for cell in row.cells:
+            if '"' in cell:
+                quoted += 1
+                escaped = escaped or '""' in cell
+                stray = stray or not _QUOTED.fullmatch(cell)
+    if not stray:
+        return escaped or quoted >= rows > 0
+    return len(widths) > 1 and _quotes_enclose_breaks(file, delimiter, skip)
+
+
+def _quotes_enclose_breaks(file: TextFile, delimiter: str, skip: int) -> bool:
+    """Whether quotes keep tabs or line breaks in cells, and swallow no whole row in doing so."""
+    found = False
+    try:
+        for row in _quoted_rows(file, delimiter, skip):
+            for cell in row.cells:
+                has_break = "\n" in cell or "\r" in cell
+                if has_break and cell.count(delimiter) >= max(1, len(row.cells) - 1):
+                    return False
+                found = found or has_break or delimiter in cell
+    except DataError:
+        return False
+    return found

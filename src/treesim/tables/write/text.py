@@ -1,0 +1,120 @@
+"""Writes CSV, TSV and JSON Lines, to a file or to standard output."""
+
+import json
+import logging
+import math
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from treesim.tables.cells import cell_text, parse_number
+from treesim.tables.table import Table
+from treesim.tables.write.written import Result, added_text
+
+log = logging.getLogger(__name__)
+
+_FORMULA = re.compile(r"[=+\-@\t\r]")
+# Control characters but tab and line feed, and the marks that reorder what a terminal shows.
+_ACTIVE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def write_delimited(path: Path | None, suffix: str, result: Result, raw_cells: bool) -> None:
+    style = result.table.source.style
+    same_format = suffix == style.suffix
+    delimiter = (style.delimiter if same_format else None) or ("\t" if suffix == ".tsv" else ",")
+    decimal = "," if delimiter == style.delimiter and _has_decimal_commas(result.table) else "."
+    literal = same_format and style.literal_quotes and result.extends
+    on_screen = path is None and sys.stdout.isatty()
+    newline = "\n" if on_screen else style.newline
+    needs_quotes = re.compile("[\r\n" + re.escape(delimiter) + ("]" if literal else '"]'))
+    guarded = 0
+
+    def encode(cell: str) -> str:
+        nonlocal guarded
+        # A spreadsheet takes off the quotes that such a file holds as text.
+        start = cell.lstrip('"') if literal else cell
+        if not raw_cells and _FORMULA.match(start) and not _is_plain_number(start):
+            guarded += 1
+            cell = "'" + cell
+        return '"' + cell.replace('"', '""') + '"' if needs_quotes.search(cell) else cell
+
+    with _opened(path) as write:
+        # The mark tells Excel that the file is UTF-8. Programs down a pipe seldom expect one.
+        if style.bom and (path is not None or (same_format and not on_screen)):
+            write("\ufeff")
+        if same_format and style.declares_delimiter:
+            write(f"sep={delimiter}{newline}")
+        for line in result.lines:
+            added = [
+                added_text(value).replace(".", decimal if isinstance(value, float) else ".")
+                for value in line.added
+            ]
+            write(delimiter.join(map(encode, [*line.row.cells, *added])) + newline)
+    if guarded:
+        log.warning(
+            "Cells that a spreadsheet would run as a formula got a ' in front: %d. To keep them "
+            "as typed, add --raw-cells or write .xlsx.",
+            guarded,
+        )
+
+
+def write_json_lines(path: Path | None, result: Result) -> None:
+    with _opened(path) as write:
+        for line in result.lines:
+            typed = line.row.json
+            if typed is None:
+                write(_json_object(result.names, line.values) + "\n")
+                continue
+            added = _json_object(result.names[len(line.row.cells) :], line.added)
+            members = [part[1:-1].strip() for part in (typed, added)]
+            write("{" + ", ".join(filter(None, members)) + "}\n")
+
+
+def _json_object(names: Sequence[str], values: Sequence[object]) -> str:
+    record = dict(zip(names, map(_finite, values), strict=True))
+    return json.dumps(record, ensure_ascii=False, default=cell_text)
+
+
+def _finite(value: object) -> object:
+    """JSON has neither NaN nor infinity."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return cell_text(value) or None
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    return [_finite(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _is_plain_number(cell: str) -> bool:
+    return cell[0] in "+-" and parse_number(cell) is not None
+
+
+def _has_decimal_commas(table: Table) -> bool:
+    """Spreadsheets use semicolons where the comma is decimal, unless the numbers say otherwise."""
+    numbers = [c for row in table.preview for c in row.cells if parse_number(c) is not None]
+    # 1,000 and 1.000 could be either.
+    marks = [cell for cell in numbers if not re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", cell.strip())]
+    commas, points = (sum(mark in cell for cell in marks) for mark in ",.")
+    delimiter = table.source.style.delimiter
+    return delimiter != "," and (commas > points or (delimiter == ";" and not points))
+
+
+@contextmanager
+def _opened(path: Path | None) -> Iterator[Callable[[str], object]]:
+    if path is None:
+        yield _print
+    else:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            yield file.write
+
+
+def _print(text: str) -> None:
+    if sys.stdout.isatty():
+        text = _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    if hasattr(sys.stdout, "buffer"):  # UTF-8 whatever the locale; a notebook has no buffer
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+    else:
+        sys.stdout.write(text)
+    sys.stdout.flush()

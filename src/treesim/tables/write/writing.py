@@ -1,0 +1,229 @@
+"""Writes a table back with added columns, or writes a new one."""
+
+import logging
+import os
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from treesim.errors import DataError
+from treesim.runtime.atomic import atomic_file
+from treesim.tables.cells import cell_text, name_key
+from treesim.tables.table import Row, Table
+from treesim.tables.write.text import write_delimited, write_json_lines
+from treesim.tables.write.written import Line, Result, Value
+
+log = logging.getLogger(__name__)
+
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".parquet")
+_RECORD_SUFFIXES = (".jsonl", ".parquet")  # these have no room for a title or a header row
+
+
+def check_output(output: Path | None, inputs: Sequence[Path], overwrite: bool) -> None:
+    """Refuse, before any work is done, an output that cannot or must not be written."""
+    if output is None:
+        return
+    output = Path(output).expanduser()
+    if output.is_dir():
+        raise DataError(f"{output} is a folder. Name a file, such as {output / 'scored.csv'}.")
+    _format_of(output)
+    if any(_is_same_file(output, path) for path in inputs):
+        if not overwrite:
+            raise DataError(
+                f"{output} is also an input. Choose another name, or add --overwrite to replace it."
+            )
+        if zipfile.is_zipfile(output):
+            _check_one_sheet(output)
+    folder = next(parent for parent in output.resolve().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
+        raise DataError(
+            f"Cannot write {output}: {folder} is not a writable folder. Choose another."
+        )
+    if output.exists() and not (output.is_file() and os.access(output, os.W_OK)):
+        raise DataError(f"Cannot replace {output}: it is not a writable file. Choose another name.")
+
+
+def write_extended(
+    output: Path | None,
+    table: Table,
+    names: Sequence[str],
+    added: Iterable[Sequence[Value]],
+    *,
+    raw_cells: bool = False,
+) -> None:
+    """Write all of `table`, with one item of `added` beside each row of `table.rows()`."""
+    suffix = _format_for(output, table)
+    _guard_workbook(output, table, suffix)
+    old_names = table.header or [""] * table.width
+    names = _free_names(names, old_names)
+    if table.header is None and suffix not in _RECORD_SUFFIXES:
+        log.info(
+            "%s has no header, so the output has none. Added: %s", table.name, ", ".join(names)
+        )
+    lines = _extended_lines(table, names, iter(added), suffix in _RECORD_SUFFIXES)
+    _write(output, suffix, Result(table, [*old_names, *names], lines, extends=True), raw_cells)
+
+
+def write_new(
+    output: Path | None,
+    like: Table,
+    names: Sequence[str],
+    rows: Iterable[Sequence[Value]],
+    *,
+    raw_cells: bool = False,
+) -> None:
+    """Write a new table, in the manner of the file `like`."""
+    suffix = _format_for(output, like)
+    _refuse_to_replace_workbook(output, like)
+    names = _free_names(names, ())
+
+    def lines() -> Iterator[Line]:
+        if suffix not in _RECORD_SUFFIXES:
+            yield Line(Row(0, []), names)
+        for number, values in enumerate(rows, start=1):
+            yield Line(Row(number, []), values)
+
+    _write(output, suffix, Result(like, names, lines(), extends=False), raw_cells)
+
+
+def _extended_lines(
+    table: Table, names: Sequence[str], added: Iterator[Sequence[Value]], records_only: bool
+) -> Iterator[Line]:
+    if table.source.names is not None and not records_only:
+        yield Line(Row(0, table.source.names), names)
+    count = 0
+    for row in table.source.scan():
+        if table.is_data(row):
+            count += 1
+            values = next(added, None)
+            if values is None or len(values) != len(names):
+                _check_unchanged(table, max(count, table.count))
+                raise ValueError(f"Expected {len(names)} added cells for row {count}: {values}")
+            yield Line(row.with_width(table.width), values)
+        elif table.source.names is not None:
+            yield Line(row, [None] * len(names))
+        elif records_only:
+            continue
+        elif row.line == table.header_line:
+            yield Line(row.with_width(table.width), names)
+        else:
+            yield Line(row, [])
+    _check_unchanged(table, count)
+    # This also lets a generator run to its end, where it may report or tidy up.
+    if next(added, None) is not None:
+        raise ValueError(f"More than {count} rows of added cells.")
+
+
+def _check_unchanged(table: Table, count: int) -> None:
+    if count != table.count:
+        raise DataError(f"{table.name} changed while it was being read. Run the command again.")
+
+
+def _write(output: Path | None, suffix: str, result: Result, raw_cells: bool) -> None:
+    if suffix in _RECORD_SUFFIXES:
+        result = replace(result, names=_keys(result.names, result.table))
+    if output is None:
+        _write_format(None, suffix, result, raw_cells)
+        return
+    output = Path(output).expanduser()
+    old_mode = output.stat().st_mode if output.exists() else None
+    with atomic_file(output) as draft:
+        _write_format(draft, suffix, result, raw_cells)
+    if old_mode is not None:  # a private file stays private
+        output.chmod(old_mode)
+
+
+def _write_format(path: Path | None, suffix: str, result: Result, raw_cells: bool) -> None:
+    if suffix == ".jsonl":
+        write_json_lines(path, result)
+    elif path is None or suffix in (".csv", ".tsv"):
+        write_delimited(path, suffix, result, raw_cells)
+    elif suffix == ".xlsx":
+        from treesim.tables.write.workbook import write_workbook
+
+        write_workbook(path, result)
+    else:
+        from treesim.tables.write.parquet import write_parquet
+
+        write_parquet(path, result)
+
+
+def _format_of(output: Path) -> str:
+    suffix = Path(output).suffix.lower()
+    if suffix not in _SUFFIXES:
+        raise DataError(
+            f"Cannot tell which format to write from the name {output}. End it with one of "
+            f"{', '.join(_SUFFIXES)}."
+        )
+    return suffix
+
+
+def _format_for(output: Path | None, table: Table) -> str:
+    if output is not None:
+        return _format_of(output)
+    suffix = table.source.style.suffix
+    return suffix if suffix in (".tsv", ".jsonl") else ".csv"
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    one, other = Path(one).expanduser(), Path(other).expanduser()
+    return one.exists() and other.exists() and one.samefile(other)
+
+
+def _check_one_sheet(workbook: Path) -> None:
+    from treesim.tables.read.workbook import used_sheets
+
+    if len(sheets := used_sheets(workbook)) > 1:
+        raise DataError(
+            f"Replacing {workbook} would leave one sheet in place of "
+            f"{', '.join(map(repr, sheets))}. Write to another file."
+        )
+    log.warning("%s will be replaced, without its colours, fonts and comments.", workbook)
+
+
+def _left_behind(table: Table) -> str:
+    """What a workbook holds beside the values of the sheet that was read."""
+    style = table.source.style
+    parts = ["its formulas"] if style.has_formulas else []
+    if style.other_sheets:
+        parts.append(f"the other sheets ({', '.join(map(repr, style.other_sheets))})")
+    return " and ".join(parts)
+
+
+def _refuse_to_replace_workbook(output: Path | None, table: Table) -> None:
+    lost = _left_behind(table)
+    if lost and output is not None and any(_is_same_file(output, path) for path in table.paths):
+        raise DataError(f"Replacing {output} would lose {lost}. Write to another file.")
+
+
+def _guard_workbook(output: Path | None, table: Table, suffix: str) -> None:
+    _refuse_to_replace_workbook(output, table)
+    if suffix == ".xlsx" and (lost := _left_behind(table)):
+        log.warning("%s gets the values of %s, without %s.", output, table.name, lost)
+
+
+def _free_names(names: Sequence[str], old_names: Sequence[str]) -> list[str]:
+    taken = {name_key(name) or name for name in old_names}
+    free = []
+    for name in map(cell_text, names):
+        chosen, copies = name, 1
+        while (name_key(chosen) or chosen) in taken:
+            copies += 1
+            chosen = f"{name}_{copies}"
+        if chosen != name:
+            log.warning("There is a column %r already, so the new one is %r.", name, chosen)
+        taken.add(name_key(chosen) or chosen)
+        free.append(chosen)
+    return free
+
+
+def _keys(names: Sequence[str], table: Table) -> list[str]:
+    """Records need a name of its own for each column, even where the file had none."""
+    keys: dict[str, None] = {}
+    for position, name in enumerate(names, start=1):
+        key = name if name or table.source.names is not None else f"column_{position}"
+        while key in keys or (key != name and key in names):
+            key = f"{key}_{position}"
+        keys[key] = None
+    return list(keys)

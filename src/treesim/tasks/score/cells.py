@@ -1,0 +1,84 @@
+"""The cells that scoring adds to a batch of rows. Any rank can work them out."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from treesim.data.pairs import Pair
+from treesim.features.family import Findings
+from treesim.scorer.inputs import text_flags
+from treesim.scorer.scorer import Scorer
+from treesim.text.lexicons.words import is_content
+
+Cells = dict[str, str | float]
+
+DIGITS = 3
+
+
+@dataclass(frozen=True)
+class Extras:
+    interval: bool = False
+    reasons: bool = False
+    coverage: bool = False
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Each row holds a text, then one or more references, of which the best counts."""
+
+    rows: list[list[str]]
+    extras: Extras
+    names: list[str]  # of those columns
+
+
+def score_batch(scorer: Scorer, batch: Batch) -> bytes:
+    """Each row's cells, as JSON."""
+
+    def pair(row: Sequence[str], reference: int) -> Pair:
+        return Pair(row[0], row[reference], languages=scorer.languages)
+
+    pairs = [pair(row, column) for row in batch.rows for column in usable_references(row)]
+    estimates = iter(scorer.estimate(pairs))
+    results: list[Cells] = []
+    chosen: dict[int, Pair] = {}
+    for place, row in enumerate(batch.rows):
+        if not (columns := usable_references(row)):
+            empty = [name for name, text in zip(batch.names, row, strict=True) if not text.strip()]
+            results.append({"flags": f"Empty cell in {', '.join(empty)}."})
+            continue
+        own = np.array([next(estimates) for _ in columns])
+        best = int(own[:, 0].argmax())
+        names = "similarity", "similarity_low", "similarity_high"
+        results.append(dict(zip(names, own[best].round(DIGITS).tolist(), strict=True)))
+        results[place]["best_reference"] = batch.names[columns[best]]
+        chosen[place] = pair(row, columns[best])
+    findings = _findings(scorer, list(chosen.values()), batch.extras)
+    for place, found in zip(chosen, findings, strict=True):
+        results[place] |= _describe(found)
+    return json.dumps(results).encode()
+
+
+def usable_references(row: Sequence[str]) -> list[int]:
+    filled = [column for column, text in enumerate(row) if text.strip()]
+    return filled[1:] if filled[:1] == [0] else []
+
+
+def _findings(scorer: Scorer, pairs: Sequence[Pair], extras: Extras) -> list[Findings]:
+    if extras.reasons or extras.coverage:
+        return scorer.findings(pairs)
+    return [Findings(flags=each) for each in text_flags(pairs, scorer.reads_english)]
+
+
+def _describe(found: Findings) -> Cells:
+    cells: Cells = {
+        "reasons": "; ".join(difference.description for difference in found.differences),
+        "flags": " ".join(found.flags),
+    }
+    for side, name in enumerate(("coverage_first", "coverage_second")):
+        content = {at for at, word in enumerate(found.tokens[side]) if is_content(word)}
+        if words := content or set(range(len(found.tokens[side]))):
+            linked = {link[side] for link in found.links}
+            cells[name] = round(len(words & linked) / len(words), DIGITS)
+    return cells

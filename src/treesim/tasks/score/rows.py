@@ -1,0 +1,133 @@
+"""Scoring every row of a table, in constant memory, on one rank or several."""
+
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from treesim.features.differences import Differences
+from treesim.runtime.progress import hidden_bars, job_bar
+from treesim.runtime.ranks import Team
+from treesim.scorer.scorer import Scorer
+from treesim.tables.table import Row, Table
+from treesim.tables.write.writing import write_extended
+from treesim.tasks.batches import BATCH, BATCH_CHARACTERS, warn_if_slow
+from treesim.tasks.journal import Journal, journal_for
+from treesim.tasks.score.cells import Batch, Cells, Extras, score_batch, usable_references
+from treesim.text.batching import batched, bounded_batches
+
+log = logging.getLogger(__name__)
+
+# What a rank is handed in a turn that has no batch for it.
+_REST = False
+
+
+@dataclass
+class RowScorer:
+    """`columns` holds the text, then one or more references, of which the best counts.
+
+    This runs on rank 0. The other ranks of `team` must call `assist`.
+    """
+
+    table: Table
+    columns: Sequence[int]
+    scorer: Scorer
+    extras: Extras
+    team: Team
+
+    def __post_init__(self) -> None:
+        self.scorer = self.scorer.remembering(4 * BATCH)
+
+    def write(self, output: Path | None, raw_cells: bool) -> None:
+        warn_if_slow(self.scorer, self.table.count * (len(self.columns) - 1))
+        families = self.scorer.families.values()
+        if self.extras.reasons and not any(isinstance(each, Differences) for each in families):
+            log.warning(
+                "The model %s names no differences, so `reasons` stays blank. For English, "
+                "`fast` and `best` name them.",
+                self.scorer.name,
+            )
+        names = self.added_names()
+        with journal_for(output, self.scorer) as journal:
+            added = ([cells.get(name) for name in names] for cells in self.scored_rows(journal))
+            write_extended(output, self.table, names, added, raw_cells=raw_cells)
+
+    def added_names(self) -> list[str]:
+        texts = map(self._texts, self.table.rows())
+        wanted = {
+            "similarity": True,
+            "similarity_low": self.extras.interval,
+            "similarity_high": self.extras.interval,
+            "best_reference": len(self.columns) > 2,
+            "coverage_first": self.extras.coverage,
+            "coverage_second": self.extras.coverage,
+            "reasons": self.extras.reasons,
+            "flags": self.extras.reasons or not all(map(usable_references, texts)),
+        }
+        return [name for name in wanted if wanted[name]]
+
+    def scored_rows(self, journal: Journal) -> Iterator[Cells]:
+        blank, doubted = _Tally(self.table), _Tally(self.table)
+        with job_bar("Scoring", self.table.count, "rows") as bar:
+            for rows, scored in self.scored_batches(journal):
+                for row, cells in zip(rows, scored, strict=True):
+                    if cells["flags"]:
+                        (doubted if "similarity" in cells else blank).add(row, cells["flags"])
+                    yield cells
+                bar.update(len(rows))
+        blank.warn("have no score")
+        doubted.warn("are flagged" if self.extras.reasons else "have flags, which --reasons adds")
+
+    def batches(self) -> Iterator[list[Row]]:
+        def length(row: Row) -> int:
+            return sum(map(len, self._texts(row)))
+
+        size = max(BATCH // (len(self.columns) - 1), 1)
+        return bounded_batches(self.table.rows(), size, BATCH_CHARACTERS, length)
+
+    def scored_batches(self, journal: Journal) -> Iterator[tuple[list[Row], list[Cells]]]:
+        """The batches are the same for any number of ranks, and so is the journal."""
+        names = [column_name(self.table, column) for column in self.columns]
+        for turn in batched(self.batches(), self.team.size):
+            work = [Batch(list(map(self._texts, rows)), self.extras, names) for rows in turn]
+            keys = [[batch.rows, asdict(self.extras), names] for batch in work]
+            results = list(map(journal.find, keys))
+            if missing := [number for number, result in enumerate(results) if not result]:
+                shares: list[Batch | bool] = [work[number] for number in missing]
+                own = self.team.hand_out(shares + [_REST] * (self.team.size - len(shares)))
+                scored = self.team.collect(score_batch(self.scorer, own))
+                for number, result in zip(missing, scored, strict=False):
+                    journal.store(keys[number], result)
+                    results[number] = result
+            yield from zip(turn, map(json.loads, results), strict=True)
+
+    def _texts(self, row: Row) -> list[str]:
+        return [row.cells[column] for column in self.columns]
+
+
+def assist(scorer: Scorer, team: Team) -> None:
+    """Score the batches that rank 0 hands out, until it has no more."""
+    scorer = scorer.remembering(4 * BATCH)
+    with hidden_bars():
+        while (batch := team.hand_out()) is not None:
+            team.collect(None if batch is _REST else score_batch(scorer, batch))
+
+
+def column_name(table: Table, column: int) -> str:
+    return (table.header[column].strip() if table.header else "") or f"column_{column + 1}"
+
+
+class _Tally:
+    """Rows with a flag, counted for one warning at the end."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.count, self.example = table, 0, ""
+
+    def add(self, row: Row, flags: object) -> None:
+        self.count += 1
+        self.example = self.example or f"{self.table.where(row.line)}: {flags}"
+
+    def warn(self, what: str) -> None:
+        if self.count:
+            log.warning("%s of the rows %s. %s", f"{self.count:,}", what, self.example)

@@ -1,0 +1,1 @@
+"""Ranking a collection, and finding its duplicates."""

@@ -1,0 +1,1 @@
+"""Lists of words, their lemmas and their synonyms."""

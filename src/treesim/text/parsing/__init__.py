@@ -1,0 +1,1 @@
+"""Dependency parses, and what is read from them."""

@@ -1,0 +1,142 @@
+"""Dependency parsing with spaCy, once for each distinct sentence."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from treesim.errors import DataError
+from treesim.resources.pipeline import pipeline_folder, pipeline_identity
+from treesim.runtime.parallel import in_shares
+from treesim.runtime.progress import track
+from treesim.text.batching import bounded_batches
+from treesim.text.parsing.cache import ParseCache
+from treesim.text.parsing.sentence import Sentence, normalise
+from treesim.text.parsing.spacy_pipeline import load_pipeline, renew_if_grown
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+# Sentences that spaCy takes at once, and that are parsed between two writes to the cache.
+BATCH, BLOCK = 64, 2048
+_IOB = ("", "I", "O", "B")
+# In one text, and in one batch. spaCy's parser needs about 500 MB for so many.
+MAX_CHARACTERS = 100_000
+_TREEBANK_MARKS = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "``": '"',
+    "''": '"',
+}
+
+
+class Parser:
+    """`entities` adds entity recognition, which halves the speed. `cache` keeps parses on disk.
+
+    The latest `memory` parses also stay in memory.
+    """
+
+    def __init__(self, entities: bool = False, cache: bool = False, memory: int = 0) -> None:
+        self.entities = entities
+        self.cache = cache
+        self.memory = memory
+        self._recent: OrderedDict[str, Sentence] = OrderedDict()
+
+    def parse(self, texts: Sequence[str]) -> list[Sentence]:
+        texts = [normalise(text) for text in texts]
+        store = ParseCache(parser_version()) if self.cache else None
+        parsed = {text: self._recent.pop(text) for text in texts if text in self._recent}
+        if store:
+            parsed |= store.read(set(texts) - parsed.keys(), self.entities)
+        missing = [text for text in dict.fromkeys(texts) if text not in parsed]
+        check_lengths(missing)
+        for start in track(range(0, len(missing), BLOCK), f"Parsing {len(missing):,} sentences"):
+            block = missing[start : start + BLOCK]
+            renew_if_grown(pipeline_folder(), self.entities)  # before the work is shared out
+            fresh = dict(zip(block, in_shares(self._annotate, block, BATCH), strict=True))
+            parsed |= fresh
+            if store:
+                store.write(fresh)
+        self._recent.update(parsed)
+        while len(self._recent) > self.memory:
+            self._recent.popitem(last=False)
+        return [parsed[text] for text in texts]
+
+    def parse_tokens(self, token_lists: Sequence[Sequence[str]]) -> list[Sentence]:
+        """Parse text that is already split. Each Sentence's words are the tokens as given."""
+        from spacy.tokens import Doc
+
+        check_lengths([" ".join(tokens) for tokens in token_lists])
+        vocabulary = self._pipeline().vocab
+        parsed = self._annotate(
+            [Doc(vocabulary, [_readable(token) for token in tokens]) for tokens in token_lists]
+        )
+        return [
+            replace(sentence, words=tuple(tokens))
+            for sentence, tokens in zip(parsed, token_lists, strict=True)
+        ]
+
+    def _annotate(self, inputs: "Sequence[str | Doc]") -> list[Sentence]:
+        pipeline = self._pipeline()
+        return [
+            _to_sentence(document, self.entities)
+            for batch in bounded_batches(inputs, BATCH, MAX_CHARACTERS, len)
+            for document in pipeline.pipe(batch, batch_size=BATCH)
+        ]
+
+    def _pipeline(self) -> "Language":
+        return load_pipeline(pipeline_folder(), self.entities)
+
+
+def parser_version() -> str:
+    return f"{pipeline_identity()}-spacy-{version('spacy')}"
+
+
+def check_lengths(texts: Sequence[str]) -> None:
+    if len(longest := max(texts, key=len, default="")) > MAX_CHARACTERS:
+        raise DataError(
+            f"The text that starts {longest[:40]!r} has {len(longest):,} characters, and the "
+            f"limit is {MAX_CHARACTERS:,}. Split it into shorter texts."
+        )
+
+
+def _readable(token: str) -> str:
+    """The token as spaCy's training text would have it. spaCy refuses an empty one."""
+    return _TREEBANK_MARKS.get(token.upper()) or normalise(token) or " "
+
+
+def _to_sentence(document: "Doc", entities: bool) -> Sentence:
+    # Reading whole columns is several times quicker than making an object for each token.
+    table = document.to_array(
+        ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "HEAD", "SPACY", "ENT_IOB"]
+    )
+    strings = document.vocab.strings
+    words, lemmas, tags, relations, kinds = (
+        [strings[key] for key in column] for column in table.T[:5].tolist()
+    )
+    offsets, spaces, places = table.T[5:].astype(np.int64).tolist()
+    heads = [token + offset for token, offset in enumerate(offsets)]
+    roots = [token for token, offset in enumerate(offsets) if not offset]
+    if roots:
+        # spaCy gives a root for each sentence that it finds. The longest one adopts the others.
+        main = max(document.sents, key=len).root.i if len(roots) > 1 else roots[0]
+        for root in roots:
+            heads[root], relations[root] = (-1, "ROOT") if root == main else (main, "parataxis")
+    labels = (kind and f"{_IOB[place]}-{kind}" for kind, place in zip(kinds, places, strict=True))
+    return Sentence(
+        words=tuple(words),
+        lemmas=tuple(lemmas),
+        tags=tuple(tags),
+        heads=tuple(heads),
+        relations=tuple(relations),
+        spaces=tuple(map(bool, spaces)),
+        entities=tuple(labels) if entities else None,
+    )

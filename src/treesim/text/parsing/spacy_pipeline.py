@@ -1,0 +1,63 @@
+"""Loading spaCy's pipeline quickly, and making it run quickly."""
+
+import gc
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from treesim.errors import ResourceError
+from treesim.runtime.imports import without
+from treesim.text.vectors.lookup import read_vector_table
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+# spaCy keeps every word that it has met. Past this many, the pipeline is loaded afresh.
+MAX_WORDS = 100_000
+
+
+@cache
+def load_pipeline(folder: Path, entities: bool) -> "Language":
+    with without("torch"):
+        import spacy
+        from thinc.api import NumpyOps
+
+    # The list of all strings serves only to look words up by hash, which nothing here does.
+    unused = ["senter", "strings", "vectors", *([] if entities else ["ner"])]
+    try:
+        pipeline = spacy.load(folder, exclude=unused)
+    except (OSError, ValueError) as error:
+        raise ResourceError(
+            f"The spaCy pipeline in {folder} does not load ({error}). Delete or reinstall it."
+        ) from error
+    needed = ["parser", "lemmatizer", *(["ner"] if entities else [])]
+    if lacking := [name for name in needed if name not in pipeline.pipe_names]:
+        raise ResourceError(
+            f"The spaCy pipeline in {folder} has no {lacking[0]}. Use the pipeline en_core_web_lg."
+        )
+    # Mapped from disk and shared with the features, in place of 400 MB read into memory.
+    vectors: Any = pipeline.vocab.vectors
+    vectors.data, vectors.key2row = read_vector_table(folder / "vocab")
+    # NumPy's matrix products are twice as quick as those of the library that spaCy bundles.
+    operations = NumpyOps(use_blis=False)
+    for _, component in pipeline.pipeline:
+        if model := getattr(component, "model", None):
+            for layer in model.walk():
+                layer.ops = operations
+    # A rule lemmatiser looks each word up in these lists, from end to end.
+    lookups = getattr(pipeline.get_pipe("lemmatizer"), "lookups", None)
+    known_lemmas = lookups.get_table("lemma_index", {}) if lookups else {}
+    for word_class, lemmas in list(known_lemmas.items()):
+        known_lemmas[word_class] = frozenset(lemmas)
+    return pipeline
+
+
+def renew_if_grown(folder: Path, entities: bool) -> None:
+    """Have the pipeline loaded, with a small vocabulary.
+
+    spaCy's memory zones would leave the lemmatiser's cache growing, and stop the tokeniser's.
+    """
+    if len(load_pipeline(folder, entities).vocab) > MAX_WORDS:
+        load_pipeline.cache_clear()
+        gc.collect()
+        load_pipeline(folder, entities)

@@ -1,0 +1,1 @@
+"""Word vectors: looked up, read from files, or built."""

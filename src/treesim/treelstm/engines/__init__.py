@@ -1,0 +1,1 @@
+"""Ways to compute the child-sum recurrence, all with the same result."""

@@ -1,0 +1,86 @@
+"""The fused engine for single precision on a CPU, from word vectors to root states."""
+
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.autograd.function import once_differentiable
+
+from treesim.treelstm.batch import Batch
+from treesim.treelstm.engines.compiled import recurrence
+from treesim.treelstm.engines.compiled.products import multiply, pack, product
+from treesim.treelstm.engines.compiled.recurrence import Forest, Gradients, States
+
+# glibc keeps up to twice the largest block yet freed (if under 32 MiB) and hands the rest back.
+# Without this untouched block, every step would fault its arrays in from the system again.
+np.empty(30 << 20, np.uint8)
+
+
+def root_states(
+    batch: Batch, vectors: Tensor, w: Tensor, bias: Tensor, u_iou: Tensor, u_f: Tensor
+) -> Tensor:
+    """The hidden state of each root. The rows of `w` and `bias` are in the order i, o, u, f."""
+    return _Encode.apply(batch, vectors, w, bias, u_iou, u_f)
+
+
+def plan(batch: Batch) -> tuple[Forest, np.ndarray, int]:
+    """The forest, the row in `batch.vectors` of each of its words, and how many have children.
+
+    Those words come first, because no other needs a forget gate.
+    """
+    words, children, parents = batch.words.numpy(), batch.children.numpy(), batch.parents.numpy()
+    childless = np.ones(batch.layout.distinct_words, bool)
+    childless[words[parents]] = False
+    rows = childless.argsort(kind="stable")
+    first_edge = parents.searchsorted(np.arange(len(words) + 1))
+    first_node = np.array([*accumulate(batch.layout.level_sizes, initial=0)])
+    found = np.zeros((4, len(first_edge)), np.int64)
+    count = recurrence.find_broods(children, first_edge, found)
+    broods, owners = found[0, :-1], found[1, :count]
+    first_brood = 1 + owners[1:].searchsorted(first_node)
+    words = rows.argsort()[words]
+    forest = Forest(words, broods, owners, children, first_edge, first_node, first_brood)
+    return forest, rows, len(rows) - int(np.count_nonzero(childless))
+
+
+class _Encode(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, batch: Batch, vectors: Tensor, *weights: Tensor) -> Tensor:
+        w, bias, u_iou, u_f = map(as_array, weights)
+        forest, rows, branching = plan(batch)
+        x, roots, m = as_array(vectors)[rows], batch.roots.numpy(), len(u_f)
+        nodes, broods = len(forest.words), len(forest.owners)
+        shapes = [(len(x), 3 * m), (branching, m), (broods, m), (broods, 3 * m)]
+        shapes += [(forest.first_node[-2], m), (nodes, 3 * m), (len(forest.children), m)]
+        states = States(*(np.empty(shape, np.float32) for shape in shapes + 3 * [(nodes, m)]))
+        states.from_brood[0] = 0
+        for out, gates in (states.x_iou, slice(3 * m)), (states.x_f, slice(3 * m, None)):
+            out[:] = bias[gates]
+            multiply(out, x[: len(out)], pack(w[gates].T), True)
+        recurrence.forward(forest, states, pack(u_iou.T), pack(u_f.T))
+        ctx.save_for_backward(*weights[2:])
+        ctx.arrays = forest, states, x, roots
+        return torch.from_numpy(states.h[roots])
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, d_roots: Tensor) -> tuple[Tensor | None, ...]:
+        u_iou, u_f = map(as_array, ctx.saved_tensors)
+        forest, states, x, roots = ctx.arrays
+        d = Gradients(*(np.zeros(getattr(states, name).shape, "f") for name in Gradients._fields))
+        recurrence.add_rows(d.h, roots, as_array(d_roots))
+        recurrence.backward(forest, states, d, pack(u_iou), pack(u_f))
+        m = len(u_f)
+        d_w = np.empty((4 * m, x.shape[1]), np.float32)
+        multiply(d_w[: 3 * m], d.x_iou.T, pack(x), False)
+        multiply(d_w[3 * m :], d.x_f.T, pack(x[: len(d.x_f)]), False)
+        d_bias = np.concatenate([d.x_iou.sum(axis=0), d.x_f.sum(axis=0)])
+        d_u_iou = product(d.from_brood[1:].T, pack(states.sums[1:]), m)
+        d_u_f = product(d.from_child.T, pack(states.h[: len(d.from_child)]), m)
+        return None, None, *map(torch.from_numpy, (d_w, d_bias, d_u_iou, d_u_f))
+
+
+def as_array(tensor: Tensor) -> np.ndarray:
+    return np.ascontiguousarray(tensor.numpy(force=True))

@@ -1,0 +1,182 @@
+import numpy as np
+import pytest
+
+from treesim.alignment.aligner import Alignment, align_sentences
+from treesim.alignment.similarity import load_paraphrases
+from treesim.differences.comparison import Side
+from treesim.differences.finder import CONFLICTS, Difference, find_differences
+from treesim.differences.quantities import read_quantities
+from treesim.text.parsing.parser import Parser
+
+# The pairs and their kinds are model-labelled.
+CASES = {
+    "negation": """
+        The jury believed the witness. | The jury didn't believe the witness.
+        The drug has an effect on sleep. | The drug has no effect on sleep.
+        Somebody is painting the fence. | Nobody is painting the fence.
+        A girl is skating. | There is no girl skating.
+        The pump started. | The pump failed to start.
+        She left with her coat. | She left without her coat.
+        The tenant paid the rent. | The tenant refused to pay the rent.
+        These cells have a nucleus. | These cells lack a nucleus.
+        The results are reliable. | The results are unreliable.
+        The spray is toxic. | The spray is non-toxic.
+        He has visited Peru. | He has never visited Peru.
+        He did not promise to stay. | He promised not to stay.
+        Ann sang but Joe did not dance. | Ann did not sing but Joe danced.
+        Bulb A is in a closed path. | Bulb A is not in a closed path.
+        Oil is less dense than vinegar. | Oil is not less dense than vinegar.
+        The board rejected the offer. | The board did not reject the offer.
+    """,
+    "number": """
+        She baked a dozen rolls. | She baked 20 rolls.
+        The bridge cost $1.5 million. | The bridge cost $1.5 billion.
+        Take 5 mg daily. | Take 5 g daily.
+        He finished third in the race. | He finished fifth in the race.
+        The shop opens at 9 am. | The shop opens at 9 pm.
+        We keep three goats and five hens. | We keep five goats and three hens.
+        More than 40 people came. | Fewer than 40 people came.
+        Half of the class passed. | 80% of the class passed.
+        The mill closed in 1987. | The mill closed in 1978.""",
+    "entity": """
+        The ferry sails on Monday. | The ferry sails on Tuesday.
+        She moved to Austria last year. | She moved to Australia last year.
+        Nokia hired new engineers. | Siemens hired new engineers.
+        Floods hit North Korea. | Floods hit South Korea.
+        The lease ends in June. | The lease ends in July.
+        Mutations in BRCA1 raise the risk. | Mutations in BRCA2 raise the risk.
+        Troops entered Iran. | Troops entered Iraq.
+        He married a Swedish doctor. | He married a Mexican doctor.""",
+    "antonym": """
+        Rents rose last year. | Rents fell last year.
+        The soup is hot. | The soup is cold.
+        Stretch before you run. | Stretch after you run.
+        Turn the heater on. | Turn the heater off.
+        The patient has hypertension. | The patient has hypotension.
+        The protein activates the receptor. | The protein inhibits the receptor.
+        She locked the gate. | She unlocked the gate.
+        They voted for the merger. | They voted against the merger.
+        Tom is taller than Ben. | Tom is shorter than Ben.
+        The key is on the mat. | The key is under the mat.""",
+    "roles": """
+        The fox chased the goose. | The goose chased the fox.
+        The nurse thanked the pilot. | The nurse was thanked by the pilot.
+        We drove from Lyon to Turin. | We drove from Turin to Lyon.
+        Maria gave Peter a scarf. | Peter gave a scarf to Maria.
+        Copper is heavier than tin. | Tin is heavier than copper.
+        Stress causes insomnia. | Insomnia causes stress.
+        He resigned because she complained. | She complained because he resigned.
+        She called him. | He called her.
+        How do I convert miles to kilometres? | How do I convert kilometres to miles?
+        The landlord owes the plumber money. | The plumber owes the landlord money.
+        The cup is on the book. | The book is on the cup.
+        Replace butter with oil. | Replace oil with butter.""",
+    "quantifier": """
+        All the lamps work. | Some of the lamps work.
+        Many farmers sold land. | Few farmers sold land.
+        She always walks home. | She sometimes walks home.""",
+    "modality": """
+        Guests must wear a badge. | Guests may wear a badge.
+        The vaccine may cause fever. | The vaccine causes fever.
+        You have to book a seat. | You can book a seat.""",
+    "": """
+        When water freezes, it expands. | Water expands when it freezes.
+        He is not happy. | He is unhappy.
+        The task is not impossible. | The task is possible.
+        The plant is not alive. | The plant is dead.
+        The alarm did not ring. | The alarm failed to ring.
+        The trick never fails to work. | The trick always works.
+        I saw nobody. | I did not see anybody.
+        I don't think it fits. | I think it doesn't fit.
+        The room has no windows. | The room lacks windows.
+        She is not only clever but kind. | She is clever and kind.
+        Amendment No 4 was adopted. | Amendment 4 was adopted.
+        She baked a dozen rolls. | She baked 12 rolls.
+        Half of the class passed. | 50% of the class passed.
+        It took two hours. | It took 120 minutes.
+        The train leaves at 5.30 p.m. | The train leaves at 17:30.
+        The path is 3 km long. | The path is 3,000 metres long.
+        The index rose 0.7 percent. | The index rose 0.66 percent.
+        The UN met in Jan. | The United Nations met in January.
+        The fox chased the goose. | The goose was chased by the fox.
+        Maria gave Peter a scarf. | Maria gave a scarf to Peter.
+        Maria married Peter. | Peter married Maria.
+        Maria and Peter sang. | Peter and Maria sang.
+        Tom is taller than Ben. | Ben is shorter than Tom.
+        Maria sold a bike to Peter. | Peter bought a bike from Maria.
+        We ate before we swam. | We swam after we ate.
+        Lima is the capital. | The capital is Lima.
+        The bank is next to the school. | The school is next to the bank.
+        Stress causes insomnia. | Insomnia results from stress.
+        We drove from Lyon to Turin. | We drove to Turin from Lyon.
+        Big firms buy small firms. | Large firms buy small firms.
+        Every pupil has a desk. | All pupils have a desk.
+        You must book a seat. | You have to book a seat.
+        How can I fix a tap? | How should I fix a tap?""",
+}
+PAIRS = [
+    (kind, *line.strip().split(" | "))
+    for kind, lines in CASES.items()
+    for line in lines.strip().splitlines()
+]
+
+
+def align(first, second):
+    return align_sentences(*Parser().parse([first, second]), load_paraphrases("vectors"))
+
+
+@pytest.mark.parametrize(("kind", "first", "second"), PAIRS)
+def test_a_pair_has_just_its_kind_of_conflict(kind, first, second):
+    found = {difference.kind for difference in find_differences(align(first, second))}
+    assert found & set(CONFLICTS) == ({kind} if kind else set())
+
+
+def test_a_difference_names_its_words_and_tokens():
+    assert find_differences(align("Owls hunt in old barns.", "Owls never hunt.")) == [
+        Difference("negation", '"hunt" is negated only in the second sentence', (1,), (1, 2)),
+        Difference("only_first", '"old barns" is only in the first sentence', (3, 4), ()),
+    ]
+
+
+def test_swapping_the_sentences_mirrors_the_differences():
+    random = np.random.default_rng(0)
+    texts = [text for _, *pair in PAIRS for text in pair]
+    mixed = [map(str, random.choice(texts, 2)) for _ in range(50)]
+    mirror = {"only_first": "only_second", "only_second": "only_first"}
+    for first, second in [pair[1:] for pair in PAIRS] + mixed:
+        forward = align(first, second)
+        backward = Alignment(forward.second, forward.first, {(j, i) for i, j in forward.links})
+        assert {(it.kind, it.first, it.second) for it in find_differences(forward)} == {
+            (mirror.get(it.kind, it.kind), it.second, it.first) for it in find_differences(backward)
+        }
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("twenty-one", 21),
+        ("two hundred and five", 205),
+        ("three million two hundred thousand", 3_200_000),
+        ("1.5 million", 1_500_000),
+        ("half a dozen", 6),
+        ("two and a half", 2.5),
+        ("two thirds", 2 / 3),
+        ("the twenty-first", 21),
+        ("12,500", 12_500),
+        ("3/4", 0.75),
+    ],
+)
+def test_numbers_are_read_by_value(text, value):
+    (sentence,) = Parser().parse([f"They took {text} of them."])
+    assert [each.value for each in read_quantities(Side(sentence))] == [pytest.approx(value)]
+
+
+def test_empty_texts():
+    assert find_differences(align("", "")) == []
+    assert [it.kind for it in find_differences(align("", "Owls hunt."))] == ["only_second"]
+
+
+def test_one_change_is_found_in_a_long_text():
+    text = "The porter did not carry 3 bags to Leeds. " * 60
+    found = find_differences(align(text + "Rents rose.", text + "Rents fell."))
+    assert [it.kind for it in found] == ["antonym"]

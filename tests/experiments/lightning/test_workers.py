@@ -1,0 +1,137 @@
+"""Real processes, which meet on loopback."""
+
+import os
+import signal
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from lightning import Callback
+
+from treesim.errors import ConfigError, TreesimError
+from treesim.experiments.lightning import trainers
+from treesim.experiments.lightning.trainers import checked_trainer, trainer_factory
+from treesim.experiments.lightning.workers import with_workers
+from treesim.runtime.ranks import Place
+from treesim.treelstm.network import predict
+from treesim.treelstm.settings import Settings
+from treesim.treelstm.training.fitting import train_network
+from treesim.treelstm.trees import Tree, TreePairs
+
+ONE = {"accelerator": "cpu", "devices": 1}
+TWO = {"accelerator": "cpu", "devices": "auto", "strategy": "ddp"}
+# Of 15 pairs, the ranks get 4 and 3, then 4 and 3, then 1 and none.
+NETWORK = Settings(memory=8, hidden=5, dropout=0.3, batch_size=7, max_epochs=3, patience=3)
+
+
+def chains(count, seed):
+    rng = np.random.default_rng(seed)
+    sizes = rng.integers(1, 6, size=(2, count))
+    sides = [[Tree(rng.integers(30, size=n), np.arange(n) - 1) for n in side] for side in sizes]
+    vectors = np.random.default_rng(0).normal(size=(30, 6)).astype(np.float32)
+    return TreePairs(*sides, vectors, rng.uniform(0, 5, count))
+
+
+TRAIN, VAL = chains(15, 1), chains(11, 2)
+
+
+class Watch(Callback):
+    def __init__(self, before_step=lambda step: None):
+        self.gradients, self.before_step = [], before_step
+
+    def on_before_optimizer_step(self, trainer, module, optimizer):
+        self.gradients.append(torch.cat([each.grad.flatten() for each in module.parameters()]))
+        self.before_step(trainer.global_step)
+
+
+def fit(make_trainer, name, watch, val=VAL):
+    def watched(name, max_epochs, callbacks):
+        return make_trainer(name, max_epochs, [*callbacks, watch])
+
+    return train_network(TRAIN, val, NETWORK, 0, 5, 0, watched, name)
+
+
+def processes(settings, folder):
+    settings = checked_trainer(settings)
+    return with_workers(settings, trainer_factory(settings, folder, None))
+
+
+def curve(folder, name):
+    return pd.read_csv(folder / "curves" / name / "metrics.csv").to_numpy()
+
+
+@pytest.mark.filterwarnings("ignore:.*degrees of freedom")
+def test_two_processes_train_as_one_and_continue_after_one_dies(tmp_path, monkeypatch):
+    monkeypatch.delenv("GLOO_SOCKET_IFNAME", raising=False)
+    workers, start = [], subprocess.Popen
+
+    def recorded(command, **options):
+        process = start(command, **options)
+        workers.extend([process] if "treesim.experiments.lightning.workers" in command else [])
+        return process
+
+    def kill_in_the_second_epoch(step):
+        if step == 4:
+            os.kill(workers[0].pid, signal.SIGKILL)
+
+    monkeypatch.setattr(subprocess, "Popen", recorded)
+    one, two, again = Watch(), Watch(), Watch()
+    single = replace(VAL.select([0]), gold=np.array([1.0]))
+    with processes(ONE, tmp_path / "one") as make:
+        alone = fit(make, "net", one)
+        fit(make, "single", Watch(), single)
+    folder = tmp_path / "two"
+    with pytest.raises(TreesimError, match="Another process"), processes(TWO, folder) as make:  # noqa: PT012
+        together = fit(make, "net", two)
+        fit(make, "single", Watch(), single)
+        fit(make, "killed", Watch(kill_in_the_second_epoch))
+
+    assert len(two.gradients) == 9
+    torch.testing.assert_close(two.gradients, one.gradients, rtol=1e-3, atol=1e-6)
+    assert predict(together, VAL) == pytest.approx(predict(alone, VAL), abs=1e-4)
+    for name in "net", "single":
+        np.testing.assert_allclose(curve(folder, name), curve(tmp_path / "one", name), atol=1e-4)
+    pearson = np.corrcoef(predict(together, VAL), VAL.gold)[0, 1]
+    assert curve(folder, "net")[:, -1].max() == pytest.approx(pearson, abs=1e-4)
+
+    with processes(TWO, folder) as make:
+        resumed = fit(make, "killed", again)
+        fit(make, "net", finished := Watch())
+    assert (len(again.gradients), len(finished.gradients)) == (6, 0)
+    np.testing.assert_array_equal(predict(resumed, VAL), predict(together, VAL))
+    np.testing.assert_array_equal(curve(folder, "killed"), curve(folder, "net"))
+    assert [worker.poll() is not None for worker in workers] == [True, True]
+    assert "GLOO_SOCKET_IFNAME" not in os.environ
+
+
+@pytest.mark.parametrize(
+    ("settings", "place", "message"),
+    [
+        (ONE | {"devices": 2}, Place(), "trainer=ddp"),
+        (ONE, Place(0, 2, 0, 2), "trainer=ddp"),
+        (TWO | {"num_nodes": 2}, Place(), "--nnodes"),
+        (TWO | {"devices": 3}, Place(0, 2, 0, 2), "ask for 3 processes"),
+        (TWO | {"devices": 0}, Place(), "from 1"),
+    ],
+)
+def test_settings_that_do_not_match_the_processes_are_refused(
+    monkeypatch, settings, place, message
+):
+    monkeypatch.setattr(trainers, "launched", lambda: place)
+    with pytest.raises(ConfigError, match=message):
+        checked_trainer(settings)
+
+
+def test_one_process_trains_inside_a_slurm_job_of_several_tasks(monkeypatch, tmp_path):
+    monkeypatch.setenv("SLURM_NTASKS", "4")  # which Lightning refuses, if it is left to look
+    with processes(ONE, tmp_path) as make:
+        fit(make, "net", watch := Watch())
+    assert len(watch.gradients) == 9
+
+
+def test_torchrun_decides_the_devices_and_nodes(monkeypatch):
+    monkeypatch.setattr(trainers, "launched", lambda: Place(0, 6, 0, 3))
+    assert checked_trainer(TWO) == TWO | {"devices": 3, "num_nodes": 2}
