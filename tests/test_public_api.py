@@ -9,7 +9,7 @@ import yaml
 
 import treesim
 from treesim.cli.app import app
-from treesim.experiments.launch import CONFIG_FOLDER
+from treesim.experiments.job import CONFIG_FOLDER
 from treesim.scorer.scorer import Scorer
 
 PINNED = Path(__file__).with_name("public_api.txt").read_text(encoding="utf-8").splitlines()

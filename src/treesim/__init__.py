@@ -37,7 +37,7 @@ def load(model: str | Path = "best", *, device: str = "cpu") -> "Scorer":
 
     Its transformers run on `device`, such as "cuda".
     """
-    from treesim.scorer.storage import load_scorer
+    from treesim.scorer.loading import load_scorer
 
     return load_scorer(model, device=device)
 
@@ -70,8 +70,9 @@ def score_file(
     `columns` names a text and one or more references. Without `output`, the table is printed.
     """
     from treesim.tables.table import Reading
-    from treesim.tasks.files import Destination, score_file
+    from treesim.tasks.destination import Destination
     from treesim.tasks.score.cells import Extras
+    from treesim.tasks.score.file import score_file
 
     score_file(
         source,

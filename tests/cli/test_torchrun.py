@@ -12,6 +12,7 @@ import pytest
 import treesim
 from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.runtime import ranks
+from treesim.tasks.score import rows
 
 
 def torchrun(*arguments):
@@ -56,7 +57,7 @@ def second_rank(monkeypatch):
     monkeypatch.setenv("RANK", "1")
     monkeypatch.setenv("WORLD_SIZE", "2")
     monkeypatch.delenv("MASTER_ADDR", raising=False)
-    monkeypatch.setattr(ranks, "_launched", ranks.Place())
+    monkeypatch.setattr(ranks, "_launched", ranks.Ranks())
 
 
 def test_other_commands_refuse_to_run_once_on_each_rank(second_rank, monkeypatch):

@@ -3,7 +3,7 @@ import pytest
 
 from treesim.alignment.aligner import Alignment, align_sentences
 from treesim.alignment.similarity import load_paraphrases
-from treesim.differences.comparison import Side
+from treesim.differences.aligned_pair import Side
 from treesim.differences.finder import CONFLICTS, Difference, find_differences
 from treesim.differences.quantities import read_quantities
 from treesim.text.parsing.parser import Parser

@@ -64,8 +64,9 @@ def score(
     show_messages()
     with clean_exit():
         from treesim.tables.table import Reading
-        from treesim.tasks.files import Destination, score_file
-        from treesim.tasks.score.rows import Extras
+        from treesim.tasks.destination import Destination
+        from treesim.tasks.score.cells import Extras
+        from treesim.tasks.score.file import score_file
 
         files, names = _files_and_columns(files, columns)
         score_file(
@@ -128,15 +129,16 @@ def rank(
     show_messages()
     with clean_exit():
         from treesim.tables.table import Reading
-        from treesim.tasks.files import CollectionReading, Destination, TextFile, rank_files
+        from treesim.tasks.destination import Destination
+        from treesim.tasks.search.files import CollectionReading, TextColumn, rank_files
         from treesim.tasks.search.rank import Ranking
 
         if queries == collection == "-":
             raise ConfigError("Standard input can be only one of the two files. Name the other.")
         second = collection_sheet, collection_delimiter, collection_encoding, collection_header_row
         rank_files(
-            TextFile(queries, Reading(sheet, delimiter, encoding, header_row), column),
-            TextFile(
+            TextColumn(queries, Reading(sheet, delimiter, encoding, header_row), column),
+            TextColumn(
                 collection,
                 CollectionReading(*second),
                 collection_column,
@@ -175,11 +177,12 @@ def dedupe(
     show_messages()
     with clean_exit():
         from treesim.tables.table import Reading
-        from treesim.tasks.files import Destination, TextFile, dedupe_file
+        from treesim.tasks.destination import Destination
         from treesim.tasks.search.dedupe import Grouping
+        from treesim.tasks.search.files import TextColumn, dedupe_file
 
         dedupe_file(
-            TextFile(file, Reading(sheet, delimiter, encoding, header_row), column),
+            TextColumn(file, Reading(sheet, delimiter, encoding, header_row), column),
             Grouping(threshold, candidates),
             partial(treesim.load, model, device=device),
             Destination.named(output, overwrite, raw_cells),

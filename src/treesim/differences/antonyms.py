@@ -3,16 +3,16 @@
 from collections import defaultdict
 
 from treesim.alignment.similarity import REACH
-from treesim.differences.comparison import Comparison, Side
+from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.negation import NEGATIONS
 from treesim.differences.opposites import OPPOSITE_RELATIONS, negates, opposites
 
 _RELATIONS = ("prep", "prt", "mark", "advmod", "dative", "acomp")
 
 
-def pair_opposites(comparison: Comparison) -> None:
-    """Fill `comparison.opposed`. Negation and roles may yet cancel a pair."""
-    left, right = comparison.left, comparison.right
+def pair_opposites(aligned: AlignedPair) -> None:
+    """Fill `aligned.opposed`. Negation and roles may yet cancel a pair."""
+    left, right = aligned.left, aligned.right
     places = defaultdict(list)
     for j in _changed(right, left):
         for form in {right.words[j], right.lemmas[j]}:
@@ -30,21 +30,21 @@ def pair_opposites(comparison: Comparison) -> None:
         for j in (j for form in forms for j in places[form][:REACH]):
             if j not in taken and fits(left, i, right, j):
                 taken.add(j)
-                comparison.opposed[i] = j
+                aligned.opposed[i] = j
                 break
-    for i, j in comparison.opposed.items():
-        comparison.pair(i, j)
-        comparison.explain([i], [j])
+    for i, j in aligned.opposed.items():
+        aligned.pair(i, j)
+        aligned.explain([i], [j])
 
 
-def report_opposites(comparison: Comparison) -> None:
-    left, right = comparison.left, comparison.right
-    for i, j in comparison.opposed.items():
+def report_opposites(aligned: AlignedPair) -> None:
+    left, right = aligned.left, aligned.right
+    for i, j in aligned.opposed.items():
         words = left.words[i], right.words[j]
         if (negates(*words) or negates(*words[::-1])) and left.tags[i][:2] != "VB":
-            comparison.contrast("negation", "one word negates the other", [i], [j])
+            aligned.contrast("negation", "one word negates the other", [i], [j])
         else:
-            comparison.contrast("antonym", "opposite words", [i], [j])
+            aligned.contrast("antonym", "opposite words", [i], [j])
 
 
 def _changed(side: Side, other: Side) -> list[int]:

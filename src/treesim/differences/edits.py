@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from treesim.differences.comparison import Side
+from treesim.differences.aligned_pair import Side
 from treesim.differences.names import MONTHS, WEEKDAYS, name_spans
 from treesim.differences.negation import NEGATIONS
 from treesim.differences.opposites import listed_opposites, word_groups, word_set

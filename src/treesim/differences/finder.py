@@ -2,7 +2,7 @@
 
 from treesim.alignment.aligner import Alignment
 from treesim.differences import antonyms, names, negation, numbers, operators, roles, slots
-from treesim.differences.comparison import Comparison, Difference, Side
+from treesim.differences.aligned_pair import AlignedPair, Difference, Side
 from treesim.text.lexicons.words import is_punctuation
 
 __all__ = ["CONFLICTS", "KINDS", "Difference", "find_differences"]
@@ -28,14 +28,14 @@ def find_differences(alignment: Alignment) -> list[Difference]:
     """The differences in the order of `KINDS`, then of position."""
     if alignment.first.words == alignment.second.words:
         return []
-    comparison = Comparison(alignment)
+    aligned = AlignedPair(alignment)
     for rule in _RULES:
-        rule(comparison)
-    for side, _ in comparison.directions:
+        rule(aligned)
+    for side, _ in aligned.directions:
         for phrase in _spare_phrases(side):
             description = f"{side.quote(phrase)} is only in the {side.name} sentence"
-            comparison.report(f"only_{side.name}", description, side, phrase, ())
-    return sorted(comparison.found, key=lambda it: (KINDS.index(it.kind), it.first, it.second))
+            aligned.report(f"only_{side.name}", description, side, phrase, ())
+    return sorted(aligned.found, key=lambda it: (KINDS.index(it.kind), it.first, it.second))
 
 
 def _spare_phrases(side: Side) -> list[range]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from rapidfuzz.distance import Indel, Prefix
 
-from treesim.differences.comparison import Comparison, Side
+from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.opposites import word_groups, word_set
 
 WEEKDAYS, MONTHS = word_groups(
@@ -43,8 +43,8 @@ def name_spans(side: Side) -> list[range]:
     return spans
 
 
-def find_names(comparison: Comparison) -> None:
-    left, right = comparison.left, comparison.right
+def find_names(aligned: AlignedPair) -> None:
+    left, right = aligned.left, aligned.right
     ours = name_spans(left)
     theirs = name_spans(right) if ours else []
     if not theirs:
@@ -72,9 +72,9 @@ def find_names(comparison: Comparison) -> None:
             if _same_ending(left, span, right, other):
                 continue
             if _same_name(*words) or _abbreviates(left, span, right, other):
-                comparison.explain(own, others_own)
+                aligned.explain(own, others_own)
             else:
-                comparison.contrast("entity", "different names", span, other)
+                aligned.contrast("entity", "different names", span, other)
             break
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from treesim.differences.comparison import Comparison, Side
+from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.opposites import has_negative_affix, word_set
 
 _ADVERBS = word_set("not n't nt never cannot")
@@ -36,29 +36,27 @@ class Cue:
     firm: bool = True
 
 
-def find_negations(comparison: Comparison) -> None:
-    left, right = comparison.left, comparison.right
+def find_negations(aligned: AlignedPair) -> None:
+    left, right = aligned.left, aligned.right
     cues = {side: _cues(side) for side in (left, right)}
     if not any(cue.firm for side in cues for cue in cues[side]):
         return
-    _match(comparison, cues, firm_only=True)
+    _match(aligned, cues, firm_only=True)
     for side in cues:
-        _cancel_opposites(comparison, side, cues[side])
+        _cancel_opposites(aligned, side, cues[side])
         _cancel_doubles(side, cues[side])
-    for side, other in comparison.directions:
+    for side, other in aligned.directions:
         # A word that both sentences have cannot stand for a negation that only one has.
         cues[side] = [cue for cue in cues[side] if cue.firm or not _repeated(side, cue, other)]
-    _match(comparison, cues, firm_only=False)
-    for side, other in comparison.directions:
+    _match(aligned, cues, firm_only=False)
+    for side, other in aligned.directions:
         # A negation of unaligned words may well be the other sentence's way of saying it.
         adrift = sum(cue.firm and not other.across(cue.scope) for cue in cues[other])
         for cue in [cue for cue in cues[side] if cue.firm and side.across(cue.scope)][adrift:]:
             shared = [token for token in cue.scope if token in side.counterparts]
             focus = next((token for token in shared if side.content[token]), shared[0])
             description = f"{side.quote([focus])} is negated only in the {side.name} sentence"
-            comparison.report(
-                "negation", description, side, [cue.token, focus], side.across([focus])
-            )
+            aligned.report("negation", description, side, [cue.token, focus], side.across([focus]))
 
 
 def _repeated(side: Side, cue: Cue, other: Side) -> bool:
@@ -137,9 +135,9 @@ def _clause(side: Side, token: int) -> list[int]:
     return [*_predicate(side, above), *own]
 
 
-def _match(comparison: Comparison, cues: dict[Side, list[Cue]], firm_only: bool) -> None:
+def _match(aligned: AlignedPair, cues: dict[Side, list[Cue]], firm_only: bool) -> None:
     """Remove the pairs of cues, one from each side, that negate the same words."""
-    left, right = comparison.left, comparison.right
+    left, right = aligned.left, aligned.right
     over = defaultdict(list)
     for cue in cues[right]:
         for token in cue.token, *cue.scope:
@@ -152,7 +150,7 @@ def _match(comparison: Comparison, cues: dict[Side, list[Cue]], firm_only: bool)
             if wanted and not _moved(left, cue, right, other):
                 free.remove(other)
                 cues[left].remove(cue)
-                comparison.explain([cue.token], [other.token])
+                aligned.explain([cue.token], [other.token])
                 break
     cues[right] = [cue for cue in cues[right] if cue in free]
 
@@ -169,12 +167,12 @@ def _moved(left: Side, cue: Cue, right: Side, other: Cue) -> bool:
     )
 
 
-def _cancel_opposites(comparison: Comparison, side: Side, cues: list[Cue]) -> None:
+def _cancel_opposites(aligned: AlignedPair, side: Side, cues: list[Cue]) -> None:
     """A negated word agrees with its opposite: "not alive" and "dead"."""
-    keys = {i if side is comparison.left else j: i for i, j in comparison.opposed.items()}
+    keys = {i if side is aligned.left else j: i for i, j in aligned.opposed.items()}
     for cue in [cue for cue in cues if cue.firm]:
         if (token := next((token for token in cue.scope if token in keys), None)) is not None:
-            del comparison.opposed[keys.pop(token)]
+            del aligned.opposed[keys.pop(token)]
             cues.remove(cue)
             side.explained.add(cue.token)
 

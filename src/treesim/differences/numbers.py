@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import islice
 
-from treesim.differences.comparison import Comparison, Side
+from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.quantities import Quantity, read_quantities
 
 _ROUGH_TOLERANCE = 0.1
@@ -13,8 +13,8 @@ _CONVERSION_TOLERANCE = 0.04
 _MAX_CANDIDATES = 50  # for each number, so that a long table does not cost its size squared
 
 
-def find_numbers(comparison: Comparison) -> None:
-    left, right = comparison.left, comparison.right
+def find_numbers(aligned: AlignedPair) -> None:
+    left, right = aligned.left, aligned.right
     ours = dict(enumerate(read_quantities(left)))
     theirs = dict(enumerate(read_quantities(right))) if ours else {}
     if not theirs:
@@ -55,16 +55,16 @@ def find_numbers(comparison: Comparison) -> None:
             for key, b in islice(theirs.items(), _MAX_CANDIDATES):
                 if belong_together(a, b):
                     del ours[index], theirs[key]
-                    _settle(comparison, a, b)
+                    _settle(aligned, a, b)
                     break
 
 
-def _settle(comparison: Comparison, a: Quantity, b: Quantity) -> None:
+def _settle(aligned: AlignedPair, a: Quantity, b: Quantity) -> None:
     if _equal(a, b):
-        comparison.explain(a.tokens, b.tokens)
+        aligned.explain(a.tokens, b.tokens)
     else:
         label = "different units" if a.value == b.value and a.bound == b.bound else None
-        comparison.contrast("number", label or "different numbers", a.tokens, b.tokens)
+        aligned.contrast("number", label or "different numbers", a.tokens, b.tokens)
 
 
 def _counted(side: Side, quantity: Quantity) -> int:

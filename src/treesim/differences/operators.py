@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from treesim.differences.comparison import Comparison, Side
+from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.opposites import word_groups, word_set
 
 
@@ -35,20 +35,20 @@ class Operator(NamedTuple):
     targets: list[int]
 
 
-def find_quantifiers(comparison: Comparison) -> None:
-    ours = _quantifiers(comparison.left)
+def find_quantifiers(aligned: AlignedPair) -> None:
+    ours = _quantifiers(aligned.left)
     if ours:
-        theirs = _quantifiers(comparison.right)
-        _compare(comparison, "quantifier", "different quantifiers", ours, theirs)
+        theirs = _quantifiers(aligned.right)
+        _compare(aligned, "quantifier", "different quantifiers", ours, theirs)
 
 
-def find_modals(comparison: Comparison) -> None:
+def find_modals(aligned: AlignedPair) -> None:
     # In a question, "can I", "should I" and "do I" ask the same thing.
-    if comparison.left.is_question() and comparison.right.is_question():
+    if aligned.left.is_question() and aligned.right.is_question():
         return
-    modals = {side: _modals(side) for side, _ in comparison.directions}
-    _compare(comparison, "modality", "different certainty or obligation", *modals.values())
-    for side, other in comparison.directions:
+    modals = {side: _modals(side) for side, _ in aligned.directions}
+    _compare(aligned, "modality", "different certainty or obligation", *modals.values())
+    for side, other in aligned.directions:
         if any(modal.token not in other.explained for modal in modals[other]):
             continue
         for token, _, (verb, *_) in modals[side]:
@@ -59,7 +59,7 @@ def find_modals(comparison: Comparison) -> None:
                     f"{side.quote([token])} qualifies {side.quote([verb])} "
                     f"only in the {side.name} sentence"
                 )
-                comparison.report("modality", description, side, [token, verb], stated)
+                aligned.report("modality", description, side, [token, verb], stated)
 
 
 def _is_stated(side: Side, verb: int) -> bool:
@@ -103,10 +103,10 @@ def _modals(side: Side) -> list[Operator]:
 
 
 def _compare(
-    comparison: Comparison, kind: str, label: str, ours: list[Operator], theirs: list[Operator]
+    aligned: AlignedPair, kind: str, label: str, ours: list[Operator], theirs: list[Operator]
 ) -> None:
     """Match operators that agree, then report those left on the same word."""
-    left = comparison.left
+    left = aligned.left
     on = defaultdict(list)
     for operator in theirs:
         for token in operator.token, *operator.targets:
@@ -120,5 +120,5 @@ def _compare(
                     taken[0].add(a.token)
                     taken[1].add(b.token)
                     if clash:
-                        comparison.contrast(kind, label, [a.token], [b.token])
-    comparison.explain(*taken)
+                        aligned.contrast(kind, label, [a.token], [b.token])
+    aligned.explain(*taken)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from treesim.differences.comparison import Side
+from treesim.differences.aligned_pair import Side
 from treesim.differences.opposites import word_groups, word_set
 
 CARDINALS = [

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from treesim.differences.comparison import PREPOSITIONS, Comparison, Side
+from treesim.differences.aligned_pair import PREPOSITIONS, AlignedPair, Side
 from treesim.differences.opposites import word_set
 
 SYMMETRIC = word_set(
@@ -37,8 +37,8 @@ _THIRD_PERSON = word_set("it he him she her they them")
 Slot = tuple[int, str]  # the word that gives a role, and the role
 
 
-def find_swaps(comparison: Comparison) -> None:
-    left, right = comparison.left, comparison.right
+def find_swaps(aligned: AlignedPair) -> None:
+    left, right = aligned.left, aligned.right
     pairs = _participants(left, right)
     if len(pairs) < 2:
         return
@@ -53,31 +53,31 @@ def find_swaps(comparison: Comparison) -> None:
             continue
         if (partner := moves.pop((after, before), None)) is None:
             moves[before, after] = i, j
-        elif not _harmless(comparison, before, after, (i, partner[0])):
-            _report(comparison, (partner[0], i), (partner[1], j))
-    _cancel_converses(comparison)
+        elif not _harmless(aligned, before, after, (i, partner[0])):
+            _report(aligned, (partner[0], i), (partner[1], j))
+    _cancel_converses(aligned)
     reversed_edges = {(b, a, label) for a, b, label in _ordered(right)}
     for a, b, label in _ordered(left):
         if a in pairs and b in pairs and (pairs[a], pairs[b], label) in reversed_edges:
-            _report(comparison, (a, b), (pairs[a], pairs[b]))
+            _report(aligned, (a, b), (pairs[a], pairs[b]))
 
 
-def _cancel_converses(comparison: Comparison) -> None:
+def _cancel_converses(aligned: AlignedPair) -> None:
     """Opposite verbs agree when told from the other end: "A sold to B", "B bought from A"."""
-    left, right = comparison.left, comparison.right
-    for i, j in list(comparison.opposed.items()):
+    left, right = aligned.left, aligned.right
+    for i, j in list(aligned.opposed.items()):
         subjects = left.across(left.dependents(i, ("nsubj",)))
         obliques = [right.words[right.heads[t]] for t in subjects if right.relations[t] == "pobj"]
         if left.lemmas[i] in _CONVERSES and set(obliques) - {"by"} and right.tags[j][0] == "V":
-            del comparison.opposed[i]
+            del aligned.opposed[i]
 
 
-def _report(comparison: Comparison, ours: tuple[int, int], theirs: tuple[int, int]) -> None:
-    left = comparison.left
+def _report(aligned: AlignedPair, ours: tuple[int, int], theirs: tuple[int, int]) -> None:
+    left = aligned.left
     if left.explained.issuperset(ours):
         return
     names = " and ".join(left.quote([token]) for token in sorted(ours))
-    comparison.report("roles", f"{names} have swapped roles", left, ours, theirs)
+    aligned.report("roles", f"{names} have swapped roles", left, ours, theirs)
 
 
 def _participants(left: Side, right: Side) -> dict[int, int]:
@@ -139,9 +139,9 @@ def _slots(side: Side) -> dict[int, Slot]:
     return slots
 
 
-def _harmless(comparison: Comparison, before: Slot, after: Slot, moved: tuple[int, int]) -> bool:
+def _harmless(aligned: AlignedPair, before: Slot, after: Slot, moved: tuple[int, int]) -> bool:
     """Whether a trade of places keeps the meaning, through a symmetric or a converse predicate."""
-    left, right = comparison.left, comparison.right
+    left, right = aligned.left, aligned.right
     if before[0] != after[0]:
         # Across clauses, a pronoun and a noun are most often one thing: "when ice warms, it melts".
         return sum(left.words[token] in _THIRD_PERSON for token in moved) == 1
@@ -155,8 +155,8 @@ def _harmless(comparison: Comparison, before: Slot, after: Slot, moved: tuple[in
     lemmas = {left.lemmas[token] for token in predicate}
     plain = roles == {"subject", "object"}
     if not plain or left.lemmas[verb] in _CONVERSES:
-        for token in sorted(predicate & comparison.opposed.keys()):
-            del comparison.opposed[token]
+        for token in sorted(predicate & aligned.opposed.keys()):
+            del aligned.opposed[token]
             return True
     if plain:
         verbs = {left.lemmas[verb], *(right.lemmas[token] for token in left.across([verb]))}

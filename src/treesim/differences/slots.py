@@ -3,24 +3,24 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 
-from treesim.differences.comparison import Comparison, Side
+from treesim.differences.aligned_pair import AlignedPair, Side
 
 _CLASSES = {"NN": "noun", "PR": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverb"}
 _ACTIVE = {"nsubjpass": "dobj", "acomp": "attr", "compound": "amod", "nmod": "amod"}
 
 
-def pair_slots(comparison: Comparison) -> None:
+def pair_slots(aligned: AlignedPair) -> None:
     """Pair words between the same links, then heads of links, then dependents of pairs."""
-    left, right = comparison.left, comparison.right
-    _pair_unique(comparison, lambda side, token: _gap(side, token, side is left))
+    left, right = aligned.left, aligned.right
+    _pair_unique(aligned, lambda side, token: _gap(side, token, side is left))
     for i in reversed(left.top_down):
         for j in left.counterparts.get(i, ()) if _class(left, i) else ():
             above = left.governor(i), right.governor(j)
             if _free(left, above[0]) and _free(right, above[1]):
                 classes = _class(left, above[0]), _class(right, above[1])
                 if classes[0] == classes[1]:
-                    comparison.pair(*above)
-    _pair_unique(comparison, lambda side, token: _place(side, token, side is left))
+                    aligned.pair(*above)
+    _pair_unique(aligned, lambda side, token: _place(side, token, side is left))
 
 
 def _class(side: Side, token: int) -> str | None:
@@ -56,12 +56,12 @@ def _place(side: Side, token: int, is_left: bool) -> Hashable:
     return None if above is None else (above, _ACTIVE.get(relation, relation))
 
 
-def _pair_unique(comparison: Comparison, key: Callable[[Side, int], Hashable]) -> None:
+def _pair_unique(aligned: AlignedPair, key: Callable[[Side, int], Hashable]) -> None:
     groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    for index, side in enumerate((comparison.left, comparison.right)):
+    for index, side in enumerate((aligned.left, aligned.right)):
         for token, content in enumerate(side.content):
             if content and _free(side, token) and (place := key(side, token)) is not None:
                 groups[place][index].append(token)
     for left, right in groups.values():
         if len(left) == len(right) == 1:
-            comparison.pair(left[0], right[0])
+            aligned.pair(left[0], right[0])

@@ -14,7 +14,7 @@ from treesim.data.benchmarks.sts2017 import load_sts2017
 from treesim.data.files import load_files
 from treesim.data.pairs import Dataset
 from treesim.errors import ConfigError, ResourceUnavailableError
-from treesim.experiments.launch import CONFIG_FOLDER, in_sweep, was_given
+from treesim.experiments.job import CONFIG_FOLDER, in_sweep, was_given
 
 log = logging.getLogger(__name__)
 

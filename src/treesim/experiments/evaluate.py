@@ -15,9 +15,10 @@ from treesim.data.pairs import Dataset
 from treesim.data.predictions import read_predictions
 from treesim.errors import ConfigError, DataError
 from treesim.experiments.datasets import load_data
-from treesim.experiments.launch import in_sweep, job_folder, launch
+from treesim.experiments.job import in_sweep, job_folder
+from treesim.experiments.launch import launch
 from treesim.experiments.run import folder_guard, outputs
-from treesim.experiments.run.systems import Outcome, judge_predictions, run_model
+from treesim.experiments.run.systems import Evaluation, judge_predictions, run_model
 from treesim.experiments.run.tracking import log_results, tracked
 from treesim.reports.leaderboard.report import write_report
 from treesim.reports.leaderboard.runs import run_folders
@@ -28,7 +29,7 @@ from treesim.runtime.console import show_messages
 log = logging.getLogger(__name__)
 
 # The config that names this system alone, and how to measure it.
-System = tuple[DictConfig, Callable[[], Outcome]]
+System = tuple[DictConfig, Callable[[], Evaluation]]
 
 
 def main() -> None:

@@ -5,24 +5,19 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
-from pathlib import Path
 from typing import Any
 
 import hydra
-from hydra.core.hydra_config import HydraConfig
 from hydra.errors import HydraException, MissingConfigException, OverrideParseException
-from hydra.types import RunMode
 from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
 from treesim.errors import ConfigError
+from treesim.experiments.job import CONFIG_FOLDER, in_sweep
 from treesim.experiments.sweep.jobs import Job, run_in_sweep
 from treesim.experiments.sweep.watch import watching
 from treesim.runtime.console import clean_exit
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel holds conf/ inside the package, and a checkout holds it beside src/.
-CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
 _EXTRAS = {
     "hydra/sweeper/optuna": "optuna",
     "hydra/launcher/submitit_slurm": "slurm",
@@ -79,18 +74,3 @@ def _explained() -> Iterator[None]:
     except (HydraException, OmegaConfBaseException) as error:
         message = str(error).split("\n    full_key")[0].replace("\n", " ").rstrip(". ")
         raise ConfigError(f"{message}. Run with --help to see the settings.") from error
-
-
-def in_sweep() -> bool:
-    return HydraConfig.get().mode == RunMode.MULTIRUN
-
-
-def job_folder(config: DictConfig) -> Path:
-    folder = HydraConfig.get().runtime.output_dir if in_sweep() else config.output_dir
-    return Path(str(folder)).expanduser()
-
-
-def was_given(key: str) -> bool:
-    """Whether the command line sets `key` or anything under it."""
-    keys = (override.lstrip("+~").split("=")[0] for override in HydraConfig.get().overrides.task)
-    return any(given.split(".")[0] == key for given in keys)

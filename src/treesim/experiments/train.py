@@ -9,7 +9,8 @@ from omegaconf import DictConfig, OmegaConf
 from treesim.data.pairs import Dataset
 from treesim.errors import ConfigError, DataError
 from treesim.experiments.datasets import fallback_note, limit_training, load_or_fall_back
-from treesim.experiments.launch import in_sweep, job_folder, launch, was_given
+from treesim.experiments.job import in_sweep, job_folder, was_given
+from treesim.experiments.launch import launch
 from treesim.experiments.run import outputs
 from treesim.experiments.run.folder_guard import locked, refuse_if_several
 from treesim.experiments.run.results import measure
@@ -23,13 +24,13 @@ log = logging.getLogger(__name__)
 
 
 def main() -> None:
-    if (place := accept_launch()).size == 1:
+    if (ranks := accept_launch()).size == 1:
         launch(train, "train")
         return
     from treesim.experiments.lightning.workers import take_part
 
     with clean_exit():
-        take_part(place, lambda: launch(train, "train"))
+        take_part(ranks, lambda: launch(train, "train"))
 
 
 def train(config: DictConfig) -> float | None:

@@ -89,7 +89,7 @@ class RTMFeatures(Family):
                 analysis.texts[row][:: 1 if analysis.pairs[row].languages[0] == codes[0] else -1]
                 for row in members
             ]
-            batch = mtpps.Batch(self.machines_[codes], *zip(*texts, strict=True))
+            batch = mtpps.SentencePairs(self.machines_[codes], *zip(*texts, strict=True))
             # The order of a sum depends on the batch. Rounding hides that from a tree's splits.
             tables.append(pd.DataFrame(batch.features(self.groups), index=members).round(9))
         return pd.concat(tables).sort_index().astype(np.float64)

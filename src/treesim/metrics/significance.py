@@ -28,7 +28,7 @@ class Bootstrap:
 
 
 @dataclass(frozen=True)
-class Difference:
+class PairedDifference:
     value: float
     low: float
     high: float
@@ -77,7 +77,7 @@ def interval(seeds: Bootstrap) -> tuple[float, float] | None:
     return float(low), float(high)
 
 
-def paired_test(system: Bootstrap, baseline: Bootstrap) -> Difference | None:
+def paired_test(system: Bootstrap, baseline: Bootstrap) -> PairedDifference | None:
     """A two-sided t test of the difference between two means over seeds.
 
     Its variance is that of the difference over shared resamples of the test pairs, plus that of
@@ -101,11 +101,15 @@ def paired_test(system: Bootstrap, baseline: Bootstrap) -> Difference | None:
     error = variance**0.5
     if error < _ROUNDING:
         same = abs(value) < _ROUNDING
-        return Difference(0.0, 0.0, 0.0, 1.0) if same else Difference(value, value, value, 0.0)
+        return (
+            PairedDifference(0.0, 0.0, 0.0, 1.0)
+            if same
+            else PairedDifference(value, value, value, 0.0)
+        )
     freedom = variance**2 / doubt
     margin = float(student.ppf((1 + LEVEL) / 2, freedom) * error)
     p = float(2 * student.sf(abs(value) / error, freedom))
-    return Difference(value, value - margin, value + margin, p)
+    return PairedDifference(value, value - margin, value + margin, p)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

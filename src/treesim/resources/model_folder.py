@@ -52,6 +52,23 @@ def find_tracks(path: str | Path) -> dict[str, Path]:
     return {index.parent.name: index.parent for index in sorted(folder.glob(f"*/{INDEX}"))}
 
 
+def check_replaceable(folder: Path) -> None:
+    """Saving replaces the whole folder, so it must hold nothing but an earlier model."""
+    if folder.is_file():
+        raise ModelError(f"{folder} holds something that is no model. Name a new folder.")
+    try:
+        index = json.loads((folder / INDEX).read_text(encoding="utf-8"))
+        own = {Path(name) for name in (INDEX, *index["checksums"])}
+    except (OSError, ValueError, KeyError, TypeError):
+        own = set()
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder)
+        if not own or not (path.is_dir() or name in own or path.name == ".DS_Store"):
+            raise ModelError(
+                f"{folder} holds something that is no model ({name}). Name a new folder."
+            )
+
+
 def write_index(folder: Path, contents: dict[str, Any]) -> None:
     """Call this last: it records the files that are in `folder` now."""
     files = sorted(path for path in folder.rglob("*") if path.is_file())

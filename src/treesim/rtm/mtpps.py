@@ -11,7 +11,7 @@ from treesim.rtm.corpus import Corpus
 from treesim.rtm.ibm_features import by_word
 from treesim.rtm.language_model import Scores
 from treesim.rtm.machine import Machine
-from treesim.rtm.overlap import Bags, Columns, Side
+from treesim.rtm.overlap import Bags, Columns, GramCounts
 from treesim.rtm.retrieval import most_central
 from treesim.rtm.tokens import fold, tokenise
 
@@ -40,7 +40,7 @@ NEEDS_TRANSLATION = {"ibm1", "ibm2", "bayes_risk"}
 SIDES = ("source", "target")
 
 
-class Batch:
+class SentencePairs:
     """Each `Group` names a method. What several groups need is worked out once."""
 
     def __init__(self, machine: Machine, sources: Sequence[str], targets: Sequence[str]) -> None:
@@ -56,7 +56,7 @@ class Batch:
         return _named(**{f"{group}.": getattr(self, group)() for group in groups})
 
     @cached_property
-    def _direct(self) -> tuple[Side, Side]:
+    def _direct(self) -> tuple[GramCounts, GramCounts]:
         """The target, and the source in the target's language."""
         version = self.source
         if len(self.machine.sides) > 1:
@@ -83,7 +83,7 @@ class Batch:
         ]
 
     @cached_property
-    def _around_source(self) -> tuple[Side, Side]:
+    def _around_source(self) -> tuple[GramCounts, GramCounts]:
         return self._near[0]["own"], self._near[0]["retrieved"].pooled(self._retrieved[1])
 
     @cached_property

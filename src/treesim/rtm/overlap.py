@@ -27,16 +27,16 @@ COVERAGE_UNITS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class GramCounts:
     """Gram counts with one row for each pair, and each column's idf weight, by kind of gram."""
 
     counts: Callable[[str], csr_array]
     weights: Callable[[str], np.ndarray]
 
-    def rows(self, rows: np.ndarray) -> "Side":
-        return Side(cache(lambda kind: self.counts(kind)[rows]), self.weights)
+    def rows(self, rows: np.ndarray) -> "GramCounts":
+        return GramCounts(cache(lambda kind: self.counts(kind)[rows]), self.weights)
 
-    def pooled(self, groups: np.ndarray) -> "Side":
+    def pooled(self, groups: np.ndarray) -> "GramCounts":
         """For each row of `groups`, the summed counts of the rows that it lists."""
 
         def counts(kind: str) -> csr_array:
@@ -45,7 +45,7 @@ class Side:
             members = csr_array((np.ones(groups.size), groups.ravel(), starts), shape=shape)
             return members @ self.counts(kind)
 
-        return Side(cache(counts), self.weights)
+        return GramCounts(cache(counts), self.weights)
 
 
 class Bags:
@@ -69,18 +69,18 @@ class Bags:
             shape = len(corpus), len(examples)
             return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape), weights[examples]
 
-        whole = Side(lambda kind: count(kind)[0], lambda kind: count(kind)[1])
+        whole = GramCounts(lambda kind: count(kind)[0], lambda kind: count(kind)[1])
         ends = np.cumsum([len(part) for part in parts.values()])
         self.sides = {
             name: whole.rows(np.arange(end - len(part), end))
             for (name, part), end in zip(parts.items(), ends, strict=True)
         }
 
-    def __getitem__(self, name: str) -> Side:
+    def __getitem__(self, name: str) -> GramCounts:
         return self.sides[name]
 
 
-def _sizes(first: Side, second: Side, kind: str) -> np.ndarray:
+def _sizes(first: GramCounts, second: GramCounts, kind: str) -> np.ndarray:
     """The matches and each side's total: plain, then idf-weighted."""
     a, b = first.counts(kind), second.counts(kind)
     parts = a.minimum(b), a, b
@@ -88,7 +88,7 @@ def _sizes(first: Side, second: Side, kind: str) -> np.ndarray:
     return np.array([[part @ weights for part in parts] for weights in weightings])
 
 
-def coverage(first: Side, second: Side) -> Columns:
+def coverage(first: GramCounts, second: GramCounts) -> Columns:
     """Precision is the share of `first` that `second` covers, and recall the reverse."""
     sizes = {kind: _sizes(first, second, kind) for kind in ("1", "2", "3", "skip")}
     columns = {}
@@ -103,12 +103,14 @@ def coverage(first: Side, second: Side) -> Columns:
     return columns
 
 
-def f1(first: Side, second: Side, kinds: Sequence[str] = ("1", "2", "3", "4")) -> np.ndarray:
+def f1(
+    first: GramCounts, second: GramCounts, kinds: Sequence[str] = ("1", "2", "3", "4")
+) -> np.ndarray:
     shared, own, other = np.sum([_sizes(first, second, kind)[0] for kind in kinds], axis=0)
     return ratio(2 * shared, own + other)
 
 
-def vector_similarity(first: Side, second: Side, second_scale: float = 1.0) -> Columns:
+def vector_similarity(first: GramCounts, second: GramCounts, second_scale: float = 1.0) -> Columns:
     columns = {}
     for kind in "1", "2":
         a, b = first.counts(kind), second.counts(kind) * second_scale
@@ -120,7 +122,7 @@ def vector_similarity(first: Side, second: Side, second_scale: float = 1.0) -> C
     return columns
 
 
-def translation_scores(candidate: Side, reference: Side) -> Columns:
+def translation_scores(candidate: GramCounts, reference: GramCounts) -> Columns:
     """BLEU with add-one smoothing, NIST with idf as information, and F1, on 1- to 4-grams."""
     sizes = np.array([_sizes(candidate, reference, kind) for kind in "1234"])
     shared, own, other = sizes[:, 0].swapaxes(0, 1)
@@ -135,7 +137,7 @@ def translation_scores(candidate: Side, reference: Side) -> Columns:
     }
 
 
-def closeness(first: Side, second: Side) -> Columns:
+def closeness(first: GramCounts, second: GramCounts) -> Columns:
     scores = translation_scores(first, second)
     return {
         "bleu": scores["bleu"],
@@ -145,7 +147,7 @@ def closeness(first: Side, second: Side) -> Columns:
     }
 
 
-def cross_entropy(text: Side, model: Side, vocabulary_size: int) -> Columns:
+def cross_entropy(text: GramCounts, model: GramCounts, vocabulary_size: int) -> Columns:
     """Bits per gram of `text`, under the add-one frequencies of `model`."""
     columns = {}
     for kind in "1", "2":

@@ -1,4 +1,4 @@
-"""The processes of one job. Rank 0 does the job, and hands out work to the others."""
+"""The processes of one job. Rank 0 does the job, and scatters work to the others."""
 
 import logging
 import os
@@ -16,39 +16,41 @@ _IDLE = timedelta(days=30)
 
 
 @dataclass(frozen=True)
-class Place:
+class Ranks:
+    """This process's rank and the number of ranks, in the whole job and on this node."""
+
     rank: int = 0
     size: int = 1
     local_rank: int = 0
     local_size: int = 1
 
 
-_launched = Place()
+_launched = Ranks()
 
 
-def accept_launch() -> Place:
-    """Take the place that torchrun gave this process.
+def accept_launch() -> Ranks:
+    """Take the rank that torchrun gave this process.
 
     Only commands do this. In someone else's distributed program, the ranks are not ours to use.
     """
     global _launched
     if "RANK" in os.environ:
         usual = {"RANK": 0, "WORLD_SIZE": 1, "LOCAL_RANK": 0, "LOCAL_WORLD_SIZE": 1}
-        _launched = Place(*(int(os.environ.get(name, value)) for name, value in usual.items()))
+        _launched = Ranks(*(int(os.environ.get(name, value)) for name, value in usual.items()))
     return _launched
 
 
-def launched() -> Place:
+def launched() -> Ranks:
     return _launched
 
 
-class Team:
+class ProcessGroup:
     """Every rank makes the same calls in the same order. By default, there is only one."""
 
     def __init__(self, size: int = 1, idle_group: Any = None) -> None:
         self.size, self._idle_group = size, idle_group
 
-    def hand_out(self, items: Sequence[Any] = ()) -> Any:
+    def scatter(self, items: Sequence[Any] = ()) -> Any:
         """This rank's one of rank 0's `items`, or None if there are too few."""
         padded = [*items, *[None] * (self.size - len(items))]
         if self.size == 1:
@@ -59,7 +61,7 @@ class Team:
         distributed.scatter_object_list(own, padded, src=0, group=self._idle_group)
         return own[0]
 
-    def collect(self, item: Any) -> list[Any]:
+    def gather(self, item: Any) -> list[Any]:
         """On rank 0, every rank's `item`."""
         if self.size == 1:
             return [item]
@@ -71,32 +73,32 @@ class Team:
 
 
 @contextmanager
-def joined(place: Place, meeting: Path | None = None) -> Iterator[Team]:
-    """Meet the other ranks, through the file `meeting` or else as torchrun arranged."""
-    if place.size == 1:
-        yield Team()
+def process_group(ranks: Ranks, rendezvous: Path | None = None) -> Iterator[ProcessGroup]:
+    """Meet the other ranks, through the file `rendezvous` or else as torchrun arranged."""
+    if ranks.size == 1:
+        yield ProcessGroup()
         return
     import torch
     from torch import distributed
 
-    if place.rank:
+    if ranks.rank:
         logging.disable(logging.WARNING)
     on_gpus = torch.cuda.is_available() and distributed.is_nccl_available()
     try:
         distributed.init_process_group(
             "cpu:gloo,cuda:nccl" if on_gpus else "gloo",
-            store=distributed.FileStore(str(meeting), place.size) if meeting else None,
-            rank=place.rank,
-            world_size=place.size,
+            store=distributed.FileStore(str(rendezvous), ranks.size) if rendezvous else None,
+            rank=ranks.rank,
+            world_size=ranks.size,
         )
     except (ValueError, RuntimeError) as error:
         raise ConfigError(
-            f"Rank {place.rank} cannot reach the job's other processes ({error}). "
+            f"Rank {ranks.rank} cannot reach the job's other processes ({error}). "
             "Start them with torchrun, and check its address and GLOO_SOCKET_IFNAME."
         ) from error
     try:
         with reporting_lost_ranks():
-            yield Team(place.size, distributed.new_group(backend="gloo", timeout=_IDLE))
+            yield ProcessGroup(ranks.size, distributed.new_group(backend="gloo", timeout=_IDLE))
     finally:
         distributed.destroy_process_group()
 

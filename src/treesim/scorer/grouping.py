@@ -15,13 +15,13 @@ FOLDS = 5
 
 
 @dataclass(frozen=True)
-class Grouping:
+class GroupedFolds:
     folds: np.ndarray
     groups: np.ndarray  # each lies within one fold
     by_text: bool  # pairs that share a text are in one group, and not only copies of a pair
 
 
-def group_pairs(pairs: Sequence[Pair], upper: np.ndarray, seed: int) -> Grouping:
+def group_pairs(pairs: Sequence[Pair], upper: np.ndarray, seed: int) -> GroupedFolds:
     """Folds with like shares of the pairs that `upper` marks.
 
     Shared texts may chain most pairs together, as in many answers to one reference. Then only
@@ -37,7 +37,7 @@ def group_pairs(pairs: Sequence[Pair], upper: np.ndarray, seed: int) -> Grouping
     splitter = StratifiedGroupKFold(FOLDS, shuffle=True, random_state=seed)
     for fold, (_others, rows) in enumerate(splitter.split(groups, upper, groups)):
         folds[rows] = fold
-    return Grouping(folds, groups, by_text)
+    return GroupedFolds(folds, groups, by_text)
 
 
 def _text_groups(pairs: Sequence[Pair]) -> np.ndarray:

@@ -1,7 +1,8 @@
 """A fitted model: feature families, a learner and a calibration."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,11 @@ from treesim.data.languages import checked_languages
 from treesim.data.overlap import pair_hashes
 from treesim.data.pairs import Pair, Scale
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family, Findings
+from treesim.features.family import Family, Findings, describe_family
 from treesim.learners.calibration import Calibration
-from treesim.learners.learner import Learner
+from treesim.learners.learner import Learner, describe_learner
+from treesim.resources import model_folder
+from treesim.runtime.atomic import atomic_folder
 from treesim.runtime.parallel import in_shares
 from treesim.runtime.progress import track
 from treesim.scorer.explanation import Explanation
@@ -25,6 +28,8 @@ from treesim.text.parsing.parser import Parser
 CHUNK, CHUNK_CHARACTERS = 2000, 600_000
 # The fewest pairs that repay a process of their own.
 SHARE = 48
+# Whose versions a saved model records.
+LIBRARIES = ("treesim", "torch", "spacy", "numpy", "scikit-learn", "transformers")
 
 
 @dataclass(eq=False, repr=False)
@@ -128,9 +133,26 @@ class Scorer:
 
     def save(self, folder: str | Path) -> None:
         """Write the model to `folder`, which must be new, empty or an earlier model."""
-        from treesim.scorer.storage import save_scorer
-
-        save_scorer(self, Path(folder).expanduser())
+        model_folder.check_replaceable(folder := Path(folder).expanduser())
+        with atomic_folder(folder) as draft:
+            for name, family in self.families.items():
+                _save_part(family, draft / "features" / name)
+            _save_part(self.learner, draft / "learner")
+            model_folder.write_pair_hashes(draft, self.training_hashes)
+            index = {
+                "name": self.name,
+                "scale": asdict(self.scale),
+                "languages": self.languages,
+                "libraries": {library: version(library) for library in LIBRARIES},
+                "features": {name: describe_family(each) for name, each in self.families.items()},
+                "resources": {name: each.resources() for name, each in self.families.items()},
+                "columns": self.columns,
+                "learner": describe_learner(self.learner),
+                "calibration": asdict(self.calibration),
+                "calibrated": self.calibrated,
+                "cutoff": self.cutoff,
+            }
+            model_folder.write_index(draft, index)
 
     def _analyse(self, pairs: Sequence[Pair]) -> Analysis:
         ordered = in_fixed_order(pairs) if self.calibrated else pairs
@@ -186,3 +208,8 @@ def parser_for(families: Mapping[str, Family], cache: bool, memory: int = 0) -> 
 def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """The families' tables side by side, with columns named `family.column`."""
     return pd.concat([table.add_prefix(f"{name}.") for name, table in tables.items()], axis=1)
+
+
+def _save_part(part: Family | Learner, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    part.save(folder)

@@ -15,7 +15,7 @@ from treesim.errors import ConfigError, TreesimError
 from treesim.experiments.lightning import trainers
 from treesim.experiments.lightning.trainers import checked_trainer, trainer_factory
 from treesim.experiments.lightning.workers import with_workers
-from treesim.runtime.ranks import Place
+from treesim.runtime.ranks import Ranks
 from treesim.treelstm.network import predict
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.training.fitting import train_network
@@ -110,11 +110,11 @@ def test_two_processes_train_as_one_and_continue_after_one_dies(tmp_path, monkey
 @pytest.mark.parametrize(
     ("settings", "place", "message"),
     [
-        (ONE | {"devices": 2}, Place(), "trainer=ddp"),
-        (ONE, Place(0, 2, 0, 2), "trainer=ddp"),
-        (TWO | {"num_nodes": 2}, Place(), "--nnodes"),
-        (TWO | {"devices": 3}, Place(0, 2, 0, 2), "ask for 3 processes"),
-        (TWO | {"devices": 0}, Place(), "from 1"),
+        (ONE | {"devices": 2}, Ranks(), "trainer=ddp"),
+        (ONE, Ranks(0, 2, 0, 2), "trainer=ddp"),
+        (TWO | {"num_nodes": 2}, Ranks(), "--nnodes"),
+        (TWO | {"devices": 3}, Ranks(0, 2, 0, 2), "ask for 3 processes"),
+        (TWO | {"devices": 0}, Ranks(), "from 1"),
     ],
 )
 def test_settings_that_do_not_match_the_processes_are_refused(
@@ -133,5 +133,5 @@ def test_one_process_trains_inside_a_slurm_job_of_several_tasks(monkeypatch, tmp
 
 
 def test_torchrun_decides_the_devices_and_nodes(monkeypatch):
-    monkeypatch.setattr(trainers, "launched", lambda: Place(0, 6, 0, 3))
+    monkeypatch.setattr(trainers, "launched", lambda: Ranks(0, 6, 0, 3))
     assert checked_trainer(TWO) == TWO | {"devices": 3, "num_nodes": 2}

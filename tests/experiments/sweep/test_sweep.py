@@ -18,7 +18,8 @@ STAND_IN = """
 import json, os, signal, sys, time
 from treesim.errors import DataError
 from treesim.experiments.run.folder_guard import locked
-from treesim.experiments.launch import job_folder, launch
+from treesim.experiments.job import job_folder
+from treesim.experiments.launch import launch
 
 SWEEP = os.getpid()
 

@@ -15,7 +15,7 @@ from lightning.pytorch.plugins.environments import LightningEnvironment
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 
 from treesim.errors import ConfigError
-from treesim.runtime.ranks import Place, launched
+from treesim.runtime.ranks import Ranks, launched
 from treesim.treelstm.training.fitting import TrainerFactory
 
 if TYPE_CHECKING:
@@ -64,13 +64,13 @@ def _with_devices(settings: Mapping[str, Any]) -> dict[str, Any]:
     return chosen
 
 
-def first_place(settings: Mapping[str, Any]) -> Place:
+def first_place(settings: Mapping[str, Any]) -> Ranks:
     """Rank 0's place among the processes that checked `settings` train in."""
     if settings.get("strategy") != "ddp":
-        return Place()
+        return Ranks()
     devices = settings["devices"]
     count = len(devices) if isinstance(devices, list) else devices
-    return Place(size=count * settings["num_nodes"], local_size=count)
+    return Ranks(size=count * settings["num_nodes"], local_size=count)
 
 
 def trainer_factory(settings: Mapping[str, Any], folder: Path, run: "Run | None") -> TrainerFactory:
@@ -87,7 +87,7 @@ def trainer_factory(settings: Mapping[str, Any], folder: Path, run: "Run | None"
 
 
 def build_trainer(
-    settings: Mapping[str, Any], place: Place | None = None, **arguments: Any
+    settings: Mapping[str, Any], place: Ranks | None = None, **arguments: Any
 ) -> Trainer:
     logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
     # Lightning's use of a torch class, and its advice on step logs and srun, which we do not need.
@@ -108,7 +108,7 @@ def build_trainer(
 class _Started(LightningEnvironment):
     """Tells Lightning that the ranks are running and have met, so that it does not ask Slurm."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Ranks) -> None:
         super().__init__()
         self.place = place
 

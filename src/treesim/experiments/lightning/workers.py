@@ -21,28 +21,28 @@ import torch
 from lightning import Callback, Trainer
 
 from treesim.errors import TreesimError
-from treesim.experiments.launch import in_sweep
+from treesim.experiments.job import in_sweep
 from treesim.experiments.lightning.trainers import build_trainer, first_place
 from treesim.runtime.console import clean_exit
-from treesim.runtime.ranks import Place, Team, joined, reporting_lost_ranks
+from treesim.runtime.ranks import ProcessGroup, Ranks, process_group, reporting_lost_ranks
 from treesim.treelstm.training.fitting import TrainerFactory, assist
 
 log = logging.getLogger(__name__)
 
 _READY = b"ready\n"
 # The ranks that torchrun started, which serve every job of a sweep.
-_launched: list[Team] = []
+_launched: list[ProcessGroup] = []
 
 
-def take_part(place: Place, command: Callable[[], None]) -> None:
+def take_part(place: Ranks, command: Callable[[], None]) -> None:
     """Under torchrun: run `command` on rank 0, with the other ranks at its service."""
-    with joined(place) as team:
+    with process_group(place) as group:
         if place.rank:
-            _serve(team, place)
+            _serve(group, place)
             return
-        _launched.append(team)
+        _launched.append(group)
         command()
-        team.hand_out()
+        group.scatter()
 
 
 @contextmanager
@@ -63,7 +63,7 @@ def with_workers(
                 teams.append(cleanup.enter_context(_started_here(place)))
             log.info("%s: training in %d processes", name, place.size)
             trainers.append(make_trainer(name, max_epochs, callbacks))
-            teams[0].hand_out([dict(settings)] * place.size)
+            teams[0].scatter([dict(settings)] * place.size)
             return trainers[-1]
 
         yield make_shared_trainer
@@ -84,7 +84,7 @@ def _ending_sweep_if_out_of_step(trainers: Sequence[Trainer]) -> Iterator[None]:
 
 
 @contextmanager
-def _started_here(place: Place) -> Iterator[Team]:
+def _started_here(place: Ranks) -> Iterator[ProcessGroup]:
     threads = max(1, torch.get_num_threads() // place.size)
     environment = {"OMP_NUM_THREADS": str(threads)}
     # On one machine, the ranks have no business on the network.
@@ -109,9 +109,9 @@ def _started_here(place: Place) -> Iterator[Team]:
                 raise TreesimError("A training process did not start. Mend the fault it reported.")
         cleanup.callback(torch.set_num_threads, torch.get_num_threads())
         torch.set_num_threads(threads)
-        with joined(place, meeting) as team:
+        with process_group(place, meeting) as group:
             try:
-                yield team
+                yield group
             finally:
                 # Before the group breaks up, or each would report the loss of rank 0.
                 for worker in workers:
@@ -130,13 +130,13 @@ def _environment(values: Mapping[str, str]) -> Iterator[None]:
         os.environ.update(before)
 
 
-def _serve(team: Team, place: Place) -> None:
-    while (settings := team.hand_out()) is not None:
+def _serve(group: ProcessGroup, place: Ranks) -> None:
+    while (settings := group.scatter()) is not None:
         assist(partial(_worker_trainer, settings, place))
 
 
 def _worker_trainer(
-    settings: Mapping[str, Any], place: Place, name: str, max_epochs: int, callbacks: list[Callback]
+    settings: Mapping[str, Any], place: Ranks, name: str, max_epochs: int, callbacks: list[Callback]
 ) -> Trainer:
     return build_trainer(settings, place, max_epochs=max_epochs, callbacks=callbacks, logger=False)
 
@@ -151,9 +151,9 @@ def _work_for_parent(rank: int, size: int, meeting: Path) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.write(sys.stdout.fileno(), _READY)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    place = Place(rank, size, rank, size)
-    with clean_exit(), joined(place, meeting) as team:
-        _serve(team, place)
+    place = Ranks(rank, size, rank, size)
+    with clean_exit(), process_group(place, meeting) as group:
+        _serve(group, place)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FittedRun:
     scorers: dict[str, Scorer]  # by track
     tables: dict[str, pd.DataFrame]  # pairs and their features, by split
     val: np.ndarray  # scores and their intervals
@@ -33,7 +33,7 @@ class Outcome:
 
 def fit_models(
     settings: Mapping[str, Any], data: Dataset, make_trainer: TrainerFactory, stages: Path
-) -> Outcome:
+) -> FittedRun:
     """Finished work is kept in `stages`, and what is already there is not done again."""
     model, seed = settings["model"], settings["seed"]
     per_track = model.get("per_track") and data.name == "sts2017"
@@ -64,7 +64,7 @@ def fit_models(
         for split, table in fitted.tables.items():
             parts.setdefault(split, []).append(table)
     tables = {split: pd.concat(each, ignore_index=True) for split, each in parts.items()}
-    return Outcome(scorers, tables, val, test)
+    return FittedRun(scorers, tables, val, test)
 
 
 def _fit(recipe: Recipe, training: Training, cache: bool, stages: Path) -> Fitted:

@@ -16,11 +16,11 @@ _DECISIVE = ("seed", "data", "model", "learner", "trainer")
 
 
 @dataclass(frozen=True)
-class Identity:
+class RunIdentity:
     settings: dict[str, Any]  # by dotted key
     inputs: dict[str, str]  # a hash of each split, and of each file that the recipe names
 
-    def changes_since(self, earlier: "Identity") -> list[str]:
+    def changes_since(self, earlier: "RunIdentity") -> list[str]:
         return [
             f"{key} was {_shown(earlier.settings, key)} and is now {_shown(self.settings, key)}"
             for key in sorted({*earlier.settings, *self.settings})
@@ -32,9 +32,9 @@ class Identity:
         ]
 
 
-def identify(config: Any, data: Dataset) -> Identity:
+def identify(config: Any, data: Dataset) -> RunIdentity:
     settings = decisive_settings(config)
-    return Identity(settings, _input_digests(settings, data))
+    return RunIdentity(settings, _input_digests(settings, data))
 
 
 def decisive_settings(config: Any) -> dict[str, Any]:

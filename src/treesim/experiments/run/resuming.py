@@ -13,7 +13,7 @@ from omegaconf import DictConfig, OmegaConf
 from treesim.data.pairs import Dataset
 from treesim.errors import ConfigError
 from treesim.experiments.run.folder_guard import RESULTS, STAGES, has_stages, refuse_if_taken
-from treesim.experiments.run.identity import Identity, decisive_settings, identify, named_paths
+from treesim.experiments.run.identity import RunIdentity, decisive_settings, identify, named_paths
 from treesim.experiments.run.outputs import write_config
 from treesim.experiments.run.replacing import (
     delete,
@@ -46,7 +46,7 @@ class Attempt:
             return None
         metrics = _read_json(path)
         settings = decisive_settings(OmegaConf.load(self.folder / "config.yaml"))
-        self._refuse_changes("a finished", Identity(settings, metrics.get("inputs", {})))
+        self._refuse_changes("a finished", RunIdentity(settings, metrics.get("inputs", {})))
         delete(self.folder / STAGES)
         return metrics
 
@@ -79,7 +79,7 @@ class Attempt:
             else:
                 refuse_if_taken(self.folder)
         if earlier:
-            self._refuse_changes("an unfinished", Identity(**earlier))
+            self._refuse_changes("an unfinished", RunIdentity(**earlier))
             log.info("Continuing the unfinished run in %s", self.folder)
             delete(self.folder / "metrics.json")
         else:
@@ -111,11 +111,11 @@ class Attempt:
                 for draft in list(self.folder.glob(pattern)):
                     delete(draft)
 
-    def _mark(self, run: Identity | None) -> None:
+    def _mark(self, run: RunIdentity | None) -> None:
         with atomic_file(self.folder / _MARKER) as draft:
             draft.write_text(json.dumps(run and asdict(run)), encoding="utf-8")
 
-    def _refuse_changes(self, state: str, earlier: Identity) -> None:
+    def _refuse_changes(self, state: str, earlier: RunIdentity) -> None:
         if changes := self.identity.changes_since(earlier):
             raise ConfigError(
                 f"{self.folder} holds {state} run that differs from this one: "

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from treesim.runtime.atomic import atomic_folder
+from treesim.scorer.loading import load_scorer
 from treesim.scorer.recipe import Fitted
-from treesim.scorer.storage import load_scorer
 
 
 def save_fitted(fitted: Fitted, folder: Path) -> None:

@@ -16,13 +16,13 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Evaluation:
     test: np.ndarray  # each test pair's score and interval
     metrics: dict[str, Any]
     submission: np.ndarray | None = None  # a score for each line of the task's input files
 
 
-def run_model(checkpoint: str, data: Dataset, cache: bool, submit: bool) -> Outcome:
+def run_model(checkpoint: str, data: Dataset, cache: bool, submit: bool) -> Evaluation:
     scorers = tracks.load_models(checkpoint, data, cache)
     scale = next(iter(scorers.values())).scale
     warnings = []
@@ -48,7 +48,7 @@ def run_model(checkpoint: str, data: Dataset, cache: bool, submit: bool) -> Outc
     metrics["notes"] += warnings
     metrics["overlap"]["kept"] = seen["test"]
     if not submit:
-        return Outcome(test, metrics)
+        return Evaluation(test, metrics)
     inputs = [pair for file in input_files(data) for pair in file.pairs]
     unscored = [pair for pair in inputs if pair.gold is None]
     if unscored:
@@ -56,10 +56,10 @@ def run_model(checkpoint: str, data: Dataset, cache: bool, submit: bool) -> Outc
     scores, has_gold = np.empty(len(inputs)), np.array([pair.gold is not None for pair in inputs])
     scores[has_gold] = test[:, 0]
     scores[~has_gold] = data.scale.convert(tracks.estimate(scorers, unscored)[:, 0], scale)
-    return Outcome(test, metrics, scores)
+    return Evaluation(test, metrics, scores)
 
 
-def judge_predictions(path: Path, scores: np.ndarray, data: Dataset) -> Outcome:
+def judge_predictions(path: Path, scores: np.ndarray, data: Dataset) -> Evaluation:
     metrics = measure_predictions(path.resolve().name, data, scores)
     low, high, width = scores.min(), scores.max(), data.scale.high - data.scale.low
     # A regressor may overshoot a little and still be on the scale.
@@ -72,4 +72,4 @@ def judge_predictions(path: Path, scores: np.ndarray, data: Dataset) -> Outcome:
     if np.array_equal(scores, gold_scores(data.test)):
         metrics["notes"].append("These are the gold scores. Check the file and score_column.")
     no_interval = np.full(len(scores), np.nan)
-    return Outcome(np.column_stack([scores, no_interval, no_interval]), metrics)
+    return Evaluation(np.column_stack([scores, no_interval, no_interval]), metrics)

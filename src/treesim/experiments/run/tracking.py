@@ -13,8 +13,7 @@ from omegaconf import DictConfig, OmegaConf
 from requests.utils import get_netrc_auth
 
 from treesim.errors import ConfigError
-from treesim.experiments.launch import in_sweep
-from treesim.experiments.sweep.jobs import job_name
+from treesim.experiments.job import in_sweep, job_name
 
 if TYPE_CHECKING:
     from wandb import Run

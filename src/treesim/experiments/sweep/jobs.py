@@ -16,6 +16,7 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.core.singleton import Singleton
 from omegaconf import DictConfig, OmegaConf
 
+from treesim.experiments.job import job_name
 from treesim.experiments.sweep.plan import leave_out
 from treesim.runtime.console import show_messages
 
@@ -23,11 +24,6 @@ log = logging.getLogger(__name__)
 
 OVERRIDES, ERROR, LOG = "overrides.txt", "error.txt", "log.txt"
 Job = Callable[[DictConfig], Any]
-
-
-def job_name() -> str:
-    """The overrides that set this job apart from the rest of its sweep, or from the defaults."""
-    return HydraConfig.get().job.override_dirname
 
 
 def run_in_sweep(job: Job, config: DictConfig) -> Any:

@@ -2,19 +2,16 @@
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
 
 from treesim.data.pairs import Scale
 from treesim.differences.finder import CONFLICTS
 from treesim.reports.compare import wording
 from treesim.reports.compare.marks import LEGEND, marked_text
+from treesim.reports.compare.scored_pair import ScoredPair
 from treesim.reports.compare.tree_drawing import MARGIN, draw_trees
 from treesim.reports.compare.word_layout import VISIBLE, direction
 from treesim.reports.pages import render_page
 from treesim.scorer.explanation import Explanation
-
-if TYPE_CHECKING:
-    from treesim.reports.compare.comparison import Comparison
 
 _STS_TICKS = ("unrelated", "same topic", "some details", "roughly", "nearly", "the same")
 
@@ -30,7 +27,7 @@ class _Step:
     stop: float
 
 
-def comparison_page(comparison: "Comparison") -> str:
+def comparison_page(comparison: ScoredPair) -> str:
     why, scale = comparison.explanation, comparison.scale
     texts = [
         (name, direction(text) or "ltr", marked_text(text, why, side))

@@ -1,7 +1,5 @@
 """A comparison in the terminal."""
 
-from typing import TYPE_CHECKING
-
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Column, Table
@@ -10,18 +8,16 @@ from rich.text import Text
 from treesim.differences.finder import CONFLICTS
 from treesim.reports.compare import wording
 from treesim.reports.compare.marks import LEGEND, Mark, marked_text
+from treesim.reports.compare.scored_pair import ScoredPair
 from treesim.runtime.console import inert
 from treesim.scorer.explanation import Explanation
-
-if TYPE_CHECKING:
-    from treesim.reports.compare.comparison import Comparison
 
 _STYLES = {"matched": "green", "conflict": "bold red underline", "extra": "yellow", "plain": ""}
 _BRACKETS = {"conflict": "[{}]", "extra": "{{{}}}"}
 _BAR = 16  # characters, for the largest contribution
 
 
-def print_comparison(comparison: "Comparison") -> None:
+def print_comparison(comparison: ScoredPair) -> None:
     # Users' text reaches Rich only as Text objects, in which it looks for no markup.
     console = Console(highlight=False)
     colour = console.color_system is not None and not console.no_color
@@ -63,7 +59,7 @@ def _marked(words: str, mark: Mark, colour: bool) -> Text:
     return Text(words, _STYLES[mark]) if colour else Text(_BRACKETS.get(mark, "{}").format(words))
 
 
-def _texts(comparison: "Comparison", colour: bool) -> Table:
+def _texts(comparison: ScoredPair, colour: bool) -> Table:
     table, used = _labelled(), set()
     for side, (name, text) in enumerate(
         [("First", comparison.first), ("Second", comparison.second)]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from treesim.reports.leaderboard.rows import Report, Row
+from treesim.reports.leaderboard.rows import Report, Standing
 from treesim.reports.leaderboard.tables import grids, label, method
 from treesim.reports.pages import render_page
 
@@ -56,7 +56,7 @@ def _embedded_plots(report: Report) -> dict[int, list[tuple[str, str]]]:
     return plots
 
 
-def _worst_errors(row: Row) -> list[Any]:
+def _worst_errors(row: Standing) -> list[Any]:
     tables = [run.predictions for run in row.runs if run.predictions is not None]
     if not tables:
         return []

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from treesim.errors import ConfigError
-from treesim.metrics.significance import Difference, bootstrap, holm, interval, paired_test
+from treesim.metrics.significance import PairedDifference, bootstrap, holm, interval, paired_test
 from treesim.reports.leaderboard.runs import PAIR_COLUMNS, Run, find_runs, parse_settings
 from treesim.reports.leaderboard.settings import (
     configuration,
@@ -22,14 +22,14 @@ from treesim.reports.leaderboard.settings import (
 
 
 @dataclass
-class Row:
+class Standing:
     """One configuration, with a run for each seed."""
 
     runs: list[Run]
     settings: Mapping[str, str]
     number: int = 0
     interval: tuple[float, float] | None = None
-    difference: Difference | None = None
+    difference: PairedDifference | None = None
     adjusted_p: float | None = None
 
     def mean(self, split: str) -> float:
@@ -45,11 +45,11 @@ class Row:
 
 
 @dataclass
-class Ranking:
+class Leaderboard:
     """The rows that share their test pairs, and so can be compared."""
 
-    rows: list[Row]
-    baseline: Row | None = None
+    rows: list[Standing]
+    baseline: Standing | None = None
     baseline_named: bool = False
     notes: list[str] = field(default_factory=list)
 
@@ -61,8 +61,8 @@ class Ranking:
 @dataclass(frozen=True)
 class Report:
     folder: Path
-    rankings: Sequence[Ranking]
-    failures: Sequence[Row]
+    rankings: Sequence[Leaderboard]
+    failures: Sequence[Standing]
     names: Mapping[str, str]  # a short name for each key that varies
 
 
@@ -73,9 +73,9 @@ def build_report(folder: Path, baseline: str | None) -> Report:
     for run, settings in zip(runs, varying, strict=True):
         if run.failure:
             seed = setting(run, "seed")
-            failures.append(Row([run], settings | ({} if seed is None else {"seed": seed})))
+            failures.append(Standing([run], settings | ({} if seed is None else {"seed": seed})))
         else:
-            by_test[_test_key(run)].append(Row([run], settings))
+            by_test[_test_key(run)].append(Standing([run], settings))
     rankings = [_rank(rows) for rows in by_test.values()]
     rows = [row for ranking in rankings for row in ranking.rows]
     for number, row in enumerate(rows, start=1):
@@ -97,15 +97,17 @@ def _test_key(run: Run) -> tuple[str, ...]:
     return run.metrics["data"], run.metrics["aggregation"], hashlib.sha256(hashes).hexdigest()
 
 
-def _rank(singles: Sequence[Row]) -> Ranking:
-    rows: dict[tuple[str, int], Row] = {}
+def _rank(singles: Sequence[Standing]) -> Leaderboard:
+    rows: dict[tuple[str, int], Standing] = {}
     repeats: Counter[tuple[str, str | None]] = Counter()
     for single in singles:
         (run,) = single.runs
         # A seed that was run twice is no new evidence, so it starts a row of its own.
         repeats[trial := (configuration(run), setting(run, "seed"))] += 1
-        rows.setdefault((trial[0], repeats[trial]), Row([], single.settings)).runs.append(run)
-    ranking = Ranking(sorted(rows.values(), key=lambda r: -np.nan_to_num(r.mean("val"), nan=-2)))
+        rows.setdefault((trial[0], repeats[trial]), Standing([], single.settings)).runs.append(run)
+    ranking = Leaderboard(
+        sorted(rows.values(), key=lambda r: -np.nan_to_num(r.mean("val"), nan=-2))
+    )
     if max(repeats.values()) > 1:
         ranking.notes.append("A run that repeats another's settings and seed has its own row.")
     return ranking
@@ -132,7 +134,7 @@ def _name_baselines(report: Report, wanted: str) -> None:
         )
 
 
-def _is_named(row: Row, wanted: str, report: Report) -> bool:
+def _is_named(row: Standing, wanted: str, report: Report) -> bool:
     full_keys = {short: key for key, short in report.names.items()}
 
     def is_job(run: Run, name: str) -> bool:
@@ -149,7 +151,7 @@ def _is_named(row: Row, wanted: str, report: Report) -> bool:
     return any(all(fits(run, *term) for term in terms) for run in row.runs)
 
 
-def _measure(ranking: Ranking) -> None:
+def _measure(ranking: Leaderboard) -> None:
     pairs, rows = ranking.example.predictions, ranking.rows
     if pairs is None:
         ranking.baseline = None
@@ -176,7 +178,7 @@ def _measure(ranking: Ranking) -> None:
         row.adjusted_p = next(adjusted) if row.difference else None
 
 
-def _caveats(rows: Sequence[Row]) -> list[str]:
+def _caveats(rows: Sequence[Standing]) -> list[str]:
     """The runs' own notes, and whatever makes the ranking less than it seems."""
     notes: dict[str, list[int]] = defaultdict(list)
     for row in rows:
@@ -197,4 +199,4 @@ def _caveats(rows: Sequence[Row]) -> list[str]:
 
 
 def _row_list(numbers: Sequence[int]) -> str:
-    return f"Row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+    return f"Standing{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"

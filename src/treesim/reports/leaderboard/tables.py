@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from treesim.metrics.significance import LEVEL, RESAMPLES
-from treesim.reports.leaderboard.rows import Ranking, Report, Row
+from treesim.reports.leaderboard.rows import Leaderboard, Report, Standing
 
 _MOST_KEY_COLUMNS = 4
 _FIGURE = {
@@ -37,7 +37,7 @@ def grids(report: Report) -> list[Grid]:
     return found
 
 
-def label(row: Row, names: Mapping[str, str]) -> str:
+def label(row: Standing, names: Mapping[str, str]) -> str:
     return " ".join(f"{names[key]}={_rounded(value)}" for key, value in row.settings.items())
 
 
@@ -103,7 +103,7 @@ def records(report: Report) -> list[dict[str, Any]]:
     return found
 
 
-def _grid(ranking: Ranking, names: Mapping[str, str]) -> Grid:
+def _grid(ranking: Leaderboard, names: Mapping[str, str]) -> Grid:
     rows, metrics = ranking.rows, ranking.example.metrics
     texts = [("#", [str(row.number) for row in rows])]
     # The title names the data.
@@ -138,13 +138,13 @@ def _grid(ranking: Ranking, names: Mapping[str, str]) -> Grid:
     return Grid(title, headings, list(zip(*columns, strict=True)), len(texts), notes)
 
 
-def _mean(row: Row, split: str) -> str:
+def _mean(row: Standing, split: str) -> str:
     if math.isnan(mean := row.mean(split)):
         return "n/a"
     return f"{mean:.4f} ± {row.spread(split):.4f}" if len(row.runs) > 1 else f"{mean:.4f}"
 
 
-def _delta(row: Row) -> str:
+def _delta(row: Standing) -> str:
     return f"{row.difference.value:+.4f}" if row.difference else "n/a"
 
 

@@ -17,9 +17,9 @@ from treesim.data.columns import (
 )
 from treesim.data.pairs import Pair
 from treesim.errors import DataError, ModelError
-from treesim.resources.model_folder import INDEX, SHIPPED, find_model
+from treesim.resources.model_folder import INDEX, SHIPPED, check_replaceable, find_model
 from treesim.scorer.adaptation import Adaptation, adapt
-from treesim.scorer.storage import check_replaceable, load_scorer
+from treesim.scorer.loading import load_scorer
 from treesim.tables.read.reading import open_table
 from treesim.tables.table import Reading, Table
 from treesim.tasks.fit.labels import Entry, read_labels

@@ -10,11 +10,10 @@ from treesim.data.pairs import Pair
 from treesim.features.family import Findings
 from treesim.scorer.inputs import text_flags
 from treesim.scorer.scorer import Scorer
+from treesim.tasks.destination import DIGITS
 from treesim.text.lexicons.words import is_content
 
 Cells = dict[str, str | float]
-
-DIGITS = 3
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Extras:
 
 
 @dataclass(frozen=True)
-class Batch:
+class RowBatch:
     """Each row holds a text, then one or more references, of which the best counts."""
 
     rows: list[list[str]]
@@ -33,7 +32,7 @@ class Batch:
     names: list[str]  # of those columns
 
 
-def score_batch(scorer: Scorer, batch: Batch) -> bytes:
+def score_batch(scorer: Scorer, batch: RowBatch) -> bytes:
     """Each row's cells, as JSON."""
 
     def pair(row: Sequence[str], reference: int) -> Pair:

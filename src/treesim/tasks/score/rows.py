@@ -8,13 +8,14 @@ from pathlib import Path
 
 from treesim.features.differences import Differences
 from treesim.runtime.progress import hidden_bars, job_bar
-from treesim.runtime.ranks import Team
+from treesim.runtime.ranks import ProcessGroup
 from treesim.scorer.scorer import Scorer
 from treesim.tables.table import Row, Table
 from treesim.tables.write.writing import write_extended
 from treesim.tasks.batches import BATCH, BATCH_CHARACTERS, warn_if_slow
+from treesim.tasks.destination import column_name
 from treesim.tasks.journal import Journal, journal_for
-from treesim.tasks.score.cells import Batch, Cells, Extras, score_batch, usable_references
+from treesim.tasks.score.cells import Cells, Extras, RowBatch, score_batch, usable_references
 from treesim.text.batching import batched, bounded_batches
 
 log = logging.getLogger(__name__)
@@ -27,14 +28,14 @@ _REST = False
 class RowScorer:
     """`columns` holds the text, then one or more references, of which the best counts.
 
-    This runs on rank 0. The other ranks of `team` must call `assist`.
+    This runs on rank 0. The other ranks of `group` must call `assist`.
     """
 
     table: Table
     columns: Sequence[int]
     scorer: Scorer
     extras: Extras
-    team: Team
+    group: ProcessGroup
 
     def __post_init__(self) -> None:
         self.scorer = self.scorer.remembering(4 * BATCH)
@@ -89,14 +90,14 @@ class RowScorer:
     def scored_batches(self, journal: Journal) -> Iterator[tuple[list[Row], list[Cells]]]:
         """The batches are the same for any number of ranks, and so is the journal."""
         names = [column_name(self.table, column) for column in self.columns]
-        for turn in batched(self.batches(), self.team.size):
-            work = [Batch(list(map(self._texts, rows)), self.extras, names) for rows in turn]
+        for turn in batched(self.batches(), self.group.size):
+            work = [RowBatch(list(map(self._texts, rows)), self.extras, names) for rows in turn]
             keys = [[batch.rows, asdict(self.extras), names] for batch in work]
             results = list(map(journal.find, keys))
             if missing := [number for number, result in enumerate(results) if not result]:
-                shares: list[Batch | bool] = [work[number] for number in missing]
-                own = self.team.hand_out(shares + [_REST] * (self.team.size - len(shares)))
-                scored = self.team.collect(score_batch(self.scorer, own))
+                shares: list[RowBatch | bool] = [work[number] for number in missing]
+                own = self.group.scatter(shares + [_REST] * (self.group.size - len(shares)))
+                scored = self.group.gather(score_batch(self.scorer, own))
                 for number, result in zip(missing, scored, strict=False):
                     journal.store(keys[number], result)
                     results[number] = result
@@ -106,16 +107,12 @@ class RowScorer:
         return [row.cells[column] for column in self.columns]
 
 
-def assist(scorer: Scorer, team: Team) -> None:
-    """Score the batches that rank 0 hands out, until it has no more."""
+def assist(scorer: Scorer, group: ProcessGroup) -> None:
+    """Score the batches that rank 0 scatters, until it has no more."""
     scorer = scorer.remembering(4 * BATCH)
     with hidden_bars():
-        while (batch := team.hand_out()) is not None:
-            team.collect(None if batch is _REST else score_batch(scorer, batch))
-
-
-def column_name(table: Table, column: int) -> str:
-    return (table.header[column].strip() if table.header else "") or f"column_{column + 1}"
+        while (batch := group.scatter()) is not None:
+            group.gather(None if batch is _REST else score_batch(scorer, batch))
 
 
 class _Tally:

@@ -10,8 +10,8 @@ from treesim.encoders.matching import unit
 from treesim.features.family import Embeds
 from treesim.features.pretrained import EncoderCosines
 from treesim.runtime.progress import job_bar, track
+from treesim.scorer.loading import load_scorer
 from treesim.scorer.scorer import Scorer
-from treesim.scorer.storage import load_scorer
 from treesim.tasks.batches import BATCH, BATCH_CHARACTERS
 from treesim.tasks.journal import Journal
 from treesim.text.batching import bounded_batches

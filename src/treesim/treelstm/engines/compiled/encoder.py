@@ -11,7 +11,7 @@ from torch.autograd.function import once_differentiable
 from treesim.treelstm.batch import Batch
 from treesim.treelstm.engines.compiled import recurrence
 from treesim.treelstm.engines.compiled.products import multiply, pack, product
-from treesim.treelstm.engines.compiled.recurrence import Forest, Gradients, States
+from treesim.treelstm.engines.compiled.recurrence import Forest, GradientArrays, StateArrays
 
 # glibc keeps up to twice the largest block yet freed (if under 32 MiB) and hands the rest back.
 # Without this untouched block, every step would fault its arrays in from the system again.
@@ -54,7 +54,7 @@ class _Encode(torch.autograd.Function):
         nodes, broods = len(forest.words), len(forest.owners)
         shapes = [(len(x), 3 * m), (branching, m), (broods, m), (broods, 3 * m)]
         shapes += [(forest.first_node[-2], m), (nodes, 3 * m), (len(forest.children), m)]
-        states = States(*(np.empty(shape, np.float32) for shape in shapes + 3 * [(nodes, m)]))
+        states = StateArrays(*(np.empty(shape, np.float32) for shape in shapes + 3 * [(nodes, m)]))
         states.from_brood[0] = 0
         for out, gates in (states.x_iou, slice(3 * m)), (states.x_f, slice(3 * m, None)):
             out[:] = bias[gates]
@@ -69,7 +69,9 @@ class _Encode(torch.autograd.Function):
     def backward(ctx: Any, d_roots: Tensor) -> tuple[Tensor | None, ...]:
         u_iou, u_f = map(as_array, ctx.saved_tensors)
         forest, states, x, roots = ctx.arrays
-        d = Gradients(*(np.zeros(getattr(states, name).shape, "f") for name in Gradients._fields))
+        d = GradientArrays(
+            *(np.zeros(getattr(states, name).shape, "f") for name in GradientArrays._fields)
+        )
         recurrence.add_rows(d.h, roots, as_array(d_roots))
         recurrence.backward(forest, states, d, pack(u_iou), pack(u_f))
         m = len(u_f)

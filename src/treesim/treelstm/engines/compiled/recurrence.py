@@ -67,7 +67,7 @@ class Forest(NamedTuple):
     first_brood: np.ndarray  # by level, likewise
 
 
-class States(NamedTuple):
+class StateArrays(NamedTuple):
     x_iou: np.ndarray  # Wx + b, by word
     x_f: np.ndarray  # likewise, by word that has children
     sums: np.ndarray  # of the children's h, by brood
@@ -80,7 +80,7 @@ class States(NamedTuple):
     h: np.ndarray
 
 
-class Gradients(NamedTuple):
+class GradientArrays(NamedTuple):
     """Of the states that have the same names."""
 
     x_iou: np.ndarray

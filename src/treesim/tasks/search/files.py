@@ -1,41 +1,23 @@
-"""Score, rank and dedupe from file to file. Every input is checked before a model is loaded."""
+"""Rank and dedupe from file to file. Every input is checked before a model is loaded."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from treesim.data.columns import KNOWN_NAMES, check_texts, text_column, text_columns
-from treesim.errors import ConfigError
-from treesim.runtime.ranks import joined, launched
+from treesim.data.columns import check_texts, text_column
 from treesim.scorer.scorer import Scorer
 from treesim.tables.read.reading import open_table
 from treesim.tables.table import Reading, Table
-from treesim.tables.write.writing import check_output, write_extended, write_new
+from treesim.tables.write.writing import write_extended, write_new
 from treesim.tables.write.written import Value, copied
+from treesim.tasks.destination import DIGITS, Destination, column_name
 from treesim.tasks.journal import journal_for
-from treesim.tasks.score.cells import DIGITS, Extras
-from treesim.tasks.score.rows import RowScorer, assist, column_name
 from treesim.tasks.search.dedupe import Grouping
 from treesim.tasks.search.rank import Ranking
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Destination:
-    path: Path | None  # None: standard output
-    overwrite: bool
-    raw_cells: bool
-
-    @classmethod
-    def named(cls, output: str | Path | None, overwrite: bool, raw_cells: bool) -> "Destination":
-        path = None if output is None or str(output) == "-" else Path(output).expanduser()
-        return cls(path, overwrite, raw_cells)
-
-    def check(self, *tables: Table) -> None:
-        check_output(self.path, [path for table in tables for path in table.paths], self.overwrite)
 
 
 class CollectionReading(Reading):
@@ -44,7 +26,7 @@ class CollectionReading(Reading):
 
 
 @dataclass(frozen=True)
-class TextFile:
+class TextColumn:
     """A table with one column of texts."""
 
     path: str | Path
@@ -61,37 +43,9 @@ class TextFile:
             yield table, [row.cells[column] for row in table.rows()]
 
 
-def score_file(
-    source: str | Path | tuple[str | Path, str | Path],
-    reading: Reading,
-    columns: Sequence[str] | None,
-    load: Callable[[], Scorer],
-    extras: Extras,
-    destination: Destination,
-) -> None:
-    """Under torchrun, rank 0 alone reads and writes, and every rank scores."""
-    if isinstance(columns, str):
-        raise ConfigError(f'columns is {columns!r}. Give a list, as in ["answer", "reference"].')
-    columns = [] if columns is None else list(map(str, columns))
-    place, names = launched(), KNOWN_NAMES.union(columns)
-    with joined(place) as team:
-        if place.rank:
-            assist(load(), team)
-            return
-        with open_table(source, reading, names) as table:
-            destination.check(table)
-            chosen = text_columns(table, columns)
-            check_texts(table, chosen)
-            rows = RowScorer(table, chosen, load(), extras, team)
-            rows.write(destination.path, destination.raw_cells)
-        team.hand_out()
-    if destination.path:
-        log.info("Wrote %s rows to %s", f"{table.count:,}", destination.path)
-
-
 def rank_files(
-    queries: TextFile,
-    collection: TextFile,
+    queries: TextColumn,
+    collection: TextColumn,
     ranking: Ranking,
     load: Callable[[], Scorer],
     destination: Destination,
@@ -122,7 +76,7 @@ def rank_files(
 
 
 def dedupe_file(
-    source: TextFile, grouping: Grouping, load: Callable[[], Scorer], destination: Destination
+    source: TextColumn, grouping: Grouping, load: Callable[[], Scorer], destination: Destination
 ) -> None:
     """Every row comes back, with its group."""
     with source.open() as (table, texts):

@@ -77,7 +77,7 @@ class Side:
         return f'"{text.strip()}{" ..." * (len(ordered) > _QUOTED_WORDS)}"'
 
 
-class Comparison:
+class AlignedPair:
     """`left` and `right` are ordered by their text, so no rule can favour the first sentence."""
 
     def __init__(self, alignment: Alignment) -> None:

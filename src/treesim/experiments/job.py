@@ -1,0 +1,31 @@
+"""What Hydra knows of the running job."""
+
+from pathlib import Path
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from omegaconf import DictConfig
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel holds conf/ inside the package, and a checkout holds it beside src/.
+CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
+
+
+def job_name() -> str:
+    """The overrides that set this job apart from the rest of its sweep, or from the defaults."""
+    return HydraConfig.get().job.override_dirname
+
+
+def in_sweep() -> bool:
+    return HydraConfig.get().mode == RunMode.MULTIRUN
+
+
+def job_folder(config: DictConfig) -> Path:
+    folder = HydraConfig.get().runtime.output_dir if in_sweep() else config.output_dir
+    return Path(str(folder)).expanduser()
+
+
+def was_given(key: str) -> bool:
+    """Whether the command line sets `key` or anything under it."""
+    keys = (override.lstrip("+~").split("=")[0] for override in HydraConfig.get().overrides.task)
+    return any(given.split(".")[0] == key for given in keys)
