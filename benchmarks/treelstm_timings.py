@@ -31,7 +31,7 @@ PRODUCT_SHAPES = [(512, 300, 600), (512, 768, 3072), (1024, 1024, 1024)]
 
 
 def engine_loss(network: SimilarityNetwork, pairs: TreePairs, indices: list[int]) -> Tensor:
-    return network.batch_loss(make_batch(pairs, indices).send(network.classify.weight.device))
+    return network.batch_loss(make_batch(pairs, indices).to(network.classify.weight.device))
 
 
 def recursive_loss(network: SimilarityNetwork, pairs: TreePairs, indices: list[int]) -> Tensor:

@@ -7,6 +7,7 @@ defaults:
 
 overwrite: false  # replace a run that is already in output_dir
 cache: true  # keep parses and feature tables on disk
+tags: null  # your own labels, as a word, a list or a mapping; they change no result
 
 hydra:
   # treesim makes and guards the run's folder itself.
@@ -20,7 +21,7 @@ hydra:
     config:
       override_dirname:  # a run's name in wandb; in a sweep, only the keys that vary
         item_sep: " "
-        exclude_keys: [output_dir, overwrite, resume, cache, logger, logger.project, logger.entity, logger.group, logger.mode]
+        exclude_keys: [output_dir, overwrite, resume, cache, tags, logger, logger.project, logger.entity, logger.group, logger.mode]
   callbacks:
     watch_sweep:
       _target_: treesim.experiments.sweep.watch.WatchSweep

@@ -4,6 +4,9 @@ defaults:
   - data: sts2016
   - learner: average
   - trainer: cpu
+  - optimizer: adagrad
+  - scheduler: none
+  - callbacks: default
   - logger: none
   - model: stack  # after these, so that a recipe can choose its own data and learner
   - sweep: null

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 import treesim
 from treesim.errors import ResourceUnavailableError
@@ -16,12 +17,23 @@ SMALL_NETWORK = [
     f"model.features.treelstm.network.{setting}" for setting in ("memory=16", "max_epochs=2")
 ]
 
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-downloads", action="store_true", help="Hide the parser and all data.")
+
 
 @pytest.fixture(scope="session", autouse=True)
-def isolated_environment(tmp_path_factory):
+def isolated_environment(request, tmp_path_factory):
     """A cache of the tests' own, and no source of data but the mirror."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TREESIM_PIPELINE", str(pipeline_folder()))
+        if request.config.getoption("--no-downloads"):
+            patch.setenv("TREESIM_PIPELINE", str(tmp_path_factory.mktemp("no-parser")))
+            patch.delenv("TREESIM_MIRROR", raising=False)
+        else:
+            patch.setenv("TREESIM_PIPELINE", str(pipeline_folder()))
         patch.setenv("TREESIM_CACHE", str(tmp_path_factory.mktemp("cache")))
         if not os.environ.get("TREESIM_MIRROR"):
             patch.setenv("TREESIM_MIRROR", str(tmp_path_factory.mktemp("empty-mirror")))

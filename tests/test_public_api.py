@@ -14,6 +14,15 @@ from treesim.scorer.scorer import Scorer
 
 PINNED = Path(__file__).with_name("public_api.txt").read_text(encoding="utf-8").splitlines()
 PAIRS = [(f"A dog runs {count} miles.", "A dog runs." + " Far." * count) for count in range(40)]
+CLASSES = {
+    "Family": "fit_transform transform explain save load fit_inputs needs_entities forks",
+    "Learner": "fit predict save load attribute",
+    "Analysis": "texts sentences shared",
+    "Training": "data folds seed",
+    "Findings": "flags",
+    "Examples": "features gold folds",
+    "SimilarityModule": "load_from_checkpoint",
+}
 
 
 def arguments(name, function):
@@ -35,6 +44,14 @@ def surface():
     for name in treesim.__all__:
         if inspect.isfunction(function := getattr(treesim, name)):
             yield from arguments(f"treesim.{name}", function)
+    for name, members in CLASSES.items():
+        found = getattr(treesim, name)
+        fields = getattr(found, "__dataclass_fields__", {})
+        for member in members.split():
+            if inspect.isfunction(method := getattr(found, member, None)):
+                yield from arguments(f"treesim.{name}.{member}", method)
+            elif member in fields or hasattr(found, member):
+                yield f"treesim.{name}.{member}"
     for name in "score", "estimate", "explain", "save":
         yield from arguments(f"scorer.{name}", getattr(Scorer, name))
     for name, command in typer.main.get_command(app).commands.items():

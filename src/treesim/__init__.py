@@ -4,21 +4,33 @@ Each function imports its work when it is called, so that `import treesim` stays
 """
 
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from treesim.errors import TreesimError
 
 if TYPE_CHECKING:
+    from treesim.features.analysis import Analysis
+    from treesim.features.family import Family, Findings, Training
+    from treesim.learners.learner import Examples, Learner
     from treesim.reports.compare.comparison import Comparison
     from treesim.scorer.scorer import Scorer
     from treesim.tasks.fit.pairs import Adaptation
     from treesim.tasks.search.dedupe import Group
     from treesim.tasks.search.rank import Match
+    from treesim.treelstm.training.module import SimilarityModule
 
     Model = str | Path | Scorer
 
 __all__ = [
+    "Analysis",
+    "Examples",
+    "Family",
+    "Findings",
+    "Learner",
+    "SimilarityModule",
+    "Training",
     "TreesimError",
     "align",
     "compare",
@@ -32,14 +44,32 @@ __all__ = [
 ]
 
 
-def load(model: str | Path = "best", *, device: str = "cpu") -> "Scorer":
+_CLASSES = {
+    "Analysis": "features.analysis",
+    "Examples": "learners.learner",
+    "Family": "features.family",
+    "Findings": "features.family",
+    "Learner": "learners.learner",
+    "SimilarityModule": "treelstm.training.module",
+    "Training": "features.family",
+}
+
+
+def __getattr__(name: str) -> type:
+    if name not in _CLASSES:
+        raise AttributeError(f"module 'treesim' has no attribute {name!r}")
+    return getattr(import_module(f"treesim.{_CLASSES[name]}"), name)
+
+
+def load(model: str | Path = "best", *, device: str = "cpu", trust_code: bool = False) -> "Scorer":
     """Open a shipped model (`best`, `fast` or `multilingual`), or the folder of a trained one.
 
-    Its transformers run on `device`, such as "cuda".
+    Its transformers run on `device`, such as "cuda". A model that names classes from outside
+    treesim runs their code, and so loads only with `trust_code=True`.
     """
     from treesim.scorer.loading import load_scorer
 
-    return load_scorer(model, device=device)
+    return load_scorer(model, device=device, trust_code=trust_code)
 
 
 def compare(first: str, second: str, *, model: "Model" = "best") -> "Comparison":

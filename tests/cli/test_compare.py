@@ -9,6 +9,7 @@ import pytest
 
 import treesim
 from treesim.cli.compare import looks_like_a_path
+from treesim.data.pairs import Pair
 from treesim.encoders.entailment import load_entailment
 from treesim.encoders.hub import find_pretrained
 from treesim.encoders.sentence import load_encoder
@@ -23,7 +24,7 @@ def fast():
 
 @pytest.fixture
 def compare(command, fast, monkeypatch, tmp_path):
-    monkeypatch.setattr(treesim, "load", lambda model, device: fast)
+    monkeypatch.setattr(treesim, "load", lambda model, **options: fast)
     monkeypatch.chdir(tmp_path)
     return lambda *arguments: command("compare", *arguments)
 
@@ -33,7 +34,9 @@ def test_json_is_alone_on_standard_output_beside_a_page(compare, fast, capsys):
     output, messages = capsys.readouterr()
     result = json.loads(output)
     assert result["score"] == pytest.approx(fast.score([PAIR])[0])
-    assert result["base"] + sum(result["contributions"].values()) == pytest.approx(result["score"])
+    (predicted,) = fast.learner.predict(fast.feature_matrix([Pair(*PAIR)]))
+    parts = [result["contributions"][name] for name in fast.families]
+    assert result["base"] + sum(parts) == pytest.approx(predicted, abs=1e-4)
     assert [difference["kind"] for difference in result["differences"]] == ["negation"]
     assert "pair.html" in messages
     page = Path("pages/pair.html").read_text(encoding="utf-8")

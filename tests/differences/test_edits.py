@@ -3,8 +3,9 @@ import pytest
 
 from treesim.alignment.aligner import align_sentences
 from treesim.alignment.similarity import load_paraphrases
+from treesim.differences.difference import CONFLICTS
 from treesim.differences.edits import minimal_edits
-from treesim.differences.finder import CONFLICTS, find_differences
+from treesim.differences.finder import find_differences
 from treesim.text.parsing.parser import Parser
 
 

@@ -4,7 +4,8 @@ import pytest
 from treesim.alignment.aligner import Alignment, align_sentences
 from treesim.alignment.similarity import load_paraphrases
 from treesim.differences.aligned_pair import Side
-from treesim.differences.finder import CONFLICTS, Difference, find_differences
+from treesim.differences.difference import CONFLICTS, Difference
+from treesim.differences.finder import find_differences
 from treesim.differences.quantities import read_quantities
 from treesim.text.parsing.parser import Parser
 

@@ -42,7 +42,12 @@ def test_the_dgl_engine_learns_the_same(train, treelstm_run, tmp_path):
 
 
 def test_mixed_precision_takes_effect_and_learns(train, treelstm_run, tmp_path):
-    assert train(tmp_path, *TREELSTM, "trainer.precision=bf16-mixed")["test"]["pearson"] > 0.3
+    assert (
+        train(tmp_path, *TREELSTM, "trainer.precision=bf16-mixed", "+trainer.gradient_clip_val=1")[
+            "test"
+        ]["pearson"]
+        > 0.3
+    )
     assert not predictions(tmp_path).equals(predictions(treelstm_run))
 
 

@@ -20,7 +20,7 @@ TREELSTM = {"kind": "treelstm", "network": {"memory": 8, "max_epochs": 1}}
 def training(tmp_path):
     sample = load_benchmark("sample")
     data = replace(sample, train=sample.train[:60], val=())
-    make_trainer = trainer_factory({"accelerator": "cpu"}, tmp_path, None)
+    make_trainer = trainer_factory({"trainer": {"accelerator": "cpu"}}, tmp_path)
     return Training(data, np.arange(60) % 3, 0, make_trainer, {}, stacked=True)
 
 

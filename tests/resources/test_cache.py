@@ -3,7 +3,7 @@ import os
 import pytest
 
 from treesim.errors import ResourceError
-from treesim.resources.cache import cache_dir, digest, file_sha256
+from treesim.resources.cache import cache_dir, file_sha256
 
 
 def test_the_variable_moves_the_cache(tmp_path, monkeypatch):
@@ -30,9 +30,3 @@ def test_file_sha256_matches_the_standard_test_vector(tmp_path):
     (tmp_path / "abc").write_bytes(b"abc")
     expected = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
     assert file_sha256(tmp_path / "abc") == expected
-
-
-def test_digest_ignores_the_order_of_keys_and_nothing_else():
-    assert digest({"a": 1, "b": [2, 3]}) == digest({"b": [2, 3], "a": 1})
-    values = [[2, 3], [3, 2], ["2", 3], ["ab", "c"], ["a", "bc"], None, "None"]
-    assert len({digest(value) for value in values}) == len(values)

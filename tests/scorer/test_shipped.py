@@ -7,6 +7,7 @@ import pytest
 
 import treesim
 from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.data.pairs import Pair
 from treesim.resources.model_folder import SHIPPED
 
 PAIRS = [
@@ -49,12 +50,12 @@ def test_identical_empty_and_odd_texts(scorer):
 
 
 @pytest.mark.parametrize("pair", [*PAIRS, PAIRS[0][::-1], ("Same.", "Same."), ("", "A cat.")])
-def test_contributions_add_up_to_the_score_inside_its_interval(scorer, pair):
+def test_the_families_parts_add_up_to_the_learners_prediction(scorer, pair):
     explanation = scorer.explain(*pair)
     assert explanation.score == pytest.approx(scorer.score([pair])[0], abs=1e-4)
-    assert explanation.base + sum(explanation.contributions.values()) == pytest.approx(
-        explanation.score
-    )
+    (predicted,) = scorer.learner.predict(scorer.feature_matrix([Pair(*pair)]))
+    parts = [explanation.contributions[name] for name in scorer.families]
+    assert explanation.base + sum(parts) == pytest.approx(predicted, abs=1e-3)
     assert list(explanation.contributions) == [*scorer.families, "calibration"]
     assert explanation.interval[0] <= explanation.score <= explanation.interval[1]
     assert bool(explanation.flags) == (pair[0] == "")

@@ -28,7 +28,7 @@ def device(request, engine, random_pairs):
     cuda = torch.device("cuda", 0)
     network = SimilarityNetwork(6, Settings(engine=engine), 0, 5).to(cuda)
     try:
-        network(make_batch(random_pairs(1), [0]).send(cuda))
+        network(make_batch(random_pairs(1), [0]).to(cuda))
     except ConfigError as error:
         pytest.skip(str(error))
     return cuda
@@ -58,13 +58,14 @@ def random_pairs():
 
 @pytest.fixture
 def trainers(tmp_path):
-    def factory(*extra, accelerator="cpu", **options):
+    def factory(*extra, accelerator="cpu", folder=tmp_path, **options):
         return lambda name, max_epochs, callbacks: Trainer(
-            default_root_dir=tmp_path,
+            default_root_dir=folder,
             max_epochs=max_epochs,
             callbacks=[*callbacks, *extra],
             accelerator=accelerator,
             devices=1,
+            num_sanity_val_steps=0,
             logger=False,
             enable_progress_bar=False,
             enable_model_summary=False,

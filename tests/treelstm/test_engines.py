@@ -1,13 +1,10 @@
 import importlib.util
-import sys
 
 import numpy as np
 import pytest
 import torch
 
-from treesim.errors import ConfigError
 from treesim.treelstm.batch import make_batch
-from treesim.treelstm.engines import dgl_engine
 from treesim.treelstm.network import ChildSumEncoder
 from treesim.treelstm.trees import Tree, TreePairs
 
@@ -47,7 +44,7 @@ def assert_matches(encoder, pairs, expected, device):
         return [gradient.cpu() for gradient in found]
 
     expected_gradients = gradients(expected)
-    roots = encoder.to(device)(make_batch(pairs, range(len(pairs))).send(device)).cpu()
+    roots = encoder.to(device)(make_batch(pairs, range(len(pairs))).to(device)).cpu()
     torch.testing.assert_close(roots, expected)
     torch.testing.assert_close(gradients(roots), expected_gradients)
 
@@ -130,7 +127,7 @@ def test_nodes_with_the_same_children_share_a_product():
 
 def test_mixed_precision_stays_close(engine, device, random_pairs):
     encoder = new_encoder(engine).float().to(device)
-    batch = make_batch(random_pairs(10), range(10)).send(device)
+    batch = make_batch(random_pairs(10), range(10)).to(device)
     results = []
     for mixed in (False, True):
         with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
@@ -147,30 +144,13 @@ def test_repeated_subtrees_are_kept_once_whatever_the_order_of_children():
     assert batch.roots.tolist() == [2, 3]
 
 
-@pytest.mark.skipif(not importlib.util.find_spec("dgl"), reason="DGL is not installed")
-@pytest.mark.parametrize("seed", range(3))
-def test_levels_are_dgls_bottom_up_order(random_pairs, seed):
-    batch = make_batch(random_pairs(10, seed, largest=25), range(10))
-    frontiers = dgl_engine.import_dgl().topological_nodes_generator(dgl_engine.forest_graph(batch))
-    *levels, last = torch.arange(len(batch.words)).split(batch.layout.level_sizes)
-    senders = [set(nodes.tolist()) - set(last.tolist()) for nodes in frontiers]
-    assert senders == [*(set(nodes.tolist()) for nodes in levels), set()]
-    assert set(last.tolist()) == set(range(len(batch.words))) - set(batch.children.tolist())
-
-
-def test_missing_dgl_names_the_other_engine(monkeypatch):
-    monkeypatch.setitem(sys.modules, "dgl", None)
-    with pytest.raises(ConfigError, match="engine=fused"):
-        dgl_engine.import_dgl.__wrapped__()
-
-
 @pytest.mark.gpu
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 def test_the_fused_engine_never_waits_for_the_gpu(random_pairs):
     encoder = new_encoder("fused").cuda()
     torch.cuda.set_sync_debug_mode("error")
     try:
-        roots = encoder(make_batch(random_pairs(10), range(10)).send(torch.device("cuda", 0)))
+        roots = encoder(make_batch(random_pairs(10), range(10)).to(torch.device("cuda", 0)))
         roots.sum().backward()
     finally:
         torch.cuda.set_sync_debug_mode("default")

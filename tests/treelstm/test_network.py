@@ -38,7 +38,7 @@ def test_the_training_loss_matches_autograd_in_double_precision(
     trees, gold = random_pairs(count), np.linspace(1, 5, count)
     # The first pair's trees are the same, which is where |h1 - h2| has no derivative.
     pairs = TreePairs(trees.first, [trees.first[0], *trees.second[1:]], trees.vectors, gold)
-    batch, exact = make_batch(pairs, range(count)).send(device), copy.deepcopy(network).double()
+    batch, exact = make_batch(pairs, range(count)).to(device), copy.deepcopy(network).double()
 
     def with_gradients(loss, model):
         return [

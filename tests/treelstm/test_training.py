@@ -1,16 +1,31 @@
+import contextlib
+import errno
+import os
+import shutil
+import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from lightning import Callback
+from lightning.pytorch.callbacks import ModelCheckpoint
+from lightning.pytorch.plugins import TorchCheckpointIO
 
+import treesim
 from treesim.errors import DataError, ModelError
+from treesim.treelstm.batch import make_batch
 from treesim.treelstm.network import predict
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.training.fitting import train_network
+from treesim.treelstm.training import fitting
+from treesim.treelstm.training.checkpoints import AtomicCheckpointIO
 
 SMALL = Settings(memory=12, hidden=8, learning_rate=0.2, batch_size=10, max_epochs=5, patience=2)
+
+
+def train_network(*arguments, **options):
+    return fitting.train_network(*arguments, **options).network
 
 
 class History(Callback):
@@ -32,7 +47,7 @@ def pearson(network, pairs):
 @pytest.mark.parametrize("precision", ["32-true", "bf16-mixed"])
 def test_training_learns(engine, device, precision, random_pairs, trainers):
     train, val = random_pairs(120, 0, 3), random_pairs(40, 1, 3)
-    make = trainers(accelerator=device.type, precision=precision)
+    make = trainers(accelerator=device.type, precision=precision, gradient_clip_val=5)
     network = train_network(train, val, replace(SMALL, engine=engine), 0, 5, 0, make, "net")
     assert pearson(network, val) > 0.8
     assert not network.training
@@ -45,8 +60,9 @@ def test_training_stops_early_and_returns_its_best_epoch(random_pairs, trainers,
     network = train_network(train, val, settings, 0, 5, 0, trainers(history), "net")
     assert len(history.epochs) == np.argmax(history.epochs) + 1 + SMALL.patience
     assert pearson(network, val) == pytest.approx(max(history.epochs), abs=1e-4)
-    assert history.names == {"net/train_loss", "net/val_loss", "net/val_pearson"}
-    assert (tmp_path / "checkpoints" / "net.ckpt").is_file()
+    assert history.names >= {"net/train_loss", "net/val_loss", "net/val_pearson", "val_pearson"}
+    opened = treesim.SimilarityModule.load_from_checkpoint(tmp_path / "checkpoints" / "net.ckpt")
+    np.testing.assert_array_equal(predict(opened.network, val), predict(network, val))
 
 
 def test_the_seed_fixes_the_result(random_pairs, trainers):
@@ -73,21 +89,75 @@ class Stop(Callback):
         raise KeyboardInterrupt
 
 
-@pytest.mark.parametrize("learns", [True, False])
-def test_training_continues_exactly_from_any_epoch(random_pairs, trainers, tmp_path, learns):
+COSINE = {"_target_": "torch.optim.lr_scheduler.CosineAnnealingLR", "interval": "step"}
+
+
+@pytest.mark.parametrize(("learns", "scheduler"), [(True, None), (False, None), (True, COSINE)])
+def test_training_continues_exactly_from_any_epoch(random_pairs, trainers, learns, scheduler):
     train = random_pairs(30 if learns else 33)
     val = train if learns else replace(train, gold=5 - train.gold)
-    whole = train_network(train, val, SMALL, 0, 5, 0, trainers(), "whole")
-    curve = (tmp_path / "curves/whole/metrics.csv").read_text().splitlines()[1:]
-    assert (len(curve) == SMALL.max_epochs) == learns
-    for epoch in range(len(curve) + 1):
+
+    def fit(name, *callbacks):
+        make = trainers(*callbacks)
+        return fitting.train_network(train, val, SMALL, 0, 5, 0, make, name, None, scheduler)
+
+    whole = fit("whole")
+    assert (len(whole.curve) == SMALL.max_epochs) == learns
+    for epoch in range(len(whole.curve) + 1):
         with pytest.raises(KeyboardInterrupt):
-            train_network(train, val, SMALL, 0, 5, 0, trainers(Stop(epoch)), "net")
-    history = History()
-    resumed = train_network(train, val, SMALL, 0, 5, 0, trainers(history), "net")
+            fit("net", Stop(epoch))
+    resumed = fit("net", history := History())
     assert not history.epochs
     torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), rtol=0, atol=0)
-    assert (tmp_path / "curves/net/metrics.csv").read_text().splitlines()[1:] == curve
+    assert [[*row.values()] for row in resumed.curve] == [[*row.values()] for row in whole.curve]
+
+
+@pytest.mark.filterwarnings("ignore:The dirpath has changed")
+@pytest.mark.parametrize("ours", [True, False])
+def test_a_moved_run_remembers_its_best_epoch(random_pairs, trainers, tmp_path, monkeypatch, ours):
+    if not ours:
+        monkeypatch.setattr(fitting, "MovableCheckpoint", ModelCheckpoint)
+    train, history = random_pairs(60), History()
+    val, settings = replace(train, gold=5 - train.gold), replace(SMALL, patience=4)
+
+    def fit(folder, *callbacks):
+        make = trainers(history, *callbacks, folder=tmp_path / folder)
+        return train_network(train, val, settings, 0, 5, 0, make, "net")
+
+    with pytest.raises(KeyboardInterrupt):
+        fit("here", Stop(2))
+    (tmp_path / "here").rename(tmp_path / "there")
+    assert (pearson(fit("there"), val) == pytest.approx(max(history.epochs), abs=1e-4)) == ours
+
+
+@pytest.mark.parametrize("kind", [AtomicCheckpointIO, TorchCheckpointIO])
+def test_a_failed_save_leaves_the_earlier_checkpoint(tmp_path, monkeypatch, kind):
+    rename = os.rename
+
+    def within_one_disk(source, target, **options):
+        if Path(source).parent != Path(target).parent:
+            raise OSError(errno.EXDEV, "Invalid cross-device link")
+        rename(source, target, **options)
+
+    def killed_halfway(source, target, **options):
+        Path(target).write_bytes(Path(source).read_bytes()[:100])
+        raise KeyboardInterrupt
+
+    kind().save_checkpoint({"epoch": 0}, path := tmp_path / "last.ckpt")
+    monkeypatch.setattr(os, "rename", within_one_disk)
+    monkeypatch.setattr(shutil, "copyfile", killed_halfway)
+    with contextlib.suppress(KeyboardInterrupt):
+        kind().save_checkpoint({"epoch": 1}, path)
+    assert zipfile.is_zipfile(path) == (kind is AtomicCheckpointIO)
+
+
+def test_the_logged_figures_are_those_of_numpy(random_pairs, trainers):
+    train, val, settings = random_pairs(23), random_pairs(150, 1), replace(SMALL, max_epochs=1)
+    module = fitting.train_network(train, val, settings, 0, 5, 0, trainers(), "net")
+    network, batch = module.network, make_batch(val, range(150))
+    assert module.curve[0]["net/val_pearson"] == pytest.approx(pearson(network, val), abs=1e-4)
+    loss = network.loss(network(batch), batch.gold).item()
+    assert module.curve[0]["net/val_loss"] == pytest.approx(loss, abs=1e-5)
 
 
 @pytest.mark.parametrize("damage", ["cut", "object"])
@@ -96,7 +166,7 @@ def test_a_checkpoint_of_anything_but_plain_data_is_refused(
 ):
     pairs = random_pairs(10)
     train_network(pairs, pairs, SMALL, 0, 5, 0, trainers(), "net")
-    (path,) = tmp_path.glob(".resume/*.ckpt")
+    (path,) = tmp_path.glob(".resume/*/last.ckpt")
     if damage == "cut":
         path.write_bytes(path.read_bytes()[:100])
     else:

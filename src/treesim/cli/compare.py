@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from treesim.cli.options import Device, Model
+from treesim.cli.options import Device, Model, TrustCode
 from treesim.errors import DataError
 from treesim.runtime.atomic import atomic_file
 from treesim.runtime.console import clean_exit, show_messages
@@ -58,6 +58,7 @@ def compare(
     second: Annotated[str, typer.Argument(help="The one to compare it with.", callback=_text)],
     model: Model = "best",
     device: Device = "cpu",
+    trust_code: TrustCode = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")] = False,
     html: Annotated[
         Path | None,
@@ -73,7 +74,7 @@ def compare(
         from treesim.reports.compare.comparison import compare as compare_texts
         from treesim.reports.compare.terminal import print_comparison
 
-        comparison = compare_texts(first, second, load(model, device=device))
+        comparison = compare_texts(first, second, load(model, device=device, trust_code=trust_code))
         if html:
             _write_page(html, comparison.to_html())
         if as_json:

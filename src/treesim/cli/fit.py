@@ -19,6 +19,7 @@ def fit(
     ] = None,
     model: options.Model = "best",
     device: options.Device = "cpu",
+    trust_code: options.TrustCode = False,
     columns: Annotated[
         tuple[str, str] | None,
         typer.Option(metavar="A B", help="The two text columns, by name or position."),
@@ -63,6 +64,7 @@ def fit(
             scale=scale,
             positive_from=positive_from,
             device=device,
+            trust_code=trust_code,
         )
         if as_json:
             print(json.dumps(adaptation_record(adaptation, folder)))

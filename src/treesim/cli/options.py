@@ -11,6 +11,9 @@ Model = Annotated[
     str, typer.Option(help="best, fast, multilingual, or the folder of a model of your own.")
 ]
 Device = Annotated[str, typer.Option(help="Where the model's transformers run: cpu, cuda or mps.")]
+TrustCode = Annotated[
+    bool, typer.Option("--trust-code", help="Run the outside classes that the model names.")
+]
 Output = Annotated[
     Path | None,
     typer.Option(

@@ -34,6 +34,7 @@ def score(
     output: options.Output = None,
     model: options.Model = "best",
     device: options.Device = "cpu",
+    trust_code: options.TrustCode = False,
     columns: Annotated[
         tuple[str, str] | None,
         typer.Option(
@@ -73,7 +74,7 @@ def score(
             files[0] if len(files) == 1 else (files[0], files[1]),
             Reading(sheet, delimiter, encoding, header_row),
             names,
-            partial(treesim.load, model, device=device),
+            partial(treesim.load, model, device=device, trust_code=trust_code),
             Extras(interval, reasons, coverage),
             Destination.named(output, overwrite, raw_cells),
         )
@@ -104,6 +105,7 @@ def rank(
     output: options.Output = None,
     model: options.Model = "best",
     device: options.Device = "cpu",
+    trust_code: options.TrustCode = False,
     top: Annotated[int, typer.Option("--top", "-k", min=1, help="Matches for each query.")] = 5,
     floor: Annotated[float | None, typer.Option(help="The lowest score that is listed.")] = None,
     column: Annotated[str | None, typer.Option(help="The queries' column.")] = None,
@@ -145,7 +147,7 @@ def rank(
                 "--collection-column",
             ),
             Ranking(top, floor, candidates),
-            partial(treesim.load, model, device=device),
+            partial(treesim.load, model, device=device, trust_code=trust_code),
             Destination.named(output, overwrite, raw_cells),
         )
 
@@ -157,6 +159,7 @@ def dedupe(
     output: options.Output = None,
     model: options.Model = "best",
     device: options.Device = "cpu",
+    trust_code: options.TrustCode = False,
     column: Annotated[str | None, typer.Option(help="By name, or by position from 1.")] = None,
     threshold: Annotated[
         float | None,
@@ -184,6 +187,6 @@ def dedupe(
         dedupe_file(
             TextColumn(file, Reading(sheet, delimiter, encoding, header_row), column),
             Grouping(threshold, candidates),
-            partial(treesim.load, model, device=device),
+            partial(treesim.load, model, device=device, trust_code=trust_code),
             Destination.named(output, overwrite, raw_cells),
         )

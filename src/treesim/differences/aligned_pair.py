@@ -1,9 +1,9 @@
 """Two aligned sentences laid out for the rules, and the differences found so far."""
 
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
 
 from treesim.alignment.aligner import Alignment
+from treesim.differences.difference import Difference
 from treesim.differences.opposites import word_set
 from treesim.text.lexicons.words import is_content
 from treesim.text.parsing.sentence import Sentence
@@ -11,16 +11,6 @@ from treesim.text.parsing.sentence import Sentence
 PREPOSITIONS = word_set("prep agent dative")
 _QUOTED_WORDS = 12
 _ASKING = word_set("how what which why who where")
-
-
-@dataclass(frozen=True)
-class Difference:
-    """`first` and `second` are the tokens concerned in each sentence. One may be empty."""
-
-    kind: str
-    description: str
-    first: tuple[int, ...]
-    second: tuple[int, ...]
 
 
 class Side:
@@ -101,17 +91,32 @@ class AlignedPair:
         self.right.explained.update(right)
 
     def report(
-        self, kind: str, description: str, side: Side, tokens: Iterable[int], others: Iterable[int]
+        self,
+        kind: str,
+        description: str,
+        side: Side,
+        tokens: Iterable[int],
+        others: Iterable[int],
+        mirrored: str | None = None,
     ) -> None:
         """Record a difference at `tokens` of `side` and at `others` of the other sentence."""
         spans = tuple(sorted(set(tokens))), tuple(sorted(set(others)))
         self.explain(*(spans if side is self.left else spans[::-1]))
         spans = spans if side.name == "first" else spans[::-1]
-        self.found.append(Difference(kind, description, *spans))
+        self.found.append(Difference(kind, description, *spans, mirrored))
+
+    def only_in(
+        self, kind: str, claim: str, side: Side, tokens: Iterable[int], others: Iterable[int]
+    ) -> None:
+        """Record that `claim` holds of `side` and not of the other sentence."""
+        names = side.name, "second" if side.name == "first" else "first"
+        description, mirrored = (f"{claim} only in the {name} sentence" for name in names)
+        self.report(kind, description, side, tokens, others, mirrored)
 
     def contrast(self, kind: str, label: str, left: Iterable[int], right: Iterable[int]) -> None:
         """Record that one sentence has these tokens where the other has those."""
         left, right = list(left), list(right)
         quotes = {self.left.name: self.left.quote(left), self.right.name: self.right.quote(right)}
-        description = f"{label}: {quotes['first']} against {quotes['second']}"
-        self.report(kind, description, self.left, left, right)
+        a, b = quotes["first"], quotes["second"]
+        description, mirrored = f"{label}: {a} against {b}", f"{label}: {b} against {a}"
+        self.report(kind, description, self.left, left, right, mirrored)

@@ -2,13 +2,9 @@
 
 from treesim.alignment.aligner import Alignment
 from treesim.differences import antonyms, names, negation, numbers, operators, roles, slots
-from treesim.differences.aligned_pair import AlignedPair, Difference, Side
+from treesim.differences.aligned_pair import AlignedPair, Side
+from treesim.differences.difference import Difference, in_order
 from treesim.text.lexicons.words import is_punctuation
-
-__all__ = ["CONFLICTS", "KINDS", "Difference", "find_differences"]
-
-CONFLICTS = ("negation", "number", "entity", "antonym", "roles", "quantifier", "modality")
-KINDS = (*CONFLICTS, "only_first", "only_second")
 
 # The order matters: a rule passes over the words that an earlier one has accounted for.
 _RULES = (
@@ -33,9 +29,8 @@ def find_differences(alignment: Alignment) -> list[Difference]:
         rule(aligned)
     for side, _ in aligned.directions:
         for phrase in _spare_phrases(side):
-            description = f"{side.quote(phrase)} is only in the {side.name} sentence"
-            aligned.report(f"only_{side.name}", description, side, phrase, ())
-    return sorted(aligned.found, key=lambda it: (KINDS.index(it.kind), it.first, it.second))
+            aligned.only_in(f"only_{side.name}", f"{side.quote(phrase)} is", side, phrase, ())
+    return in_order(aligned.found)
 
 
 def _spare_phrases(side: Side) -> list[range]:

@@ -55,8 +55,8 @@ def find_negations(aligned: AlignedPair) -> None:
         for cue in [cue for cue in cues[side] if cue.firm and side.across(cue.scope)][adrift:]:
             shared = [token for token in cue.scope if token in side.counterparts]
             focus = next((token for token in shared if side.content[token]), shared[0])
-            description = f"{side.quote([focus])} is negated only in the {side.name} sentence"
-            aligned.report("negation", description, side, [cue.token, focus], side.across([focus]))
+            claim = f"{side.quote([focus])} is negated"
+            aligned.only_in("negation", claim, side, [cue.token, focus], side.across([focus]))
 
 
 def _repeated(side: Side, cue: Cue, other: Side) -> bool:

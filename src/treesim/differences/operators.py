@@ -55,11 +55,8 @@ def find_modals(aligned: AlignedPair) -> None:
             bare = token not in side.explained and token not in side.links
             stated = [j for j in side.links.get(verb, ()) if _is_stated(other, j)]
             if bare and stated and side.words[token] in _MARKED:
-                description = (
-                    f"{side.quote([token])} qualifies {side.quote([verb])} "
-                    f"only in the {side.name} sentence"
-                )
-                aligned.report("modality", description, side, [token, verb], stated)
+                claim = f"{side.quote([token])} qualifies {side.quote([verb])}"
+                aligned.only_in("modality", claim, side, [token, verb], stated)
 
 
 def _is_stated(side: Side, verb: int) -> bool:

@@ -8,8 +8,9 @@ from typing import Any
 from tqdm import tqdm
 
 from treesim.errors import ResourceUnavailableError
-from treesim.resources.cache import digest, file_sha256
+from treesim.resources.cache import file_sha256
 from treesim.resources.download import announce_download
+from treesim.resources.fingerprint import fingerprint
 
 # Weights in any other format are pickles, or copies for other runtimes.
 _FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]
@@ -26,7 +27,7 @@ def find_pretrained(name: str, revision: str | None) -> Pretrained:
     """A folder is known by its weights' hash, and a model on the hub by its commit."""
     if (folder := Path(name).expanduser()).is_dir():
         hashes = [file_sha256(path) for path in sorted(folder.glob("*.safetensors"))]
-        return Pretrained(folder, f"{folder.name}@{digest(hashes)}")
+        return Pretrained(folder, f"{folder.name}@{fingerprint(hashes)}")
     folder = _cached(name, revision) or _download(name, revision)
     return Pretrained(folder, f"{name}@{folder.name}")
 

@@ -15,21 +15,22 @@ from treesim.data.files import load_files
 from treesim.data.pairs import Dataset
 from treesim.errors import ConfigError, ResourceUnavailableError
 from treesim.experiments.job import CONFIG_FOLDER, in_sweep, was_given
+from treesim.runtime.components import refuse_unknown
 
 log = logging.getLogger(__name__)
 
 _CONFIGURABLE: dict[str, Callable[..., Dataset]] = {"file": load_files, "sts2017": load_sts2017}
+_FOR_RECIPES = ("word_similarity", "corpus")  # which they read by interpolation
 
 
 def load_data(config: DictConfig) -> Dataset:
     settings: Any = OmegaConf.to_container(config, resolve=True)
     name = settings.pop("name")
-    if name not in _CONFIGURABLE:
-        return load_benchmark(name)
-    valid = list(inspect.signature(_CONFIGURABLE[name]).parameters)
-    if unknown := sorted(settings.keys() - set(valid)):
-        raise ConfigError(f"data={name} has no setting {unknown[0]!r}, only {', '.join(valid)}.")
-    return _CONFIGURABLE[name](**settings)
+    load = _CONFIGURABLE.get(name)
+    valid = [*(inspect.signature(load).parameters if load else ()), *_FOR_RECIPES]
+    refuse_unknown(f"data set {name}", settings, valid, "data.")
+    arguments = {key: value for key, value in settings.items() if key not in _FOR_RECIPES}
+    return load(**arguments) if load else load_benchmark(name)
 
 
 def load_or_fall_back(config: DictConfig) -> tuple[Dataset, str | None]:

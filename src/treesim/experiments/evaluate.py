@@ -18,8 +18,10 @@ from treesim.experiments.datasets import load_data
 from treesim.experiments.job import in_sweep, job_folder
 from treesim.experiments.launch import launch
 from treesim.experiments.run import folder_guard, outputs
+from treesim.experiments.run.log_file import LogWriter, kept_messages
 from treesim.experiments.run.systems import Evaluation, judge_predictions, run_model
 from treesim.experiments.run.tracking import log_results, tracked
+from treesim.experiments.settings import check_evaluation
 from treesim.reports.leaderboard.report import write_report
 from treesim.reports.leaderboard.runs import run_folders
 from treesim.reports.tables import print_results
@@ -38,6 +40,12 @@ def main() -> None:
 
 def evaluate(config: DictConfig) -> None:
     show_messages()
+    check_evaluation(config)
+    with kept_messages() as writing_log:
+        _evaluate(config, writing_log)
+
+
+def _evaluate(config: DictConfig, writing_log: LogWriter) -> None:
     checkpoints, files = _listed(config.checkpoint), _listed(config.predictions)
     _check(config, checkpoints, files)
     # The overlap that matters here is with the model's own training pairs.
@@ -46,16 +54,18 @@ def evaluate(config: DictConfig) -> None:
         raise DataError("There are no test pairs. Set data.test=FILE.")
     systems: list[System] = []
     for checkpoint in checkpoints:
-        work = partial(run_model, checkpoint, data, config.cache, config.submission)
+        work = partial(
+            run_model, checkpoint, data, config.cache, config.submission, config.trust_code
+        )
         systems.append((_alone(config, checkpoint, None), work))
     column = None if config.score_column is None else str(config.score_column)
     for file in files:  # read now, so that a faulty file does not wait for a model
         scores = read_predictions(path := Path(file).expanduser(), data, column)
         systems.append((_alone(config, None, file), partial(judge_predictions, path, scores, data)))
     if len(systems) == 1:
-        _evaluate_one(systems[0], data, job_folder(config))
+        _evaluate_one(systems[0], data, job_folder(config), writing_log)
     else:
-        _compare(systems, data, job_folder(config))
+        _compare(systems, data, job_folder(config), writing_log)
 
 
 def _listed(value: object) -> list[str]:
@@ -100,12 +110,13 @@ def _refuse_if_in_the_way(config: DictConfig, folder: Path) -> None:
             raise ConfigError(f"{submission} exists. Set another output_dir, or overwrite=true.")
 
 
-def _evaluate_one(system: System, data: Dataset, folder: Path) -> None:
+def _evaluate_one(system: System, data: Dataset, folder: Path, writing_log: LogWriter) -> None:
     config, work = system
     submission = folder / "submission"
     with folder_guard.locked(folder), ExitStack() as later:
         _refuse_if_in_the_way(config, folder)
-        run = later.enter_context(tracked(config, folder))
+        later.enter_context(writing_log(folder / folder_guard.EVALUATE_LOG))
+        logger = later.enter_context(tracked(config, folder))
         outcome = work()
         if outcome.submission is not None:
             write_submission(submission, input_files(data), outcome.submission)
@@ -113,12 +124,12 @@ def _evaluate_one(system: System, data: Dataset, folder: Path) -> None:
         elif submission.exists():
             log.warning("%s is left from an earlier run.", submission)
         outputs.write_results(folder, config, data.test, outcome.test, outcome.metrics)
-        log_results(run, folder, outcome.metrics)
+        log_results(logger, folder, outcome.metrics)
     print_results(outcome.metrics)
     log.info("Saved the results in %s", folder)
 
 
-def _compare(systems: list[System], data: Dataset, folder: Path) -> None:
+def _compare(systems: list[System], data: Dataset, folder: Path, writing_log: LogWriter) -> None:
     """Each system gets a numbered folder, and is tested against the first."""
     folders = [folder / str(number) for number in range(len(systems))]
     with folder_guard.locked(folder):
@@ -135,5 +146,5 @@ def _compare(systems: list[System], data: Dataset, folder: Path) -> None:
         for _, work in measured:
             work()
         for system, own in zip(measured, folders, strict=True):
-            _evaluate_one(system, data, own)
+            _evaluate_one(system, data, own, writing_log)
         write_report(folder, baseline="job=0")

@@ -1,5 +1,6 @@
 """What Hydra knows of the running job."""
 
+import re
 from pathlib import Path
 
 from hydra.core.hydra_config import HydraConfig
@@ -25,7 +26,17 @@ def job_folder(config: DictConfig) -> Path:
     return Path(str(folder)).expanduser()
 
 
+def given_keys(sign: str = "") -> list[str]:
+    """The keys that the command line sets, or only those that it marks with `sign`."""
+    overrides = HydraConfig.get().overrides.task
+    return [each.lstrip("+~").split("=")[0] for each in overrides if each.startswith(sign)]
+
+
 def was_given(key: str) -> bool:
-    """Whether the command line sets `key` or anything under it."""
-    keys = (override.lstrip("+~").split("=")[0] for override in HydraConfig.get().overrides.task)
-    return any(given.split(".")[0] == key for given in keys)
+    """Whether the command line sets `key`, or anything under it, or a mapping that holds it."""
+    for override in HydraConfig.get().overrides.task:
+        given, _, value = override.lstrip("+~").partition("=")
+        holds = key.startswith(f"{given}.") and re.search(rf"[{{,]\s*{key.split('.')[-1]}:", value)
+        if holds or f"{given}.".startswith(f"{key}."):
+            return True
+    return False

@@ -1,6 +1,7 @@
 """Starting a job under Hydra, with one-line errors in place of tracebacks."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from treesim.errors import ConfigError
 from treesim.experiments.job import CONFIG_FOLDER, in_sweep
 from treesim.experiments.sweep.jobs import Job, run_in_sweep
 from treesim.experiments.sweep.watch import watching
+from treesim.runtime.components import nearest
 from treesim.runtime.console import clean_exit
 
 _EXTRAS = {
@@ -29,7 +31,7 @@ def launch(job: Job, config_name: str) -> None:
     """Run `job` once, or once for each point of a sweep, as the command line asks."""
     # Otherwise Hydra prints every exception itself, traceback and all.
     os.environ["HYDRA_FULL_ERROR"] = "1"
-    sys.argv[1:] = _multirun_first(sys.argv[1:])
+    sys.argv[1:] = _multirun_first(list(map(_for_hydra, sys.argv[1:])))
 
     @wraps(job)
     def guarded(config: DictConfig) -> Any:
@@ -43,6 +45,13 @@ def launch(job: Job, config_name: str) -> None:
 def _run_cleanly(job: Job, config: DictConfig) -> Any:
     with clean_exit(), _explained():
         return job(config)
+
+
+def _for_hydra(argument: str) -> str:
+    """Hydra refuses a + before a group that the config has, which these once needed."""
+    if argument == "--trust-code":
+        return "trust_code=true"
+    return re.sub(r"^\+(?=(optimizer|scheduler|callbacks)=\w)", "", argument)
 
 
 def _multirun_first(arguments: list[str]) -> list[str]:
@@ -73,4 +82,9 @@ def _explained() -> Iterator[None]:
         raise ConfigError(f"There is no config {error.missing_cfg_file!r}.{choices}") from error
     except (HydraException, OmegaConfBaseException) as error:
         message = str(error).split("\n    full_key")[0].replace("\n", " ").rstrip(". ")
-        raise ConfigError(f"{message}. Run with --help to see the settings.") from error
+        cause, hint = error.__cause__, ""
+        if isinstance(cause, OmegaConfBaseException) and isinstance(cause.parent_node, DictConfig):
+            path = str(cause.full_key).removesuffix(str(cause.key))
+            keys = [str(key) for key in cause.parent_node if key != "hydra"]
+            hint = nearest(str(cause.key), keys, path)
+        raise ConfigError(f"{message}.{hint} Run with --help to see the settings.") from error

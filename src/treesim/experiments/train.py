@@ -1,21 +1,24 @@
 """A training run: fit a recipe, measure it, and save both."""
 
 import logging
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
 from treesim.data.pairs import Dataset
-from treesim.errors import ConfigError, DataError
+from treesim.errors import DataError
 from treesim.experiments.datasets import fallback_note, limit_training, load_or_fall_back
 from treesim.experiments.job import in_sweep, job_folder, was_given
 from treesim.experiments.launch import launch
 from treesim.experiments.run import outputs
-from treesim.experiments.run.folder_guard import locked, refuse_if_several
+from treesim.experiments.run.folder_guard import TRAIN_LOG, locked, refuse_if_several
+from treesim.experiments.run.log_file import kept_messages
 from treesim.experiments.run.results import measure
 from treesim.experiments.run.resuming import Attempt
 from treesim.experiments.run.tracking import log_results, tracked
+from treesim.experiments.settings import settle_training
 from treesim.reports.tables import print_results
 from treesim.runtime.console import clean_exit, show_messages
 from treesim.runtime.ranks import accept_launch
@@ -36,29 +39,42 @@ def main() -> None:
 def train(config: DictConfig) -> float | None:
     """Returns the validation Pearson, by which sweeps rank their jobs."""
     show_messages()
-    if type(config.seed) is not int or not 0 <= config.seed < 2**32:
-        raise ConfigError(f"seed={config.seed} is no seed. Give a whole number from 0 to 2^32-1.")
-    data, replaced = load_or_fall_back(config)
-    data = limit_training(data, config.model.get("pairs_per_subset"), config.seed)
-    if not data.train:
-        raise DataError("There are no training pairs. Set data.train=FILE.")
-    folder = job_folder(config)
-    attempt = Attempt(folder, config, data)
-    with locked(folder):
-        refuse_if_several(folder)
-        if metrics := attempt.finished_metrics():
-            outcome = "This run had already finished. The model and its results are in"
-        else:
-            metrics = _fit_and_save(attempt, data, replaced)
-            outcome = "Saved the model and its results in"
+    with kept_messages() as writing_log:
+        settle_training(config)
+        _checked_settings(config)
+        data, replaced = load_or_fall_back(config)
+        data = limit_training(data, config.model.get("pairs_per_subset"), config.seed)
+        if not data.train:
+            raise DataError("There are no training pairs. Set data.train=FILE.")
+        folder = job_folder(config)
+        attempt = Attempt(folder, config, data)
+        with locked(folder):
+            refuse_if_several(folder)
+            if metrics := attempt.finished_metrics():
+                outcome = "This run had already finished. The model and its results are in"
+            else:
+                metrics = _fit_and_save(attempt, data, replaced, writing_log(folder / TRAIN_LOG))
+                outcome = "Saved the model and its results in"
     print_results(metrics)
     log.info("%s %s", outcome, folder)
     return metrics["val"]["pearson"]
 
 
-def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict[str, Any]:
-    # These bring in torch, which --help and a mistyped setting should not wait for.
-    from treesim.experiments.lightning.trainers import checked_trainer, trainer_factory
+def _checked_settings(config: DictConfig) -> dict[str, Any]:
+    # These bring in torch, which --help and a mistyped key should not wait for.
+    from treesim.experiments.lightning.checks import check_lightning
+    from treesim.experiments.lightning.trainers import checked_trainer
+
+    settings: Any = OmegaConf.to_container(config, resolve=True)
+    settings["trainer"] = checked_trainer(settings["trainer"])
+    check_lightning(settings)
+    return settings
+
+
+def _fit_and_save(
+    attempt: Attempt, data: Dataset, replaced: str | None, log_file: AbstractContextManager[None]
+) -> dict[str, Any]:
+    from treesim.experiments.lightning.trainers import lightning_settings, trainer_factory
     from treesim.experiments.lightning.workers import with_workers
     from treesim.experiments.run.diagnostics import write_importance
     from treesim.experiments.run.fitting import fit_models
@@ -66,18 +82,23 @@ def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict
     from treesim.scorer.tracks import save_models
 
     config, folder = attempt.config, attempt.folder
-    settings: Any = OmegaConf.to_container(config, resolve=True)
-    # A faulty setting stops here, before the folder changes or wandb starts a run.
+    settings = _checked_settings(config)  # again, as the data may have fallen back to the sample
+    # A faulty value stops here, before the folder changes or wandb starts a run.
     Recipe(settings["model"], settings["learner"])
-    settings["trainer"] = checked_trainer(settings["trainer"])
     advice = _how_to_continue(config, folder)
     if not (in_sweep() or was_given("output_dir")):
         # A killed process cannot say this afterwards.
         log.info("This run can be interrupted. %s", advice)
-    with attempt.running(advice) as stages, tracked(config, folder) as run:
-        own_trainer = trainer_factory(settings["trainer"], folder, run)
-        with with_workers(settings["trainer"], own_trainer) as make_trainer:
-            fitted = fit_models(settings, data, make_trainer, stages)
+    with attempt.running(advice) as stages, log_file, tracked(config, folder) as logger:
+        lightning = lightning_settings(settings)
+        with with_workers(lightning, trainer_factory(lightning, folder, logger)) as make_trainer:
+            trained = set()
+
+            def noting(name: str, *arguments: Any) -> Any:
+                trained.add(name)
+                return make_trainer(name, *arguments)
+
+            fitted = fit_models(settings, data, noting, stages)
         metrics = measure(fitted.scorers, data, fitted.val, fitted.test)
         metrics |= {"fallback_from": replaced, "inputs": attempt.identity.inputs}
         if replaced:
@@ -87,7 +108,7 @@ def _fit_and_save(attempt: Attempt, data: Dataset, replaced: str | None) -> dict
         outputs.write_features(folder, fitted.tables)
         write_importance(folder, fitted.scorers, fitted.tables, config.seed)
         outputs.write_results(folder, config, data.test, fitted.test, metrics)
-        log_results(run, folder, metrics)
+        log_results(logger, folder, metrics, trained)
     return metrics
 
 

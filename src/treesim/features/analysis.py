@@ -13,9 +13,12 @@ Result = TypeVar("Result")
 
 
 class Analysis:
-    def __init__(self, pairs: Sequence[Pair], parser: Parser) -> None:
+    """A batch of pairs. `explaining` says that each family's `explain` will follow `transform`."""
+
+    def __init__(self, pairs: Sequence[Pair], parser: Parser, explaining: bool = False) -> None:
         self.pairs = pairs
         self.parser = parser
+        self.explaining = explaining
         self._shared: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
@@ -37,7 +40,7 @@ class Analysis:
 
     def select(self, rows: Sequence[int]) -> "Analysis":
         """An analysis of some of the pairs, which keeps any parses."""
-        part = Analysis([self.pairs[row] for row in rows], self.parser)
+        part = Analysis([self.pairs[row] for row in rows], self.parser, self.explaining)
         if "sentences" in vars(self):
             part.sentences = [self.sentences[row] for row in rows]
         return part

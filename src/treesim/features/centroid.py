@@ -18,9 +18,9 @@ from treesim.data import pools
 from treesim.data.overlap import sentence_key
 from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
-from treesim.features.cache import code_version
 from treesim.features.family import Family, Training
-from treesim.resources.cache import cache_dir, digest
+from treesim.resources.cache import cache_dir
+from treesim.resources.fingerprint import fingerprint
 from treesim.resources.pipeline import pipeline_identity
 from treesim.runtime.atomic import atomic_folder
 from treesim.text.idf import Idf
@@ -105,8 +105,8 @@ class CentroidCosine(Family):
         return {
             "method": [self.space, asdict(method)],
             "corpus": pools.corpus_identity(self.corpus) or pools.monolingual_identity("en"),
-            "test_sentences_left_out": digest(sorted(training.held_out_sentences())),
-            "code": [code_version(part.__module__) for part in (build_space, pools.read_corpus)],
+            "test_sentences_left_out": training.held_out_sentences(),
+            "code": [build_space, pools.read_corpus],
             "libraries": [_version(name) for name in ("snowballstemmer", *method.libraries)],
         }
 
@@ -178,7 +178,7 @@ class CentroidCosine(Family):
         return Predict(self.dimensions or 400, self.min_count, self.epochs)
 
     def _built_space(self, training: Training) -> BuiltSpace:
-        folder = cache_dir("spaces") / f"{self.space}-{digest(self.fit_inputs(training))}"
+        folder = cache_dir("spaces") / f"{self.space}-{fingerprint(self.fit_inputs(training))}"
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
                 log.info("Building the space %s", self._space_name())

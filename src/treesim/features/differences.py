@@ -9,7 +9,8 @@ import pandas as pd
 
 from treesim.alignment.aligner import Alignment
 from treesim.alignment.similarity import Source
-from treesim.differences.finder import CONFLICTS, Difference, find_differences
+from treesim.differences.difference import CONFLICTS, Difference
+from treesim.differences.finder import find_differences
 from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings

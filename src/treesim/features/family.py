@@ -11,12 +11,12 @@ import pandas as pd
 
 from treesim.data.overlap import sentence_key
 from treesim.data.pairs import Dataset, Pair
+from treesim.differences.difference import Difference, mirror
 from treesim.features.analysis import Analysis
 from treesim.runtime import components
 from treesim.runtime.devices import checked_device
 
 if TYPE_CHECKING:
-    from treesim.differences.finder import Difference
     from treesim.treelstm.training.fitting import TrainerFactory
 
 KINDS = {
@@ -41,9 +41,14 @@ class Training:
     folds: np.ndarray  # one per training pair
     seed: int
     make_trainer: "TrainerFactory"
-    trainer_settings: Mapping[str, Any]  # what shapes the trainers' arithmetic, for cache keys
+    trainer_settings: Mapping[str, Any]  # the run's trainer, optimizer, scheduler and callbacks
     stacked: bool  # whether a learner will be fitted to the family's columns
     held_out: Sequence[Pair] = ()  # the test pairs of every track, which no corpus may hold
+    family: str = "treelstm"  # the name that the recipe gives the family
+
+    @property
+    def network_name(self) -> str:
+        return "treelstm" if self.family == "treelstm" else f"treelstm_{self.family}"
 
     def held_out_sentences(self) -> set[str]:
         return {sentence_key(text) for pair in self.held_out for text in (pair.first, pair.second)}
@@ -55,8 +60,13 @@ class Findings:
 
     tokens: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
     links: set[tuple[int, int]] = field(default_factory=set)
-    differences: list["Difference"] = field(default_factory=list)
+    differences: list[Difference] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+
+    def mirrored(self) -> "Findings":
+        """The same findings, for the pair with its two texts exchanged."""
+        links = {(j, i) for i, j in self.links}
+        return Findings(self.tokens[::-1], links, mirror(self.differences), self.flags)
 
 
 class Family(ABC):
@@ -80,7 +90,10 @@ class Family(ABC):
     def transform(self, analysis: Analysis) -> pd.DataFrame: ...
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:  # noqa: B027
-        """Add to the findings on each pair."""
+        """Add to the findings on each pair. `transform` has just been given the same `analysis`.
+
+        A symmetric model sorts each pair's texts, so a flag should not say "first" or "second".
+        """
 
     def resources(self) -> dict[str, str]:
         """The name and version of each outside file that scoring needs."""
@@ -91,8 +104,19 @@ class Family(ABC):
         return []
 
     def fit_inputs(self, training: Training) -> Any:
-        """Whatever shapes the fit besides settings, resources and the training pairs' text."""
-        return None
+        """Whatever shapes the fit besides settings, code, resources and the training pairs' text.
+
+        It joins the cache's key. For a class from outside treesim that fits itself, the default
+        is all that `training` offers.
+        """
+        ours = type(self).__module__.startswith("treesim.")
+        if ours or type(self).fit_transform is Family.fit_transform:
+            return None
+        return [training.data, training.folds, training.seed, training.stacked]
+
+    def curves(self) -> Mapping[str, list[dict[str, float]]]:
+        """For each network that was trained, a row of figures for each epoch."""
+        return {}
 
     def seen_pairs(self) -> np.ndarray:
         """Hashes of labelled pairs that the family learned from, beyond the run's own."""
@@ -129,9 +153,12 @@ def use_device(families: Iterable[Family], device: str) -> bool:
     return bool(movable)
 
 
+FAMILIES = components.Registry("feature family", Family, KINDS)
+
+
 def build_family(description: Mapping[str, Any]) -> Family:
-    return components.build("feature family", KINDS, description)
+    return FAMILIES.build(description)
 
 
 def describe_family(family: Family) -> dict[str, Any]:
-    return components.describe(KINDS, family)
+    return FAMILIES.describe(family)

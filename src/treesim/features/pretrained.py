@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -57,19 +58,18 @@ class EncoderCosines(PretrainedFamily):
         # No column depends on the order, so one stored row serves both.
         pairs = [(min(texts), max(texts)) for texts in analysis.texts]
         names = [f"{layer}_{name}" for layer in ("middle", "last") for name in matching.COLUMNS]
-        return pd.DataFrame(self._rows(analysis, pairs, self._compare), columns=["cosine", *names])
+        rows = self._rows(analysis, pairs, partial(self._compare, analysis))
+        return pd.DataFrame(rows, columns=["cosine", *names])
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
-        transformer = self._encoder.transformer
+        transformer, matched = self._encoder.transformer, self._matched(analysis)
         for found, texts in zip(findings, analysis.texts, strict=True):
             _flag_windows(transformer, [(text,) for text in texts], "encoder", found)
-        # An aligner that has the parses knows better.
-        rows = [row for row, found in enumerate(findings) if not any(found.tokens)]
-        encoded = self._encode([analysis.texts[row] for row in rows])
-        for row, (first, second) in zip(rows, encoded, strict=True):
-            findings[row].tokens = tuple(first.words), tuple(second.words)
-            vectors = first.word_vectors[-1], second.word_vectors[-1]
-            findings[row].links = matching.Matching(*vectors).links(LINK_COSINE)
+            if not any(found.tokens):  # an aligner that has the parses knows better
+                if (ordered := (min(texts), max(texts))) not in matched:  # its row was cached
+                    self._compare(analysis, [ordered])
+                own = matched[ordered] if ordered == texts else matched[ordered].mirrored()
+                found.tokens, found.links = own.tokens, own.links
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         return np.array([each.vector for each in self._encoder.encode(texts)])
@@ -83,12 +83,19 @@ class EncoderCosines(PretrainedFamily):
         encoded = dict(zip(texts, self._encoder.encode(texts), strict=True))
         return [(encoded[first], encoded[second]) for first, second in pairs]
 
-    def _compare(self, pairs: list[Texts]) -> np.ndarray:
+    def _matched(self, analysis: Analysis) -> dict[Texts, Findings]:
+        """The words and links that `_compare` has found for this analysis."""
+        return analysis.shared(("encoder links", self.pretrained.identity), dict)
+
+    def _compare(self, analysis: Analysis, pairs: list[Texts]) -> np.ndarray:
         rows = []
-        for first, second in self._encode(pairs):
-            layers = zip(first.word_vectors, second.word_vectors, strict=True)
-            matches = [value for layer in layers for value in matching.Matching(*layer).columns()]
+        for texts, (first, second) in zip(pairs, self._encode(pairs), strict=True):
+            layers = list(map(matching.Matching, first.word_vectors, second.word_vectors))
+            matches = [value for layer in layers for value in layer.columns()]
             rows.append([cosine(first.vector, second.vector), *matches])
+            if analysis.explaining:
+                words = tuple(first.words), tuple(second.words)
+                self._matched(analysis)[texts] = Findings(words, layers[-1].links(LINK_COSINE))
         return np.array(rows)
 
 

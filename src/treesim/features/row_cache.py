@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from treesim.resources.cache import cache_dir, digest
+from treesim.resources.cache import cache_dir
 from treesim.resources.database import open_database
+from treesim.resources.fingerprint import fingerprint
 from treesim.runtime.progress import track
 
 Texts = tuple[str, str]
@@ -21,8 +22,8 @@ def pair_rows(
     key: object | None,
 ) -> np.ndarray:
     """`compute` of each distinct pair. `key` names all else that shapes it; None skips the disk."""
-    path = ":memory:" if key is None else cache_dir("rows") / f"{digest(key)}.sqlite"
-    names = {texts: digest(texts) for texts in pairs}
+    path = ":memory:" if key is None else cache_dir("rows") / f"{fingerprint(key)}.sqlite"
+    names = {texts: fingerprint(texts) for texts in pairs}
     with open_database(path, "rows (name PRIMARY KEY, row)") as database:
 
         def stored(texts: Texts) -> tuple[bytes] | None:

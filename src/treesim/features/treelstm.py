@@ -18,6 +18,7 @@ from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.resources import model_folder
 from treesim.resources.pipeline import pipeline_identity
+from treesim.runtime.components import locate, targets
 from treesim.text.parsing.roles import ROLES, with_roles
 from treesim.text.parsing.sentence import Sentence
 from treesim.text.vectors.lookup import pipeline_vectors
@@ -40,6 +41,7 @@ class TreeLSTMScore(Family):
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         self.scale_ = training.data.scale
         self.seen_ = super().seen_pairs()
+        self.curves_: dict[str, list[dict[str, float]]] = {}
         if self.checkpoint:
             self._adopt(model_folder.find_model(self.checkpoint))
             return self.transform(analysis)
@@ -49,14 +51,16 @@ class TreeLSTMScore(Family):
         train = tree_pairs(analysis, self.network.relations)
         val = tree_pairs(Analysis(training.data.val, analysis.parser), self.network.relations)
         if len(val) and not training.stacked:
-            self.networks_ = [self._train(train, val, training, "treelstm")]
+            self.networks_ = [self._train(train, val, training, training.network_name)]
             return self.transform(analysis)
         self.networks_ = []
         scores = np.empty(len(train))
         for fold in np.unique(training.folds):
             inside = training.folds == fold
             others = train.select(np.flatnonzero(~inside))
-            self.networks_.append(self._train(others, val, training, f"treelstm_fold{fold}"))
+            self.networks_.append(
+                self._train(others, val, training, f"{training.network_name}_fold{fold}")
+            )
             scores[inside] = predict(self.networks_[-1], train.select(np.flatnonzero(inside)))
         return pd.DataFrame({"score": scores})
 
@@ -77,15 +81,20 @@ class TreeLSTMScore(Family):
             index = model_folder.read_index(model_folder.find_model(self.checkpoint))
             return [index["checksums"], asdict(data.scale)]
         return [
-            pair_hashes(data.test).tolist() if self.data else None,
-            gold_scores(data.train).tolist(),
-            [asdict(pair) for pair in data.val],
-            asdict(data.scale),
-            training.folds.tolist(),
+            pair_hashes(data.test) if self.data else None,
+            gold_scores(data.train),
+            data.val,
+            data.scale,
+            training.folds,
+            training.network_name,
             training.seed,
             training.stacked,
-            dict(training.trainer_settings),
+            training.trainer_settings,
+            [locate(name) for name in targets(training.trainer_settings)],
         ]
+
+    def curves(self) -> Mapping[str, list[dict[str, float]]]:
+        return self.curves_
 
     def seen_pairs(self) -> np.ndarray:
         return self.seen_
@@ -96,7 +105,7 @@ class TreeLSTMScore(Family):
             weights = {name: value.float() for name, value in network.state_dict().items()}
             save_file(weights, folder / f"network{number}.safetensors")
             shapes.append([network.input_size, asdict(network.settings), network.low, network.high])
-        contents = {"scale": asdict(self.scale_), "networks": shapes}
+        contents = {"scale": asdict(self.scale_), "networks": shapes, "curves": self.curves_}
         (folder / "networks.json").write_text(json.dumps(contents, indent=2))
         model_folder.write_pair_hashes(folder, self.seen_)
 
@@ -104,6 +113,7 @@ class TreeLSTMScore(Family):
         contents = json.loads((folder / "networks.json").read_text())
         self.scale_ = Scale(**contents["scale"])
         self.seen_ = model_folder.read_pair_hashes(folder)
+        self.curves_ = contents.get("curves", {})
         self.networks_ = []
         for number, (input_size, settings, low, high) in enumerate(contents["networks"]):
             weights = load_file(folder / f"network{number}.safetensors")
@@ -121,27 +131,39 @@ class TreeLSTMScore(Family):
             held_out = max(1, round(STOPPING_SHARE * len(train)))
             train, val = train.select(order[held_out:]), train.select(order[:held_out])
         low, high = training.data.scale.low, training.data.scale.high
-        network = train_network(
-            train, val, self.network, low, high, training.seed, training.make_trainer, name
+        optimisation = map(training.trainer_settings.get, ("optimizer", "scheduler"))
+        module = train_network(
+            train,
+            val,
+            self.network,
+            low,
+            high,
+            training.seed,
+            training.make_trainer,
+            name,
+            *optimisation,
         )
+        network, self.curves_[name] = module.network, module.curve
         return _for_scoring(network.input_size, self.network, low, high, network.state_dict())
 
     def _train_elsewhere(self, source: Dataset, analysis: Analysis, training: Training) -> None:
         splits = [remove_overlap(each, training.data.test) for each in (source.train, source.val)]
-        relations, name = self.network.relations, f"treelstm_{source.name}"
+        relations, name = self.network.relations, training.network_name
         train, val = (tree_pairs(Analysis(each, analysis.parser), relations) for each in splits)
         self.networks_ = [self._train(train, val, replace(training, data=source), name)]
         self.seen_ = np.concatenate([pair_hashes(each) for each in splits])
 
     def _adopt(self, folder: Path) -> None:
         index = model_folder.read_index(folder)
-        names = [name for name, entry in index["features"].items() if entry["kind"] == "treelstm"]
+        names = [
+            name for name, entry in index["features"].items() if entry.get("kind") == "treelstm"
+        ]
         if not names:
             raise ModelError(f"{folder} holds no Tree-LSTM. Name a run of model=treelstm.")
         model_folder.check_resources(folder, index["resources"][names[0]], self.resources())
         scale = self.scale_
         self.load(folder / "features" / names[0])
-        self.scale_, self.seen_ = scale, model_folder.read_pair_hashes(folder)
+        self.scale_, self.seen_, self.curves_ = scale, model_folder.read_pair_hashes(folder), {}
 
 
 def _for_scoring(

@@ -138,7 +138,8 @@ class Learner(ABC):
         self.fold_curves_: list[tuple[int, Curves]] = []
         for others, fold in examples.splits():
             training = examples.select(others).watching(examples.select(fold))
-            learner = replace(self).fit(training, seed)
+            learner = replace(self)
+            learner.fit(training, seed)
             if training.watched is not None:
                 self.fold_curves_.append((len(training.watched.gold), learner.fit_curves()))
             predicted[fold] = learner.predict(examples.features[fold])
@@ -172,6 +173,9 @@ def load_arrays(folder: Path) -> dict[str, np.ndarray]:
     return load_file(folder / "arrays.safetensors")
 
 
+_LEARNERS = components.Registry("learner", Learner, KINDS)
+
+
 def build_learner(description: Mapping[str, Any]) -> Learner:
     """Any learner's description may also set `select` and `pls`, which put it behind them."""
     if description.get("kind") != "reduced":
@@ -179,8 +183,8 @@ def build_learner(description: Mapping[str, Any]) -> Learner:
         reduction = {name: description.pop(name, None) for name in ("select", "pls")}
         if any(value is not None for value in reduction.values()):
             description = {"kind": "reduced", "learner": description, **reduction}
-    return components.build("learner", KINDS, description)
+    return _LEARNERS.build(description)
 
 
 def describe_learner(learner: Learner) -> dict[str, Any]:
-    return components.describe(KINDS, learner)
+    return _LEARNERS.describe(learner)

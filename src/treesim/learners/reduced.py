@@ -52,7 +52,8 @@ class Reduced(Learner):
 
     def fit(self, examples: Examples, seed: int) -> Self:
         sized = self.tuned(examples, seed) if "tuned" in (self.select, self.pls) else self
-        self.learner_ = sized.learner_.fit(sized._reduce(examples), seed)
+        self.learner_ = sized.learner_
+        self.learner_.fit(sized._reduce(examples), seed)
         self.arrays_: dict[str, np.ndarray] = sized.arrays_
         return self
 

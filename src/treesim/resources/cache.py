@@ -1,7 +1,6 @@
 """Where cached files live, and the hashes that name and check them."""
 
 import hashlib
-import json
 import os
 from pathlib import Path
 
@@ -29,8 +28,3 @@ def cache_dir(*parts: str) -> Path:
 def file_sha256(path: str | Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def digest(value: object) -> str:
-    """A short hash of JSON-able data, the same in every process and for any order of keys."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -9,7 +9,8 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from treesim.errors import ModelError
-from treesim.resources.cache import digest, file_sha256
+from treesim.resources.cache import file_sha256
+from treesim.resources.fingerprint import fingerprint
 
 FORMAT = 1
 INDEX = "model.json"
@@ -74,7 +75,7 @@ def write_index(folder: Path, contents: dict[str, Any]) -> None:
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     checksums = {path.relative_to(folder).as_posix(): file_sha256(path) for path in files}
     index = {"format": FORMAT, **contents, "checksums": checksums}
-    text = json.dumps({**index, "digest": digest(index)}, indent=2)
+    text = json.dumps({**index, "digest": fingerprint(index)}, indent=2)
     (folder / INDEX).write_text(text + "\n", encoding="utf-8")
 
 
@@ -90,7 +91,7 @@ def read_index(folder: Path) -> dict[str, Any]:
             f"{folder} has model format {index['format']}, and this treesim reads up to {FORMAT}. "
             "Upgrade treesim."
         )
-    if index.pop("digest", None) != digest(index):
+    if index.pop("digest", None) != fingerprint(index):
         raise ModelError(f"{folder / INDEX} has changed since it was saved. {_REMEDY}")
     for name, checksum in index["checksums"].items():
         if not (folder / name).is_file():

@@ -2,15 +2,17 @@
 
 import gc
 import os
-import pickle
 import signal
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from functools import cache
-from typing import IO, Any, TypeVar
+from multiprocessing import current_process, get_context, parent_process
+from typing import Any, TypeVar
 
 from tqdm import TMonitor
 
@@ -21,6 +23,8 @@ Result = TypeVar("Result")
 
 # Beyond this many processes, starting them one by one costs more than they save.
 MAX_PROCESSES = 8
+
+_work: Callable[[Any], Any]
 
 
 def cores() -> int:
@@ -54,19 +58,28 @@ def _forked(
     shares = [items[start::count] for start in range(count)]
     results: list[Any] = [None] * len(items)
     with _thread_pools().limit(limits=1, user_api="blas"), ExitStack() as cleanup:
-        pipes = [_start(work, share, cleanup) for share in shares[1:]]
+        cleanup.enter_context(warnings.catch_warnings())
+        # Python also counts the idle threads of numerical libraries.
+        warnings.filterwarnings("ignore", ".*multi-threaded", DeprecationWarning)
+        try:
+            # A fork inherits its initialiser's arguments, so `work` need not be pickled.
+            pool = ProcessPoolExecutor(count - 1, get_context("fork"), _inherit, (work,))
+            cleanup.enter_context(pool)
+            others = [pool.submit(_do_share, each) for each in shares[1:]]
+        except OSError:  # no room for a process, or no shared memory
+            return list(work(items))
         results[::count] = work(shares[0])
-        for start, pipe in enumerate(pipes, start=1):
-            # Doing a failed share again here raises its fault where the caller can see it.
-            done = _receive(pipe)
-            results[start::count] = work(shares[start]) if done is None else done
+        for start, other in enumerate(others, start=1):
+            # A share that failed, as when its process was killed, is done again here.
+            results[start::count] = work(shares[start]) if other.exception() else other.result()
     return results
 
 
 def _can_fork() -> bool:
     """A fork inherits the locks that other threads hold. On macOS it is never safe."""
     others = [thread for thread in threading.enumerate() if not isinstance(thread, TMonitor)]
-    return sys.platform == "linux" and len(others) == 1
+    may_have_children = not current_process().daemon
+    return sys.platform == "linux" and len(others) == 1 and may_have_children
 
 
 @cache
@@ -76,36 +89,25 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def _start(work: Callable[[Any], Any], share: Any, cleanup: ExitStack) -> IO[bytes]:
-    reading, writing = os.pipe()
-    pipe = cleanup.enter_context(os.fdopen(reading, "rb"))
-    with os.fdopen(writing, "wb") as outlet, warnings.catch_warnings():
-        # Python also counts the idle threads of numerical libraries.
-        warnings.filterwarnings("ignore", ".*multi-threaded", DeprecationWarning)
-        try:
-            child = os.fork()
-        except OSError:  # no room for another process
-            return pipe
-        if not child:
-            try:
-                pipe.close()
-                with hidden_bars():
-                    outlet.write(pickle.dumps(work(share)))
-                outlet.flush()
-            finally:
-                os._exit(0)
-    cleanup.callback(_stop, child)
-    return pipe
+def end_with_parent() -> None:
+    """A pool's worker would outlive a killed parent, and keep its locks."""
+
+    def watch(parent: int | None) -> None:
+        while os.getppid() == parent:
+            time.sleep(0.05)
+        os._exit(1)
+
+    if os.name == "posix" and (parent := parent_process()):
+        threading.Thread(target=watch, args=(parent.pid,), daemon=True).start()
 
 
-def _receive(pipe: IO[bytes]) -> Any:
-    try:
-        return pickle.load(pipe)
-    except (EOFError, pickle.UnpicklingError):
-        return None
+def _inherit(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports a Ctrl-C
+    end_with_parent()
 
 
-def _stop(child: int) -> None:
-    with suppress(ProcessLookupError, ChildProcessError):  # the host program reaps its children
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
+def _do_share(share: Any) -> Any:
+    with hidden_bars():
+        return _work(share)

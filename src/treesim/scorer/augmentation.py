@@ -9,8 +9,8 @@ import numpy as np
 from pydantic import Field, NonNegativeInt
 
 from treesim.data.pairs import Pair
+from treesim.differences.difference import CONFLICTS
 from treesim.differences.edits import minimal_edits
-from treesim.differences.finder import CONFLICTS
 from treesim.features.analysis import Analysis
 from treesim.features.differences import shared_differences
 from treesim.features.family import Training

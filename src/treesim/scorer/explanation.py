@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from treesim.differences.finder import Difference
+from treesim.differences.difference import Difference
 
 
 @dataclass(frozen=True)

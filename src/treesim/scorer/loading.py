@@ -2,21 +2,28 @@
 
 import logging
 from pathlib import Path
+from typing import Any
 
 from treesim.data.languages import checked_languages
 from treesim.data.pairs import Scale
+from treesim.errors import ModelError
 from treesim.features.family import build_family, use_device
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import build_learner
 from treesim.resources import model_folder
+from treesim.resources.fingerprint import fingerprint
+from treesim.runtime.components import locate, targets
 from treesim.scorer.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
 
-def load_scorer(path: str | Path, cache_parses: bool = False, device: str = "cpu") -> Scorer:
+def load_scorer(
+    path: str | Path, cache_parses: bool = False, device: str = "cpu", trust_code: bool = False
+) -> Scorer:
     folder = model_folder.find_model(path)
     index = model_folder.read_index(folder)
+    _admit_outside_code(folder, index, trust_code)
     families = {name: build_family(entry) for name, entry in index["features"].items()}
     for name, family in families.items():
         family.load(folder / "features" / name)
@@ -38,3 +45,20 @@ def load_scorer(path: str | Path, cache_parses: bool = False, device: str = "cpu
         cache_parses=cache_parses,
         cutoff=index.get("cutoff"),
     )
+
+
+def _admit_outside_code(folder: Path, index: dict[str, Any], trusted: bool) -> None:
+    """Importing a class runs its module, so nothing is imported before the user agrees."""
+    classes = targets([index["features"], index["learner"]])
+    if classes and trusted is not True:
+        raise ModelError(
+            f"The model {folder} runs code from outside treesim: {', '.join(classes)}. If you "
+            "trust that code, add --trust-code, or use treesim.load(folder, trust_code=True)."
+        )
+    for name in classes:
+        if fingerprint(locate(name)) != index.get("code", {}).get(name):
+            log.warning(
+                "The code of %s has changed since %s was saved. If it now gives other values, "
+                "train the model again.",
+                *(name, folder),
+            )

@@ -14,14 +14,15 @@ from treesim.data.pairs import Pair, gold_scores, pair_table
 from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis
 from treesim.features.cache import CachedFamily
-from treesim.features.family import Family, Training, build_family
+from treesim.features.family import FAMILIES, Family, Training, build_family
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Examples, build_learner
 from treesim.resources.cache import cache_dir
 from treesim.runtime import components
 from treesim.scorer.augmentation import SYNTHETIC, Edits
+from treesim.scorer.extraction import join_tables
 from treesim.scorer.inputs import in_fixed_order
-from treesim.scorer.scorer import Scorer, join_tables, parser_for
+from treesim.scorer.scorer import Scorer, parser_for
 from treesim.text.parsing.parser import Parser
 
 log = logging.getLogger(__name__)
@@ -39,24 +40,13 @@ class Fitted:
 class Recipe:
     """`features` maps a name to a family's settings, or to None to leave it out.
 
-    A family's kind is its name, unless its settings give a `kind`.
+    A family's kind is its name, unless its settings give a `kind` or a `_target_`.
     """
 
     def __init__(self, model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
         self.name, self.calibrated = model["name"], bool(model.get("calibrated"))
         self.edits = components.validate("recipe's edits", Edits, model.get("edits") or {})
-        self.families = {}
-        for name, settings in (model["features"] or {}).items():
-            if isinstance(settings, Mapping):
-                self.families[name] = build_family({"kind": name, **settings})
-            elif settings is not None:
-                raise ConfigError(
-                    f"model.features.{name} holds settings. Use null to leave it out."
-                )
-        if not self.families:
-            raise ConfigError(
-                f"The recipe {self.name} has no features. Keep one in model.features."
-            )
+        self.families = {name: build_family(each) for name, each in _families(model).items()}
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
 
@@ -129,12 +119,34 @@ class Recipe:
         for name, source in sources.items():
             for split, analysis in analyses.items():
                 tables[split][name] = (
-                    source.fit_transform(analysis, training)
+                    source.fit_transform(analysis)
                     if split == "train"
                     else source.transform(analysis)
                 )
             _warn_if_seen(name, self.families[name], training)
         return {split: join_tables(parts) for split, parts in tables.items()}
+
+
+def check_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
+    """Refuse unknown names without building a family, which may download its model."""
+    components.validate("recipe's edits", Edits, model.get("edits") or {})
+    build_learner(learner)
+    for description in _families(model).values():
+        FAMILIES.check(description)
+
+
+def _families(model: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    families = {}
+    for name, settings in (model["features"] or {}).items():
+        if isinstance(settings, Mapping):
+            families[name] = {"kind": name, **settings}
+        elif settings is not None:
+            raise ConfigError(f"model.features.{name} holds settings. Use null to leave it out.")
+    if not families:
+        raise ConfigError(
+            f"The recipe {model['name']} has no features. Keep one in model.features."
+        )
+    return families
 
 
 def _sources(pairs: Sequence[Pair]) -> np.ndarray:

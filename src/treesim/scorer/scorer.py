@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from treesim.data.languages import checked_languages
 from treesim.data.overlap import pair_hashes
@@ -16,18 +16,18 @@ from treesim.features.family import Family, Findings, describe_family
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Learner, describe_learner
 from treesim.resources import model_folder
+from treesim.resources.fingerprint import fingerprint
 from treesim.runtime.atomic import atomic_folder
-from treesim.runtime.parallel import in_shares
+from treesim.runtime.components import locate, targets
 from treesim.runtime.progress import track
 from treesim.scorer.explanation import Explanation
+from treesim.scorer.extraction import extract, uses_parser
 from treesim.scorer.inputs import as_pair, as_pairs, in_fixed_order, settled_score, text_flags
 from treesim.text.batching import bounded_batches
 from treesim.text.parsing.parser import Parser
 
 # Pairs and characters analysed at once, which bounds memory.
 CHUNK, CHUNK_CHARACTERS = 2000, 600_000
-# The fewest pairs that repay a process of their own.
-SHARE = 48
 # Whose versions a saved model records.
 LIBRARIES = ("treesim", "torch", "spacy", "numpy", "scikit-learn", "transformers")
 
@@ -67,7 +67,7 @@ class Scorer:
         """For each pair, its score and the low and high end of its 90% interval."""
         checked = as_pairs(pairs, checked_languages(languages or self.languages))
         estimates = [
-            self.finish(self.learner.predict(self._features(self._analyse(chunk))), chunk)
+            self.finish(self.learner.predict(self._features(chunk)), chunk)
             for chunk in track(_chunks(checked), f"Scoring {len(checked):,} pairs")
         ]
         return np.vstack([np.empty((0, 3)), *estimates])
@@ -77,8 +77,8 @@ class Scorer:
     ) -> Explanation:
         """One pair's score, with its interval and its reasons."""
         pair = as_pair((first, second), 1, checked_languages(languages or self.languages))
-        analysis = self._analyse([pair])
-        features = self._features(analysis)
+        analysis = self._analyse([pair], explaining=True)
+        features, (found,) = self._explained([pair], analysis)
         ((score, low, high),) = self.finish(self.learner.predict(features), [pair]).tolist()
 
         owners = [column.split(".")[0] for column in self.columns]
@@ -88,13 +88,10 @@ class Scorer:
         contributions = dict(zip(names, shares.tolist(), strict=True))
         contributions["calibration"] = score - base - sum(contributions.values())
 
-        # Reasons speak of the first and second text as the caller gave them.
-        analysis = analysis if analysis.pairs == [pair] else Analysis([pair], analysis.parser)
-        (found,) = self._findings(analysis)
         reasons = found.links, found.differences, found.flags
         explanation = Explanation(score, (low, high), base, contributions, found.tokens, *reasons)
         if self.reads_english:
-            ((a, b),) = analysis.sentences
+            a, b = analysis.sentences[0][:: 1 if analysis.pairs == [pair] else -1]
             # An encoder has tokens of its own, which the parser's trees do not fit.
             if found.tokens in (((), ()), words := (a.words, b.words)):
                 heads, relations = (a.heads, b.heads), (a.relations, b.relations)
@@ -104,11 +101,16 @@ class Scorer:
     @property
     def reads_english(self) -> bool:
         """Whether the model leans on the English parser or its vectors."""
-        return any("parser" in family.resources() for family in self.families.values())
+        return uses_parser(self.families)
 
-    def findings(self, pairs: Sequence[Pair]) -> list[Findings]:
-        """Each pair's links, differences and flags, without the cost of a score."""
-        return self._findings(Analysis(pairs, self._parser()))
+    def estimate_and_explain(self, pairs: Sequence[Pair]) -> tuple[np.ndarray, list[Findings]]:
+        """`estimate`, with each pair's links, differences and flags from the same pass."""
+        estimates, findings = [np.empty((0, 3))], []
+        for chunk in _chunks(pairs):
+            features, found = self._explained(chunk, self._analyse(chunk, explaining=True))
+            estimates.append(self.finish(self.learner.predict(features), chunk))
+            findings += found
+        return np.vstack(estimates), findings
 
     def remembering(self, sentences: int) -> "Scorer":
         """The same model for one job, in which the latest `sentences` are not parsed again."""
@@ -117,7 +119,7 @@ class Scorer:
     def feature_matrix(self, pairs: Sequence[Pair]) -> np.ndarray:
         """What the learner sees of each pair."""
         chunks = track(_chunks(pairs), f"Analysing {len(pairs):,} pairs")
-        return np.vstack([self._features(self._analyse(chunk)) for chunk in chunks])
+        return np.vstack([self._features(chunk) for chunk in chunks])
 
     def finish(self, raw: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
         """Scores and their intervals, from the learner's output."""
@@ -139,59 +141,45 @@ class Scorer:
                 _save_part(family, draft / "features" / name)
             _save_part(self.learner, draft / "learner")
             model_folder.write_pair_hashes(draft, self.training_hashes)
-            index = {
-                "name": self.name,
-                "scale": asdict(self.scale),
-                "languages": self.languages,
-                "libraries": {library: version(library) for library in LIBRARIES},
-                "features": {name: describe_family(each) for name, each in self.families.items()},
-                "resources": {name: each.resources() for name, each in self.families.items()},
-                "columns": self.columns,
-                "learner": describe_learner(self.learner),
-                "calibration": asdict(self.calibration),
-                "calibrated": self.calibrated,
-                "cutoff": self.cutoff,
-            }
-            model_folder.write_index(draft, index)
+            model_folder.write_index(draft, self.description())
 
-    def _analyse(self, pairs: Sequence[Pair]) -> Analysis:
-        ordered = in_fixed_order(pairs) if self.calibrated else pairs
-        return Analysis(ordered, self._parser())
-
-    def _parser(self) -> Parser:
-        return self.shared_parser or parser_for(self.families, self.cache_parses, memory=2)
-
-    def _findings(self, analysis: Analysis) -> list[Findings]:
-        findings = [Findings(flags=each) for each in text_flags(analysis.pairs, self.reads_english)]
-        for family in self.families.values():
-            family.explain(analysis, findings)
-        return findings
-
-    def _features(self, analysis: Analysis) -> np.ndarray:
-        tables = self._shared_out(analysis) if len(analysis) >= 2 * SHARE else {}
-        for name, family in self.families.items():
-            if name not in tables:
-                tables[name] = family.transform(analysis)
-        return join_tables(tables)[list(self.columns)].to_numpy(np.float64)
-
-    def _shared_out(self, analysis: Analysis) -> dict[str, pd.DataFrame]:
-        """The tables of the families that several processes can work on at once."""
-        forking = {name: family for name, family in self.families.items() if family.forks}
-        if any("parser" in family.resources() for family in forking.values()):
-            _ = analysis.sentences  # parsed first, so that no text is parsed in two processes
-        columns = {}
-
-        def rows_of(rows: Sequence[int]) -> list[tuple[np.ndarray, ...]]:
-            part = analysis.select(rows)
-            tables = {name: family.transform(part) for name, family in forking.items()}
-            columns.update({name: table.columns for name, table in tables.items()})
-            return list(zip(*(table.to_numpy(float) for table in tables.values()), strict=True))
-
-        by_pair = in_shares(rows_of, range(len(analysis)), SHARE) if forking else []
-        by_family = zip(forking, zip(*by_pair, strict=True), strict=True)
+    def description(self) -> dict[str, Any]:
+        """What `model.json` records."""
+        features = {name: describe_family(each) for name, each in self.families.items()}
+        learner = describe_learner(self.learner)
         return {
-            name: pd.DataFrame(np.array(rows), columns=columns[name]) for name, rows in by_family
+            "name": self.name,
+            "scale": asdict(self.scale),
+            "languages": self.languages,
+            "libraries": {library: version(library) for library in LIBRARIES},
+            "features": features,
+            "resources": {name: each.resources() for name, each in self.families.items()},
+            "code": {name: fingerprint(locate(name)) for name in targets([features, learner])},
+            "columns": self.columns,
+            "learner": learner,
+            "calibration": asdict(self.calibration),
+            "calibrated": self.calibrated,
+            "cutoff": self.cutoff,
         }
+
+    def _analyse(self, pairs: Sequence[Pair], explaining: bool = False) -> Analysis:
+        parser = self.shared_parser or parser_for(self.families, self.cache_parses)
+        return Analysis(in_fixed_order(pairs) if self.calibrated else pairs, parser, explaining)
+
+    def _features(self, pairs: Sequence[Pair]) -> np.ndarray:
+        table, _ = extract(self.families, self._analyse(pairs))
+        return table[list(self.columns)].to_numpy(np.float64)
+
+    def _explained(
+        self, pairs: Sequence[Pair], analysis: Analysis
+    ) -> tuple[np.ndarray, list[Findings]]:
+        """The features, and findings that speak of the texts in the order of `pairs`."""
+        table, findings = extract(self.families, analysis)
+        for row, flags in enumerate(text_flags(pairs, self.reads_english)):
+            if analysis.pairs[row] != pairs[row]:
+                findings[row] = findings[row].mirrored()
+            findings[row].flags = flags + findings[row].flags
+        return table[list(self.columns)].to_numpy(np.float64), findings
 
 
 def _chunks(pairs: Sequence[Pair]) -> list[list[Pair]]:
@@ -203,11 +191,6 @@ def _chunks(pairs: Sequence[Pair]) -> list[list[Pair]]:
 
 def parser_for(families: Mapping[str, Family], cache: bool, memory: int = 0) -> Parser:
     return Parser(any(family.needs_entities for family in families.values()), cache, memory)
-
-
-def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """The families' tables side by side, with columns named `family.column`."""
-    return pd.concat([table.add_prefix(f"{name}.") for name, table in tables.items()], axis=1)
 
 
 def _save_part(part: Family | Learner, folder: Path) -> None:

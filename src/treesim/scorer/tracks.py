@@ -51,16 +51,18 @@ def save_models(scorers: Mapping[str, Scorer], folder: Path) -> None:
 
 
 def load_models(
-    path: str | Path, data: Dataset, cache_parses: bool, device: str = "cpu"
+    path: str | Path, data: Dataset, cache_parses: bool, trust_code: bool
 ) -> dict[str, Scorer]:
     """The model at `path`, or, if it holds one for each track, those that `data` needs."""
     folders = model_folder.find_tracks(path)
     if not folders:
-        return {ALL: load_scorer(path, cache_parses, device)}
+        return {ALL: load_scorer(path, cache_parses, trust_code=trust_code)}
     needed = dict.fromkeys(pair.subset for pair in (*data.val, *data.test))
     if missing := [track for track in needed if track not in folders]:
         raise ModelError(
             f"{path} has models for the tracks {', '.join(folders)}, and none for {missing[0]!r}. "
             f"Narrow data.tracks, or name one track's model, as in {next(iter(folders.values()))}."
         )
-    return {track: load_scorer(folders[track], cache_parses, device) for track in needed}
+    return {
+        track: load_scorer(folders[track], cache_parses, trust_code=trust_code) for track in needed
+    }

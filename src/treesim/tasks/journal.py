@@ -4,11 +4,9 @@ import logging
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 
-from treesim.resources.cache import digest
+from treesim.resources.fingerprint import fingerprint
 from treesim.runtime.atomic import atomic_file, remove_drafts
 from treesim.runtime.locks import exclusive
 from treesim.scorer.scorer import Scorer
@@ -45,7 +43,7 @@ class Journal:
                 draft.write_bytes(result)
 
     def _path(self, inputs: object) -> Path | None:
-        return self.folder and self.folder / f"{digest([self.model, inputs])}.batch"
+        return self.folder and self.folder / f"{fingerprint([self.model, inputs])}.batch"
 
 
 NO_JOURNAL = Journal()
@@ -58,13 +56,13 @@ def journal_for(output: Path | None, scorer: Scorer) -> Iterator[Journal]:
         yield NO_JOURNAL
         return
     folder = output.with_name(f".{output.name}.resume")
-    model = [version("treesim"), scorer.name, scorer.columns, asdict(scorer.calibration)]
+    model = [scorer.description(), [type(family) for family in scorer.families.values()]]
     spent = False
     try:
         with exclusive(folder / "lock", f"Another job is writing {output}. Choose another output."):
             try:
                 remove_drafts(output)
-                yield Journal(folder, digest(model))
+                yield Journal(folder, fingerprint(model))
                 spent = True
             finally:
                 spent = spent or not any(folder.glob("*.batch"))

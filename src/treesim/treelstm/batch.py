@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from treesim.treelstm.forest import Order
 from treesim.treelstm.trees import TreePairs
 
 
@@ -46,35 +47,38 @@ class Batch:
         vectors, self.gold = numbers.split_with_sizes([len(numbers) - layout.labels, layout.labels])
         self.vectors = vectors.view(layout.distinct_words, layout.vector_size)
 
-    def send(self, device: torch.device) -> "Batch":
+    def to(self, device: torch.device, non_blocking: bool = True) -> "Batch":
         """This batch on `device`. A copy to a GPU leaves from pinned memory, without waiting."""
         if device == self.buffer.device:
             return self
         if device.type == "cuda":
-            return Batch(self.buffer.pin_memory().to(device, non_blocking=True), self.layout)
+            return Batch(
+                self.buffer.pin_memory().to(device, non_blocking=non_blocking), self.layout
+            )
         return Batch(self.buffer.to(device), self.layout)
 
 
-def make_batch(pairs: TreePairs, indices: Sequence[int]) -> Batch:
-    """Join the pairs at `indices` into one forest."""
+def make_batch(pairs: TreePairs, indices: Sequence[int], order: Order | None = None) -> Batch:
+    """Join the pairs at `indices` into one forest, in `order` or else by height."""
     every, chosen = pairs.subtrees, np.asarray(indices)
     trees = np.concatenate([chosen, chosen + len(pairs)])
-    senders = _distinct(every.below_roots.join(trees))
-    roots = every.roots[trees]
-    # An offset on the subtrees without a parent sorts them after the others.
-    total = len(every.words)
-    roots += total * (senders.searchsorted(roots) == senders.searchsorted(roots, "right"))
-    keys = _distinct(np.concatenate([senders, roots]))
-    nodes = keys % total
-
-    levels, words = every.heights[nodes], every.words[nodes]
-    levels[len(senders) :] = levels[-1]
+    nodes = _distinct(np.concatenate([every.below_roots.join(trees), every.roots[trees]]))
+    children = nodes.searchsorted(every.children.join(nodes))
     parents = np.arange(len(nodes)).repeat(every.children.counts[nodes])
-    children = senders.searchsorted(every.children.join(nodes))
+    levels = order(children, parents, len(nodes)) if order else every.heights[nodes]
+
+    waiting = np.bincount(children, minlength=len(nodes)) == 0
+    levels[waiting] = levels.max()
+    by_level = levels.argsort(kind="stable")
+    places = by_level.argsort()
+    by_parent = places[parents].argsort(kind="stable")
+    children, parents = places[children[by_parent]], places[parents[by_parent]]
+    roots = places[nodes.searchsorted(every.roots[trees])]
+    levels, words = levels[by_level], every.words[nodes[by_level]]
     rows = _distinct(words)
 
     gold = np.empty(0) if pairs.gold is None else pairs.gold[chosen]
-    links = (rows.searchsorted(words), children, parents, keys.searchsorted(roots))
+    links = (rows.searchsorted(words), children, parents, roots)
     parts = [np.concatenate(links, dtype=np.int64)]
     parts += [np.asarray(part, dtype=np.float32) for part in (pairs.vectors[rows], gold)]
     buffer = np.concatenate([part.ravel().view(np.uint8) for part in parts])

@@ -124,5 +124,5 @@ def predict(network: SimilarityNetwork, pairs: TreePairs) -> np.ndarray:
     scores = []
     for start in range(0, len(pairs), SCORING_BATCH_SIZE):
         batch = make_batch(pairs, range(len(pairs))[start : start + SCORING_BATCH_SIZE])
-        scores.append(network.expectation(network(batch.send(device)).exp()))
+        scores.append(network.expectation(network(batch.to(device)).exp()))
     return torch.cat(scores).cpu().numpy().astype(np.float64).clip(network.low, network.high)

@@ -1,8 +1,8 @@
 """Real processes, which meet on loopback."""
 
+import multiprocessing
 import os
 import signal
-import subprocess
 from dataclasses import replace
 
 import numpy as np
@@ -24,7 +24,7 @@ from treesim.treelstm.trees import Tree, TreePairs
 ONE = {"accelerator": "cpu", "devices": 1}
 TWO = {"accelerator": "cpu", "devices": "auto", "strategy": "ddp"}
 # Of 15 pairs, the ranks get 4 and 3, then 4 and 3, then 1 and none.
-NETWORK = Settings(memory=8, hidden=5, dropout=0.3, batch_size=7, max_epochs=3, patience=3)
+NETWORK = Settings(memory=8, hidden=5, dropout=0, batch_size=7, max_epochs=3, patience=3)
 
 
 def chains(count, seed):
@@ -55,56 +55,78 @@ def fit(make_trainer, name, watch, val=VAL):
 
 
 def processes(settings, folder):
-    settings = checked_trainer(settings)
-    return with_workers(settings, trainer_factory(settings, folder, None))
+    settings = {"trainer": checked_trainer(settings)}
+    return with_workers(settings, trainer_factory(settings, folder))
 
 
-def curve(folder, name):
-    return pd.read_csv(folder / "curves" / name / "metrics.csv").to_numpy()
+def curve(module):
+    return pd.DataFrame(module.curve).to_numpy()
+
+
+def scores(module):
+    return predict(module.network, VAL)
 
 
 @pytest.mark.filterwarnings("ignore:.*degrees of freedom")
 def test_two_processes_train_as_one_and_continue_after_one_dies(tmp_path, monkeypatch):
     monkeypatch.delenv("GLOO_SOCKET_IFNAME", raising=False)
-    workers, start = [], subprocess.Popen
-
-    def recorded(command, **options):
-        process = start(command, **options)
-        workers.extend([process] if "treesim.experiments.lightning.workers" in command else [])
-        return process
 
     def kill_in_the_second_epoch(step):
         if step == 4:
-            os.kill(workers[0].pid, signal.SIGKILL)
+            (worker,) = workers()
+            os.kill(worker.pid, signal.SIGKILL)
 
-    monkeypatch.setattr(subprocess, "Popen", recorded)
+    def workers():
+        return [each for each in multiprocessing.active_children() if "Spawn" in each.name]
+
     one, two, again = Watch(), Watch(), Watch()
     single = replace(VAL.select([0]), gold=np.array([1.0]))
     with processes(ONE, tmp_path / "one") as make:
-        alone = fit(make, "net", one)
-        fit(make, "single", Watch(), single)
+        alone = fit(make, "net", one), fit(make, "single", Watch(), single)
     folder = tmp_path / "two"
     with pytest.raises(TreesimError, match="Another process"), processes(TWO, folder) as make:  # noqa: PT012
-        together = fit(make, "net", two)
-        fit(make, "single", Watch(), single)
+        together = fit(make, "net", two), fit(make, "single", Watch(), single)
         fit(make, "killed", Watch(kill_in_the_second_epoch))
 
     assert len(two.gradients) == 9
     torch.testing.assert_close(two.gradients, one.gradients, rtol=1e-3, atol=1e-6)
-    assert predict(together, VAL) == pytest.approx(predict(alone, VAL), abs=1e-4)
-    for name in "net", "single":
-        np.testing.assert_allclose(curve(folder, name), curve(tmp_path / "one", name), atol=1e-4)
-    pearson = np.corrcoef(predict(together, VAL), VAL.gold)[0, 1]
-    assert curve(folder, "net")[:, -1].max() == pytest.approx(pearson, abs=1e-4)
+    assert scores(together[0]) == pytest.approx(scores(alone[0]), abs=1e-4)
+    for shared, own in zip(together, alone, strict=True):
+        np.testing.assert_allclose(curve(shared), curve(own), atol=1e-4)
+    pearson = np.corrcoef(scores(together[0]), VAL.gold)[0, 1]
+    assert curve(together[0])[:, -1].max() == pytest.approx(pearson, abs=1e-4)
 
     with processes(TWO, folder) as make:
         resumed = fit(make, "killed", again)
         fit(make, "net", finished := Watch())
     assert (len(again.gradients), len(finished.gradients)) == (6, 0)
-    np.testing.assert_array_equal(predict(resumed, VAL), predict(together, VAL))
-    np.testing.assert_array_equal(curve(folder, "killed"), curve(folder, "net"))
-    assert [worker.poll() is not None for worker in workers] == [True, True]
-    assert "GLOO_SOCKET_IFNAME" not in os.environ
+    np.testing.assert_array_equal(scores(resumed), scores(together[0]))
+    np.testing.assert_array_equal(curve(resumed), curve(together[0]))
+    assert not workers()
+    assert not {"GLOO_SOCKET_IFNAME", "LOCAL_RANK"} & os.environ.keys()
+
+
+def test_a_sweep_trains_each_job_once_in_two_processes(command, tmp_path, capfd, no_plots):
+    small = [f"model.features.treelstm.network.{each}" for each in ("memory=4", "max_epochs=1")]
+    recipe = ["model=treelstm", "data=sample", "+model.pairs_per_subset=5", *small]
+    command("train", "-m", *recipe, "trainer=ddp", "seed=0,1", f"output_dir={tmp_path}")
+    said = capfd.readouterr().err
+    assert said.count("Training treelstm on sample") == said.count("in 2 processes") == 2
+    assert len(list(tmp_path.glob("*/metrics.json"))) == 2
+
+
+@pytest.mark.parametrize("ours", [True, False])
+def test_a_terminated_run_does_not_report_success(tmp_path, monkeypatch, ours):
+    if not ours:
+        monkeypatch.setattr(trainers, "_UsualSigterm", Callback)
+    handlers, before = [], signal.getsignal(signal.SIGTERM)
+    with processes(ONE, tmp_path) as make:
+        fit(make, "net", Watch(lambda step: handlers.append(signal.getsignal(signal.SIGTERM))))
+    assert (set(handlers) == {before}) == ours
+    if not ours:  # what Lightning's handler leads to
+        with pytest.raises(SystemExit) as stop, processes(ONE, tmp_path) as make:
+            fit(make, "stopped", Watch(lambda step: signal.raise_signal(signal.SIGTERM)))
+        assert not stop.value.code
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from treesim.experiments.train import main
 def kill_before(method, pattern, times):
     move = getattr(pathlib.Path, method)
     def moved(draft, target):
-        times[0] -= fnmatch.fnmatch(target.name, pattern)
+        times[0] -= fnmatch.fnmatch(str(target), pattern) and ".draft" not in str(target)
         if not times[0]:
             os.kill(os.getpid(), signal.SIGKILL)
         return move(draft, target)
@@ -70,7 +70,9 @@ def interrupt(quick, module, name, *more):
 
 
 def contents(folder):
-    files = [path for path in folder.rglob("*") if path.is_file() and path.name != "config.yaml"]
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    # These hold the time or the folder's path.
+    files = [path for path in files if path.suffix not in (".yaml", ".log", ".ckpt")]
     return {str(path.relative_to(folder)): path.read_bytes() for path in files}
 
 
@@ -81,7 +83,9 @@ def test_a_run_killed_in_training_and_in_saving_ends_as_the_uninterrupted_one(
     network = [f"model.features.treelstm.network.{each}" for each in ("memory=8", "max_epochs=3")]
     recipe = [*pairs, *stack_of("treelstm", "centroid"), *network, "learner=xgboost", "cache=false"]
     folder = tmp_path / "killed"
-    kills = json.dumps([["treelstm_fold1-*.ckpt", 2], ["centroid-*", 1], ["features", 1]])
+    kills = json.dumps(
+        [["*/treelstm_fold1-*/last.ckpt", 2], ["*/centroid-*", 1], ["*/features", 1]]
+    )
     arguments = [sys.executable, "-c", KILLER, *recipe, f"output_dir={folder}", kills]
     threads = {"OMP_NUM_THREADS": str(torch.get_num_threads())}
     said = subprocess.run(arguments, env=os.environ | threads, capture_output=True, text=True)
@@ -102,6 +106,7 @@ def test_a_run_killed_in_training_and_in_saving_ends_as_the_uninterrupted_one(
     assert resumed.keys() == whole.keys()
     assert [name for name in whole if resumed[name] != whole[name]] == []
     assert not (folder / ".resume").exists()
+    assert (folder / "train.log").read_text().count("Continuing") == 3
 
 
 def test_an_unfinished_run_refuses_other_settings_and_data(quick, tmp_path):

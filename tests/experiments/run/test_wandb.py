@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from wandb.proto.wandb_internal_pb2 import Record
 
-from treesim.experiments.run.tracking import default_mode
+from treesim.experiments.run.wandb_run import default_mode
 
 NETWORK = "model.features.treelstm.network"
 TINY = ["model=treelstm", "data=sample", f"{NETWORK}.max_epochs=2"]

@@ -4,7 +4,7 @@ import pytest
 
 import treesim
 from treesim.data.pairs import Scale
-from treesim.differences.finder import Difference
+from treesim.differences.difference import Difference
 from treesim.reports.compare.comparison import compare
 
 

@@ -9,7 +9,7 @@ from itertools import count, pairwise
 import pytest
 
 from treesim.data.pairs import Scale
-from treesim.differences.finder import Difference
+from treesim.differences.difference import Difference
 
 MEASURE = """
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];

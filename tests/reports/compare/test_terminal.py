@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from treesim.differences.finder import Difference
+from treesim.differences.difference import Difference
 from treesim.reports.compare.terminal import print_comparison
 
 

@@ -1,4 +1,4 @@
-"""The files behind a training run's plots: XGBoost's curves and the importance of features."""
+"""The files behind a training run's plots: learning curves, and the importance of features."""
 
 import json
 import re
@@ -12,8 +12,12 @@ from treesim.scorer.importance import measure_importance
 from treesim.scorer.scorer import Scorer
 
 
-def write_booster_curves(folder: Path, track: str, scorer: Scorer) -> None:
-    """Only a freshly fitted scorer has them, so call this before its stage counts as finished."""
+def write_curves(folder: Path, track: str, scorer: Scorer) -> None:
+    """A loaded scorer lacks its boosters', so call this before its stage counts as finished."""
+    for family in scorer.families.values():
+        for name, rows in family.curves().items():
+            with atomic_file(folder / "curves" / name / "metrics.csv") as draft:
+                pd.DataFrame(rows).to_csv(draft, index=False)
     for members, curve in scorer.learner.curves().items():
         parts = ["xgboost", track, *(member for member in members if member != "xgboost")]
         name = re.sub(r"[^\w.+-]", "-", "_".join(filter(None, parts)))

@@ -11,12 +11,13 @@ import pandas as pd
 
 from treesim.data.folds import make_folds
 from treesim.data.pairs import Dataset
-from treesim.experiments.lightning.network_curves import caching_curves, restore_curves
-from treesim.experiments.run.diagnostics import write_booster_curves
+from treesim.experiments.lightning.trainers import lightning_settings
+from treesim.experiments.run.diagnostics import write_curves
 from treesim.experiments.run.stages import load_fitted, save_fitted
 from treesim.features.family import Training, use_device
+from treesim.runtime.components import targets
 from treesim.scorer import tracks
-from treesim.scorer.recipe import Fitted, Recipe
+from treesim.scorer.recipe import Recipe
 from treesim.scorer.scorer import Scorer
 from treesim.treelstm.training.fitting import TrainerFactory
 
@@ -39,6 +40,7 @@ def fit_models(
     per_track = model.get("per_track") and data.name == "sts2017"
     names = dict.fromkeys(pair.subset for pair in data.train) if per_track else [tracks.ALL]
     on_gpu = settings["trainer"].get("accelerator") in ("gpu", "cuda")
+    lightning = lightning_settings(settings)
     scorers: dict[str, Scorer] = {}
     parts: dict[str, list[pd.DataFrame]] = {}
     val, test = np.empty((len(data.val or data.train), 3)), np.empty((len(data.test), 3))
@@ -48,15 +50,15 @@ def fit_models(
         use_device(recipe.families.values(), "cuda" if on_gpu else "cpu")
         source = f"{data.name}, track {track}" if track else data.name
         folds, stacked = make_folds(own.train, seed), recipe.learner.learns
-        training = Training(own, folds, seed, make_trainer, settings["trainer"], stacked, data.test)
+        training = Training(own, folds, seed, make_trainer, lightning, stacked, data.test)
         stage = stages / f"fitted-{len(scorers)}"
         if stage.is_dir():
             log.info("%s on %s is already fitted", recipe.name, source)
-            fitted = load_fitted(stage)
+            fitted = load_fitted(stage, trust_code=bool(targets([model, settings["learner"]])))
         else:
             log.info("Training %s on %s (%d pairs)", recipe.name, source, len(own.train))
-            fitted = _fit(recipe, training, settings["cache"], stages)
-            write_booster_curves(stages.parent, track, fitted.scorer)
+            fitted = recipe.fit(training, settings["cache"], stages)
+            write_curves(stages.parent, track, fitted.scorer)
             save_fitted(fitted, stage)
         scorers[track] = fitted.scorer
         val[tracks.rows_of(track, data.val or data.train)] = fitted.val
@@ -65,11 +67,3 @@ def fit_models(
             parts.setdefault(split, []).append(table)
     tables = {split: pd.concat(each, ignore_index=True) for split, each in parts.items()}
     return FittedRun(scorers, tables, val, test)
-
-
-def _fit(recipe: Recipe, training: Training, cache: bool, stages: Path) -> Fitted:
-    if not (cache and training.stacked):  # only then do families come from the cache
-        return recipe.fit(training, cache, stages)
-    fitted = recipe.fit(caching_curves(training), cache, stages)
-    restore_curves(training, fitted.scorer, stages.parent)
-    return fitted

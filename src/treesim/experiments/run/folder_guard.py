@@ -20,6 +20,8 @@ RESULTS = (
 )
 # What only an unfinished run needs. The Tree-LSTM puts its last checkpoints there too.
 STAGES = ".resume"
+TRAIN_LOG, EVALUATE_LOG = "train.log", "evaluate.log"
+LOGGER_FILES = "logs"
 SWEEP_CONFIG = "multirun.yaml"
 
 

@@ -12,8 +12,21 @@ from omegaconf import DictConfig, OmegaConf
 
 from treesim.data.pairs import Dataset
 from treesim.errors import ConfigError
-from treesim.experiments.run.folder_guard import RESULTS, STAGES, has_stages, refuse_if_taken
-from treesim.experiments.run.identity import RunIdentity, decisive_settings, identify, named_paths
+from treesim.experiments.run.folder_guard import (
+    LOGGER_FILES,
+    RESULTS,
+    STAGES,
+    TRAIN_LOG,
+    has_stages,
+    refuse_if_taken,
+)
+from treesim.experiments.run.identity import (
+    RunIdentity,
+    decisive_settings,
+    identify,
+    named_paths,
+    with_implied,
+)
 from treesim.experiments.run.outputs import write_config
 from treesim.experiments.run.replacing import (
     delete,
@@ -29,7 +42,7 @@ log = logging.getLogger(__name__)
 # Marks an unfinished run, and says which. It holds null while there is nothing to keep.
 _MARKER = f"{STAGES}/run.json"
 # Removed in this order, no moment shows part of a run as finished, or as one to continue.
-_OWN = (RESULTS[0], STAGES, *RESULTS[1:])
+_OWN = (RESULTS[0], STAGES, *RESULTS[1:], LOGGER_FILES, TRAIN_LOG)
 
 
 class Attempt:
@@ -79,8 +92,14 @@ class Attempt:
             else:
                 refuse_if_taken(self.folder)
         if earlier:
-            self._refuse_changes("an unfinished", RunIdentity(**earlier))
+            self._refuse_changes(
+                "an unfinished", RunIdentity(with_implied(earlier["settings"]), earlier["inputs"])
+            )
             log.info("Continuing the unfinished run in %s", self.folder)
+            if any((self.folder / STAGES).glob("*.ckpt")):
+                log.warning(
+                    "An earlier release began this run. Its unfinished networks start again."
+                )
             delete(self.folder / "metrics.json")
         else:
             self._refuse_to_replace_inputs()

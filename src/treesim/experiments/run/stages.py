@@ -18,8 +18,9 @@ def save_fitted(fitted: Fitted, folder: Path) -> None:
             table.to_parquet(draft / f"{split}.parquet")
 
 
-def load_fitted(folder: Path) -> Fitted:
+def load_fitted(folder: Path, trust_code: bool) -> Fitted:
     paths = {split: folder / f"{split}.parquet" for split in ("train", "val", "test")}
     tables = {split: pd.read_parquet(path) for split, path in paths.items() if path.exists()}
     with np.load(folder / "estimates.npz") as estimates:
-        return Fitted(load_scorer(folder / "model"), tables, estimates["val"], estimates["test"])
+        scorer = load_scorer(folder / "model", trust_code=trust_code)
+        return Fitted(scorer, tables, estimates["val"], estimates["test"])

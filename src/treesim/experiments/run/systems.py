@@ -22,8 +22,10 @@ class Evaluation:
     submission: np.ndarray | None = None  # a score for each line of the task's input files
 
 
-def run_model(checkpoint: str, data: Dataset, cache: bool, submit: bool) -> Evaluation:
-    scorers = tracks.load_models(checkpoint, data, cache)
+def run_model(
+    checkpoint: str, data: Dataset, cache: bool, submit: bool, trust_code: bool
+) -> Evaluation:
+    scorers = tracks.load_models(checkpoint, data, cache, trust_code)
     scale = next(iter(scorers.values())).scale
     warnings = []
     splits = {"test": data.test, "validation": data.val}

@@ -1,134 +1,69 @@
-"""One wandb run for each job, when the user chose wandb."""
+"""The Lightning logger that the user chose. All of a run's networks share it."""
 
 import logging
-import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig, OmegaConf
-from requests.utils import get_netrc_auth
 
-from treesim.errors import ConfigError
-from treesim.experiments.job import in_sweep, job_name
+from treesim.experiments.run.folder_guard import LOGGER_FILES
+from treesim.experiments.run.replacing import delete
+from treesim.experiments.run.wandb_run import log_to_wandb, wandb_run
 
 if TYPE_CHECKING:
-    from wandb import Run
+    from lightning.pytorch.loggers import Logger
 
 log = logging.getLogger(__name__)
 
+_HEADLINE = ("val/pearson", "test/pearson", "test/mae")
+
 
 @contextmanager
-def tracked(config: DictConfig, folder: Path) -> Iterator["Run | None"]:
-    """The job's wandb run, if any. It is closed even on failure, or the next job would join it."""
-    if config.logger.name != "wandb":
+def tracked(config: DictConfig, folder: Path) -> Iterator["Logger | None"]:
+    if config.logger.name == "none":
         yield None
         return
-    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
-    import wandb
+    from lightning.pytorch.loggers import CSVLogger, TensorBoardLogger, WandbLogger
 
-    settings: Any = OmegaConf.to_container(config, resolve=True)
-    mode: Any = config.logger.mode or default_mode()
-    group = config.logger.group
-    if group is None and in_sweep():
-        group = Path(HydraConfig.get().sweep.dir).name
-    try:
-        run = wandb.init(
-            project=config.logger.project,
-            entity=config.logger.entity,
-            group=None if group is None else str(group),
-            name=job_name().replace("model.features.", "") or None,
-            job_type=HydraConfig.get().job.config_name,
-            dir=folder,
-            config=settings,
-            mode=mode,
-        )
-    except (wandb.Error, ValueError) as error:
-        wandb.teardown()
-        raise ConfigError(f"wandb did not start ({error}). Try logger.mode=offline.") from error
-    exit_code = 1
-    try:
-        # Lightning logs each network's figures in one row with that network's epoch.
-        run.define_metric("*", step_metric="epoch", step_sync=False)
-        yield run
-        exit_code = 0
-    finally:
-        # Not `with run`, which prints a traceback for any fault.
-        run.finish(exit_code)
-        wandb.teardown()  # a sweep's worker exits without waiting for wandb's process
-
-
-def log_results(run: "Run | None", folder: Path, metrics: Mapping[str, Any]) -> None:
-    """Log the figures, and what the run has written to its folder."""
-    if run is None:
+    if config.logger.name == "wandb":
+        with wandb_run(config, folder) as run:
+            yield WandbLogger(experiment=run)
         return
-    _log_earlier_network_curves(run, folder)
-    _log_summary(run, metrics)
-    _log_boosting_curves(run, folder)
-    _log_predictions_and_plots(run, folder)
-    if (folder / "model").is_dir():
-        run.log_artifact(folder / "model", name=f"model-{run.id}", type="model")
+    delete(folder / LOGGER_FILES)  # a resumed run logs its earlier epochs again
+    kind = CSVLogger if config.logger.name == "csv" else TensorBoardLogger
+    logger = kind(folder, name=LOGGER_FILES, version="")
+    settings: Any = OmegaConf.to_container(config, resolve=True)
+    logger.log_hyperparams(settings)
+    try:
+        yield logger
+    finally:
+        logger.finalize("finished")
 
 
-def _log_summary(run: "Run", metrics: Mapping[str, Any]) -> None:
+def log_results(
+    logger: "Logger | None", folder: Path, metrics: Mapping[str, Any], logged: Collection[str] = ()
+) -> None:
+    """`logged` names the networks that Lightning has logged. Others came from a cache or stage."""
+    figures: dict[str, Any] = {}
     for split in "val", "test":
         overall = dict(metrics[split] or {})
         for subset, row in {"": overall, **overall.pop("subsets", {})}.items():
             prefix = f"{split}/{subset}/" if subset else f"{split}/"
-            run.summary.update({prefix + name: value for name, value in row.items()})
-    run.summary.update({"data": metrics["data"], "notes": metrics["notes"]})
-
-
-def _log_earlier_network_curves(run: "Run", folder: Path) -> None:
-    """Lightning has logged those that it trained, and not those from the cache or a stage."""
-    logged = set(run.summary.keys())
+            figures |= {prefix + name: value for name, value in row.items()}
+    headline = (f"{key} {figures[key]:.4f}" for key in _HEADLINE if figures.get(key) is not None)
+    log.info("Results: %s", ", ".join(headline) or "none")
+    if logger is None:
+        return
     for path in sorted(folder.glob("curves/treelstm*/metrics.csv")):
-        if f"{path.parent.name}/train_loss" not in logged:
-            _log_rows(run, pd.read_csv(path).drop(columns="step"))
-
-
-def _log_boosting_curves(run: "Run", folder: Path) -> None:
-    for path in sorted(folder.glob("curves/xgboost*/metrics.csv")):
-        name = path.parent.name
-        curve = pd.read_csv(path).add_prefix(f"{name}/")
-        for column in curve.columns:
-            if column == f"{name}/round":
-                run.define_metric(column, hidden=True)
-            else:
-                run.define_metric(column, step_metric=f"{name}/round", step_sync=False)
-        _log_rows(run, curve)
-
-
-def _log_rows(run: "Run", curve: pd.DataFrame) -> None:
-    for row in curve.to_dict("records"):
-        run.log({str(key): value for key, value in row.items() if pd.notna(value)})
-
-
-def _log_predictions_and_plots(run: "Run", folder: Path) -> None:
-    import wandb
-
-    plots = sorted(folder.glob("plots/*.png"))
-    media: dict[str, Any] = {f"plots/{path.stem}": wandb.Image(str(path)) for path in plots}
-    if (path := folder / "predictions.tsv").is_file():
-        # A sentence such as "NA" or "12" is still text.
-        table = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
-        for column in table.columns.intersection(["gold", "predicted", "low", "high"]):
-            table[column] = pd.to_numeric(table[column])
-        if len(table) > (limit := wandb.Table.MAX_ARTIFACT_ROWS):
-            log.warning("wandb takes only the first %d predictions. See %s.", limit, path)
-        if len(table):
-            media["predictions"] = wandb.Table(dataframe=table.head(limit))
-    run.log(media)
-
-
-def default_mode() -> str | None:
-    """None leaves the choice to wandb's own settings, such as those of `wandb offline`."""
-    host = os.environ.get("WANDB_BASE_URL", "https://api.wandb.ai")
-    keys = ("WANDB_MODE", "WANDB_API_KEY", "WANDB_IDENTITY_TOKEN_FILE")
-    if any(map(os.environ.get, keys)) or get_netrc_auth(host):
-        return None
-    log.info("Nobody is logged in to wandb, so this run is offline. `wandb sync` uploads it later.")
-    return "offline"
+        for row in pd.read_csv(path).to_dict("records") if path.parent.name not in logged else ():
+            step = row.pop("step")
+            logger.log_metrics({str(key): value for key, value in row.items()}, step)
+    if type(logger).__name__ == "WandbLogger":
+        run = logger.experiment  # type: ignore[attr-defined]
+        run.summary.update(figures)
+        log_to_wandb(run, folder, metrics)
+    else:
+        logger.log_metrics({k: v for k, v in figures.items() if isinstance(v, int | float)}, 0)

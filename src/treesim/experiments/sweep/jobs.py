@@ -1,14 +1,10 @@
 """One job of a sweep. Whatever becomes of it, the sweep goes on."""
 
 import logging
-import multiprocessing
 import os
 import sys
-import threading
-import time
 import traceback
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +13,10 @@ from hydra.core.singleton import Singleton
 from omegaconf import DictConfig, OmegaConf
 
 from treesim.experiments.job import job_name
+from treesim.experiments.run.folder_guard import EVALUATE_LOG
 from treesim.experiments.sweep.plan import leave_out
 from treesim.runtime.console import show_messages
+from treesim.runtime.parallel import end_with_parent
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +48,7 @@ def run_in_sweep(job: Job, config: DictConfig) -> Any:
 
 def _prepare(folder: Path, config: DictConfig) -> None:
     (folder / ERROR).unlink(missing_ok=True)
-    if {path.name for path in folder.iterdir()} <= {OVERRIDES, LOG, "config.yaml"}:
+    if {path.name for path in folder.iterdir()} <= {OVERRIDES, LOG, EVALUATE_LOG, "config.yaml"}:
         # The job did no work last time, so it is free to start with other settings.
         (folder / "config.yaml").unlink(missing_ok=True)
     if (folder / "metrics.json").exists() and not config.overwrite:
@@ -86,7 +84,7 @@ def _attempt_alone(job: Job, config: DictConfig, folder: Path) -> tuple[Any, str
     """The same in a process of its own, since Joblib ends every worker when one dies."""
     from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
-    _end_with_parent()
+    end_with_parent()
     # The launcher's share of the cores should also bind the job's own process pools.
     threads = os.environ.get("OMP_NUM_THREADS", "")
     pool = ProcessPoolExecutor(1, env={"LOKY_MAX_CPU_COUNT": threads} if threads.isdigit() else {})
@@ -101,23 +99,10 @@ def _attempt_alone(job: Job, config: DictConfig, folder: Path) -> tuple[Any, str
         pool.shutdown(kill_workers=not attempt.done())
 
 
-@cache
-def _end_with_parent() -> None:
-    """Joblib's workers would outlive a killed sweep, and keep its jobs' folders locked."""
-
-    def watch(parent: int | None) -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    if os.name == "posix" and (parent := multiprocessing.parent_process()):
-        threading.Thread(target=watch, args=(parent.pid,), daemon=True).start()
-
-
 def _attempt_logged(
     job: Job, config: DictConfig, folder: Path, hydra_state: Any
 ) -> tuple[Any, str | None]:
-    _end_with_parent()
+    end_with_parent()
     Singleton.set_state(hydra_state)
     with (folder / LOG).open("ab") as file:
         for stream in sys.stdout, sys.stderr:

@@ -4,7 +4,7 @@ import unicodedata
 from itertools import groupby
 from typing import Literal
 
-from treesim.differences.finder import CONFLICTS
+from treesim.differences.difference import CONFLICTS
 from treesim.reports.compare.wording import names_differences
 from treesim.runtime.console import inert_lines
 from treesim.scorer.explanation import Explanation

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from treesim.data.pairs import Scale
-from treesim.differences.finder import CONFLICTS
+from treesim.differences.difference import CONFLICTS
 from treesim.reports.compare import wording
 from treesim.reports.compare.marks import LEGEND, marked_text
 from treesim.reports.compare.scored_pair import ScoredPair

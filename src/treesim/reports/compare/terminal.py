@@ -5,7 +5,7 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from treesim.differences.finder import CONFLICTS
+from treesim.differences.difference import CONFLICTS
 from treesim.reports.compare import wording
 from treesim.reports.compare.marks import LEGEND, Mark, marked_text
 from treesim.reports.compare.scored_pair import ScoredPair

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treesim.differences.finder import CONFLICTS
+from treesim.differences.difference import CONFLICTS
 from treesim.reports.compare.marks import Mark, token_marks
 from treesim.reports.compare.word_layout import (
     VISIBLE,

@@ -199,4 +199,4 @@ def _caveats(rows: Sequence[Standing]) -> list[str]:
 
 
 def _row_list(numbers: Sequence[int]) -> str:
-    return f"Standing{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+    return f"Row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"

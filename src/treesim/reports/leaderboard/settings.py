@@ -10,9 +10,10 @@ import yaml
 from treesim.reports.leaderboard.runs import Run
 
 _BOOKKEEPING = {"seed", "output_dir", "overwrite", "cache", "resume", "logger", "submission"}
+_BOOKKEEPING |= {"tags", "trust_code"}
 _SOURCES = ("model", "checkpoint", "predictions")
 # Each may decide those after it: a recipe brings its own data and learner.
-_CHOICES = (*_SOURCES, "data", "learner")
+_CHOICES = (*_SOURCES, "data", "learner", "optimizer", "scheduler")
 
 
 def configuration(run: Run) -> str:
@@ -108,7 +109,7 @@ def _keys(node: Mapping[str, Any]) -> Iterator[str]:
 def _choice(node: Any) -> str | None:
     if not isinstance(node, dict):
         return None if node is None else _typed(node)
-    return str(node.get("name") or node.get("kind"))
+    return str(node.get("name") or node.get("kind") or node.get("_target_"))
 
 
 def _typed(value: Any) -> str:

@@ -38,6 +38,7 @@ def fit_file(
     scale: Sequence[float] | None,
     positive_from: float | None,
     device: str = "cpu",
+    trust_code: bool = False,
 ) -> Adaptation:
     """Adapt `model` to the file's labels, and save the result in `folder`."""
     _check_destination(folder, model)
@@ -51,7 +52,7 @@ def fit_file(
             for row in table.rows()
         ]
     labelled = read_labels(entries, table.source.unit, scale, positive_from)
-    base = load_scorer(model, device=device)
+    base = load_scorer(model, device=device, trust_code=trust_code)
     pairs = [replace(pair, languages=base.languages) for pair in labelled.pairs]
     adaptation = adapt(base, replace(labelled, pairs=pairs))
     adaptation.scorer.save(folder)

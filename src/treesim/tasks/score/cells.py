@@ -4,8 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from treesim.data.pairs import Pair
 from treesim.features.family import Findings
 from treesim.scorer.inputs import text_flags
@@ -39,35 +37,30 @@ def score_batch(scorer: Scorer, batch: RowBatch) -> bytes:
         return Pair(row[0], row[reference], languages=scorer.languages)
 
     pairs = [pair(row, column) for row in batch.rows for column in usable_references(row)]
-    estimates = iter(scorer.estimate(pairs))
+    if batch.extras.reasons or batch.extras.coverage:
+        estimates, findings = scorer.estimate_and_explain(pairs)
+    else:
+        estimates = scorer.estimate(pairs)
+        findings = [Findings(flags=each) for each in text_flags(pairs, scorer.reads_english)]
+    scored = zip(estimates, findings, strict=True)
     results: list[Cells] = []
-    chosen: dict[int, Pair] = {}
-    for place, row in enumerate(batch.rows):
+    for row in batch.rows:
         if not (columns := usable_references(row)):
             empty = [name for name, text in zip(batch.names, row, strict=True) if not text.strip()]
             results.append({"flags": f"Empty cell in {', '.join(empty)}."})
             continue
-        own = np.array([next(estimates) for _ in columns])
-        best = int(own[:, 0].argmax())
+        own = {column: next(scored) for column in columns}
+        best = max(columns, key=lambda column: own[column][0][0])
+        estimate, found = own[best]
         names = "similarity", "similarity_low", "similarity_high"
-        results.append(dict(zip(names, own[best].round(DIGITS).tolist(), strict=True)))
-        results[place]["best_reference"] = batch.names[columns[best]]
-        chosen[place] = pair(row, columns[best])
-    findings = _findings(scorer, list(chosen.values()), batch.extras)
-    for place, found in zip(chosen, findings, strict=True):
-        results[place] |= _describe(found)
+        cells: Cells = dict(zip(names, estimate.round(DIGITS).tolist(), strict=True))
+        results.append(cells | {"best_reference": batch.names[best]} | _describe(found))
     return json.dumps(results).encode()
 
 
 def usable_references(row: Sequence[str]) -> list[int]:
     filled = [column for column, text in enumerate(row) if text.strip()]
     return filled[1:] if filled[:1] == [0] else []
-
-
-def _findings(scorer: Scorer, pairs: Sequence[Pair], extras: Extras) -> list[Findings]:
-    if extras.reasons or extras.coverage:
-        return scorer.findings(pairs)
-    return [Findings(flags=each) for each in text_flags(pairs, scorer.reads_english)]
 
 
 def _describe(found: Findings) -> Cells:

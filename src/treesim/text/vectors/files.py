@@ -11,7 +11,8 @@ import numpy as np
 from filelock import FileLock
 
 from treesim.errors import ModelError, ResourceError
-from treesim.resources.cache import cache_dir, digest, file_sha256
+from treesim.resources.cache import cache_dir, file_sha256
+from treesim.resources.fingerprint import fingerprint
 from treesim.runtime.atomic import atomic_file, atomic_folder
 from treesim.runtime.progress import track
 from treesim.text.vectors.formats import read_vectors
@@ -49,7 +50,7 @@ def vector_file_hash(path: str | Path) -> str:
     try:
         status = file.stat()
         stamp = [str(file), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-        note = cache_dir("vectors", "hashes") / digest(stamp)
+        note = cache_dir("vectors", "hashes") / fingerprint(stamp)
         if not note.is_file():
             with atomic_file(note) as draft:
                 draft.write_text(file_sha256(file))

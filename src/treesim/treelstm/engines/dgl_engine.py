@@ -1,9 +1,5 @@
-"""The child-sum recurrence as DGL message passing. No other file touches DGL."""
+"""The child-sum recurrence as DGL message passing."""
 
-import os
-import sys
-from functools import cache
-from types import ModuleType
 from typing import Any
 
 import torch
@@ -11,41 +7,20 @@ from torch import Tensor
 
 from treesim.errors import ConfigError
 from treesim.treelstm.batch import Batch
-
-
-@cache
-def import_dgl() -> Any:
-    """DGL, or a ConfigError that says why it cannot be had."""
-    os.environ.setdefault("DGLBACKEND", "pytorch")
-    # GraphBolt, unused here, refuses to load under any torch newer than DGL's last release.
-    sys.modules.setdefault("dgl.graphbolt", ModuleType("dgl.graphbolt"))
-    try:
-        import dgl
-    except (ImportError, OSError) as error:
-        raise ConfigError(
-            f"engine=dgl needs DGL, which did not load ({error}). It has no wheel for Windows or "
-            "Python 3.13. Use engine=fused, which computes the same result."
-        ) from error
-    return dgl
-
-
-def forest_graph(batch: Batch) -> Any:
-    """The batch as a graph on the CPU, with an edge from each child to its parent."""
-    edges = batch.children.cpu(), batch.parents.cpu()
-    return import_dgl().graph(edges, num_nodes=len(batch.words))
+from treesim.treelstm.forest import forest_graph, import_dgl
 
 
 def root_states(batch: Batch, projected: Tensor, u_iou: Tensor, u_f: Tensor) -> Tensor:
     """The hidden state of each root. `projected` holds Wx + b by word, in the order i, o, u, f."""
     dgl = import_dgl()
-    graph = forest_graph(batch)
+    graph = forest_graph(batch.children.cpu(), batch.parents.cpu(), len(batch.words))
     levels = [level.to(projected.device) for level in dgl.topological_nodes_generator(graph)]
     try:
         graph = graph.to(projected.device)
     except dgl.DGLError as error:
         raise ConfigError(
             f"This build of DGL cannot run on {projected.device}. "
-            "Use engine=fused, or install a CUDA build of DGL."
+            "Use engine=fused, with which DGL batches on the host and torch runs on any device."
         ) from error
 
     def gates(iou: Tensor, kept: Tensor | float) -> dict[str, Tensor]:

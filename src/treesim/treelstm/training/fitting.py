@@ -1,57 +1,39 @@
 """Training a similarity network, with early stopping and a return to its best epoch."""
 
-import hashlib
 import logging
+import shutil
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 import torch
 from lightning import Callback, Trainer
+from lightning.pytorch.callbacks import EarlyStopping
 from torch import distributed
 
 from treesim.errors import ConfigError, DataError
+from treesim.resources.fingerprint import fingerprint
+from treesim.runtime.atomic import atomic_file
 from treesim.treelstm.network import SimilarityNetwork, can_compile
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.training.checkpoints import CheckpointFiles, Progress
+from treesim.treelstm.training.checkpoints import (
+    AtomicCheckpointIO,
+    MovableCheckpoint,
+    read_checkpoint,
+)
 from treesim.treelstm.training.datamodule import TreePairsDataModule
 from treesim.treelstm.training.module import SimilarityModule
+from treesim.treelstm.training.optimisers import ADAGRAD
 from treesim.treelstm.trees import TreePairs
 
 logger = logging.getLogger(__name__)
 
 TrainerFactory = Callable[[str, int, list[Callback]], Trainer]
 """Called as `make_trainer(name, max_epochs, callbacks)`."""
-
-
-@dataclass(frozen=True)
-class _Task:
-    """All that a rank needs to take part in training a network."""
-
-    name: str
-    network: SimilarityNetwork
-    train: TreePairs
-    val: TreePairs
-    seed: int
-    measure: str  # by which the best epoch is chosen
-    saved: bytes | None = None  # the last checkpoint of an earlier attempt
-
-    def progress(self) -> Progress:
-        return Progress(self.name, self.measure, self.network.settings.patience, self.seed + 1)
-
-    def checkpoint_name(self) -> str:
-        """Tracks and families can give their networks one name, so the contents count too."""
-        network = self.network
-        key = hashlib.sha256(str([network.settings, network.low, network.high, self.seed]).encode())
-        for pairs in self.train, self.val:
-            trees = np.concatenate([tree.fingerprints for tree in (*pairs.first, *pairs.second)])
-            for array in trees, pairs.vectors, pairs.gold:
-                key.update(np.asarray(array).tobytes())
-        return f"{self.name}-{key.hexdigest()[:16]}.ckpt"
 
 
 def train_network(
@@ -63,73 +45,100 @@ def train_network(
     seed: int,
     make_trainer: TrainerFactory,
     name: str,
-) -> SimilarityNetwork:
-    """The network of the epoch with the best validation Pearson, on the CPU and in eval mode.
+    optimizer: Mapping[str, Any] | None = None,
+    scheduler: Mapping[str, Any] | None = None,
+) -> SimilarityModule:
+    """The module with the weights of its best epoch, on the CPU and in eval mode.
 
     It continues from the last epoch that the same call finished in the trainer's folder.
     If the trainer has other ranks, each of them must call `assist`.
     """
+    monitor = "val_pearson" if val.gold is None or len(set(val.gold)) > 1 else "val_loss"
     torch.manual_seed(seed)
-    network = SimilarityNetwork(train.vectors.shape[1], settings, low, high)
-    _checked_labels(train, "training", network)
-    labels_vary = np.ptp(_checked_labels(val, "validation", network)) > 0
-    if not labels_vary:
+    optimisation = dict(optimizer or ADAGRAD), dict(scheduler) if scheduler else None
+    shape = train.vectors.shape[1], asdict(settings), (low, high)
+    module = SimilarityModule(name, *shape, *optimisation, monitor, seed)
+    _check_labels(train, "training", module.network)
+    _check_labels(val, "validation", module.network)
+    if monitor == "val_loss":
         logger.warning(
             "The validation labels are all equal, so Pearson is undefined. "
             "The Tree-LSTM's best epoch is chosen by validation loss instead."
         )
-    task = _Task(name, network, train, val, seed, "val_pearson" if labels_vary else "val_loss")
-    progress = task.progress()
-    trainer = make_trainer(name, settings.max_epochs, [progress])
-    folder = Path(trainer.default_root_dir)
-    progress.path = folder / ".resume" / task.checkpoint_name()
-    if progress.path.is_file():
-        task = replace(task, saved=progress.path.read_bytes())
-        # A fault is reported here, once, before the other ranks meet it.
-        CheckpointFiles(task.saved).load_checkpoint(progress.path)
+    stopping, *checkpoints = _callbacks(module)
+    trainer = make_trainer(name, settings.max_epochs, [stopping, *checkpoints])
+    run = Path(trainer.default_root_dir)
+    # Tracks can give their networks one name, so the contents count too.
+    folder = run / ".resume" / f"{name}-{fingerprint([module.hparams, train, val])}"
+    for each in checkpoints:
+        each.dirpath = str(folder)
+    last, best = folder / "last.ckpt", folder / "best.ckpt"
+    saved = last.read_bytes() if last.is_file() and read_checkpoint(last) else None
     if trainer.world_size > 1:
-        distributed.broadcast_object_list([task])
-    module = _fit(trainer, task, progress.path)
+        distributed.broadcast_object_list([dict(module.hparams), train, val, saved])
+    _fit(trainer, module, train, val, saved)
 
-    if progress.best is None:
+    if not best.is_file():
         raise ConfigError(
             "The Tree-LSTM's trainer stopped before it validated an epoch. "
             "Let it run at least one epoch with validation on."
         )
-    module.cpu().float().load_state_dict(progress.best["state_dict"])
-    if not all(weights.isfinite().all() for weights in network.parameters()):
-        progress.path.unlink()  # Nothing in it is worth continuing from.
+    module.cpu().float().load_state_dict(read_checkpoint(best)["state_dict"])
+    if not all(weights.isfinite().all() for weights in module.parameters()):
+        shutil.rmtree(folder)  # Nothing in it is worth continuing from.
         raise ConfigError("The Tree-LSTM's training diverged. Lower its learning_rate.")
-    CheckpointFiles().save_checkpoint(progress.best, folder / "checkpoints" / f"{name}.ckpt")
-    return network.eval()
+    with atomic_file(run / "checkpoints" / f"{name}.ckpt") as draft:
+        shutil.copyfile(best, draft)
+    return module.eval()
 
 
 def assist(make_trainer: TrainerFactory) -> None:
-    """Take part in the training that rank 0 has begun. Nothing is read or written here."""
-    received: list[Any] = [None]
+    """Take part in the training that rank 0 has begun, without seeing its disk."""
+    received: list[Any] = [None] * 4
     distributed.broadcast_object_list(received)
-    task: _Task = received[0]
-    progress = task.progress()
-    progress.path = Path(task.name)
-    trainer = make_trainer(task.name, task.network.settings.max_epochs, [progress])
-    _fit(trainer, task, progress.path)
+    module = SimilarityModule(**received[0])
+    trainer = make_trainer(module.name, module.network.settings.max_epochs, _callbacks(module))
+    _fit(trainer, module, *received[1:])
 
 
-def _fit(trainer: Trainer, task: _Task, path: Path) -> SimilarityModule:
-    module = SimilarityModule(task.network, task.name)
-    data = TreePairsDataModule(task.train, task.val, task.network.settings.batch_size, task.seed)
-    trainer.strategy.checkpoint_io = CheckpointFiles(task.saved)
-    with warnings.catch_warnings(), _useful_threads(trainer, task.network):
-        # The module gathers its figures itself, and Progress deals with an undefined Pearson.
-        warnings.filterwarnings("ignore", ".*(sync_dist=True|variance of predictions or target)")
+def _callbacks(module: SimilarityModule) -> list[Any]:
+    monitor, patience = module.hparams["monitor"], module.network.settings.patience
+    watch: dict[str, Any] = {
+        "monitor": f"{module.name}/{monitor}",
+        "mode": "min" if "loss" in monitor else "max",
+    }
+    # The best is written before the last, so a kill between the two only repeats an epoch.
+    return [
+        EarlyStopping(patience=patience, check_finite=False, strict=False, **watch),
+        MovableCheckpoint(filename="best", enable_version_counter=False, **watch),
+        MovableCheckpoint(
+            filename="last", enable_version_counter=False, save_on_train_epoch_end=True
+        ),
+    ]
+
+
+def _fit(
+    trainer: Trainer,
+    module: SimilarityModule,
+    train: TreePairs,
+    val: TreePairs,
+    saved: bytes | None,
+) -> None:
+    network = module.network
+    data = TreePairsDataModule(train, val, network.settings.batch_size, module.hparams["seed"])
+    trainer.strategy.checkpoint_io = AtomicCheckpointIO()
+    with warnings.catch_warnings(), _useful_threads(trainer, network), TemporaryDirectory() as own:
+        # The metrics gather their ranks, a NaN Pearson counts as no gain, and batches are cheap.
+        harmless = "sync_dist=True|variance of predictions|many workers|exists and is not empty"
+        warnings.filterwarnings("ignore", f"(?s).*({harmless}|called before the ``update)")
+        (path := Path(own) / "last.ckpt").write_bytes(saved or b"")
         try:
-            trainer.fit(module, datamodule=data, ckpt_path=path if task.saved else None)
+            trainer.fit(module, data, ckpt_path=path if saved else None, weights_only=True)
         except SystemExit as stop:
             # Lightning turns Ctrl-C into a silent exit.
             if isinstance(stop.__context__, KeyboardInterrupt):
                 raise stop.__context__ from None
             raise
-    return module
 
 
 @contextmanager
@@ -145,7 +154,7 @@ def _useful_threads(trainer: Trainer, network: SimilarityNetwork) -> Iterator[No
         torch.set_num_threads(threads)
 
 
-def _checked_labels(pairs: TreePairs, role: str, network: SimilarityNetwork) -> np.ndarray:
+def _check_labels(pairs: TreePairs, role: str, network: SimilarityNetwork) -> None:
     if pairs.gold is None or not len(pairs):
         raise DataError(f"The Tree-LSTM has no labelled {role} pairs. Give it at least one.")
     if pairs.vectors.shape[1] != network.input_size:
@@ -159,4 +168,3 @@ def _checked_labels(pairs: TreePairs, role: str, network: SimilarityNetwork) -> 
             f"The {role} label {off_scale[0]} is off the scale {network.low} to {network.high}. "
             "Correct the label or widen the scale."
         )
-    return pairs.gold

@@ -13,10 +13,6 @@ from treesim.treelstm.engines.compiled import recurrence
 from treesim.treelstm.engines.compiled.products import multiply, pack, product
 from treesim.treelstm.engines.compiled.recurrence import Forest, GradientArrays, StateArrays
 
-# glibc keeps up to twice the largest block yet freed (if under 32 MiB) and hands the rest back.
-# Without this untouched block, every step would fault its arrays in from the system again.
-np.empty(30 << 20, np.uint8)
-
 
 def root_states(
     batch: Batch, vectors: Tensor, w: Tensor, bias: Tensor, u_iou: Tensor, u_f: Tensor

@@ -1,0 +1,2 @@
+progress_bar:
+  _target_: lightning.pytorch.callbacks.TQDMProgressBar

@@ -1,0 +1,2 @@
+# Writes logs/metrics.csv in the run's folder.
+name: csv

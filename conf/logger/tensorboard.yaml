@@ -1,0 +1,2 @@
+# Writes logs/ in the run's folder. Needs the tensorboard extra.
+name: tensorboard

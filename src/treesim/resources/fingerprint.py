@@ -1,0 +1,81 @@
+"""The one definition of "the same inputs", for caches, checkpoints, journals and resumed runs."""
+
+import ast
+import dataclasses
+import hashlib
+import inspect
+import json
+import sys
+from collections.abc import Mapping, Set
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+
+import numpy as np
+
+from treesim.resources.cache import file_sha256
+
+# These move values about and shape none. `family` imports the Tree-LSTM for a type alone.
+_PLUMBING = ("treesim.resources", "treesim.runtime", "treesim.errors", "treesim.features.family")
+
+
+def fingerprint(value: object) -> str:
+    """A short hash, the same in every process and for any order of keys.
+
+    A path stands for its file's contents, a dataclass for its fields, and a class or function
+    for its code. Saved models and runs record such hashes, so those of plain data never change.
+    """
+    text = json.dumps(value, sort_keys=True, default=_plain)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _plain(value: object) -> object:
+    if inspect.isclass(value) or inspect.isfunction(value):
+        return _code(value.__module__)
+    if dataclasses.is_dataclass(value):
+        return [getattr(value, field.name) for field in dataclasses.fields(value) if field.init]
+    if isinstance(value, np.ndarray | np.generic):
+        return [value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()]
+    if isinstance(value, Path):
+        return file_sha256(value)
+    if isinstance(value, Mapping | Set):
+        return dict(value) if isinstance(value, Mapping) else sorted(value)
+    raise TypeError(f"A {type(value).__name__} has no fingerprint. Give plain data or an array.")
+
+
+def _code(module: str) -> dict[str, str]:
+    """The module's code without comments or layout, and that of what it imports from its project.
+
+    Of an installed library, only the module itself counts.
+    """
+    file = Path(getattr(sys.modules[module], "__file__", None) or "")
+    if not file.is_file():
+        return {}
+    root = file.parents[module.count(".") + (file.name == "__init__.py")]
+    ours = module.startswith("treesim.")
+    follows = ours or not root.name.endswith("-packages")
+    found: dict[str, str] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        stem = root.joinpath(*name.split("."))
+        path = next(filter(Path.is_file, [stem.with_suffix(".py"), stem / "__init__.py"]), None)
+        if path and name not in found and name != "treesim" and not name.startswith(_PLUMBING):
+            package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+            found[name], imports = _read(path.read_bytes(), package)
+            waiting += imports if follows else []
+            if ours:  # word lists lie beside the code that reads them
+                found[name] += fingerprint(sorted(path.parent.glob("*.tsv")))
+    return found
+
+
+@cache
+def _read(source: bytes, package: str) -> tuple[str, list[str]]:
+    tree, imports = ast.parse(source), []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            imports += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            imports += [module, *(f"{module}.{alias.name}" for alias in node.names)]
+    return fingerprint(ast.unparse(tree)), imports
