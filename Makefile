@@ -4,12 +4,18 @@ DEVICE ?= cpu
 BIN := .venv/bin
 RUN_DIR := outputs/run-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: run test reproduce benchmark model setup
+.PHONY: run quick test reproduce benchmark model setup
 
 run: setup
 	$(BIN)/python train.py output_dir=$(RUN_DIR)
 	$(BIN)/treesim compare --model $(RUN_DIR)/model --html $(RUN_DIR)/compare.html \
 		"A young woman bought a red car." "A car was purchased by a young woman."
+
+# The unit tests, which need no parser, model or data file.
+UNITS := $(addprefix tests/,metrics learners data tables resources runtime rtm text/mt_metrics treelstm)
+quick: .venv/installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses 2 --no-downloads \
+		-m 'not (slow or real_data or wordnet or gpu)' $(UNITS)
 
 test: setup
 	$(BIN)/ruff check .

@@ -17,6 +17,7 @@ from treelstm_trees import HIGH, LOW
 
 from treesim.errors import ConfigError
 from treesim.treelstm.batch import Batch, make_batch
+from treesim.treelstm.forest import training_order
 from treesim.treelstm.network import SimilarityNetwork, can_compile
 from treesim.treelstm.settings import ENGINES, Settings
 from treesim.treelstm.training.fitting import train_network
@@ -25,13 +26,14 @@ from treesim.treelstm.trees import Tree, TreePairs
 Loss = Callable[[list[int]], Tensor]
 Contender = tuple[SimilarityNetwork, Loss]
 Speeds = dict[str, list[float]]  # for each contender, by round
+ORDER = training_order()
 STEP_ROUNDS, EPOCH_ROUNDS = 15, 3
 # Rows, terms and columns: a word projection's shape, and two that suit a BLAS library.
 PRODUCT_SHAPES = [(512, 300, 600), (512, 768, 3072), (1024, 1024, 1024)]
 
 
 def engine_loss(network: SimilarityNetwork, pairs: TreePairs, indices: list[int]) -> Tensor:
-    return network.batch_loss(make_batch(pairs, indices).to(network.classify.weight.device))
+    return network.batch_loss(make_batch(pairs, indices, ORDER).to(network.classify.weight.device))
 
 
 def recursive_loss(network: SimilarityNetwork, pairs: TreePairs, indices: list[int]) -> Tensor:

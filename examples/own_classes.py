@@ -2,7 +2,7 @@
 
 python train.py model=dls2014 data=sample output_dir=outputs/own \
     +model.features.rare._target_=examples.own_classes.RareWords \
-    +learner._target_=examples.own_classes.RisingWeights
+    +learner._target_=examples.own_classes.RobustLine
 treesim compare "A lynx sleeps." "A cat sleeps." --model outputs/own --trust-code
 """
 
@@ -16,7 +16,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import nnls
+from sklearn.linear_model import HuberRegressor
 
 import treesim
 
@@ -53,13 +53,14 @@ def words(text: str) -> set[str]:
 
 
 @dataclass
-class RisingWeights(treesim.Learner):
-    """Least squares in which no column can count against the score."""
+class RobustLine(treesim.Learner):
+    """A line that a few wrong labels cannot pull far."""
+
+    epsilon: float = 1.35
 
     def fit(self, examples: treesim.Examples, seed: int) -> Self:
-        means = examples.features.mean(axis=0)
-        weights, _ = nnls(examples.features - means, examples.gold - examples.gold.mean())
-        self.weights_ = np.append(weights, examples.gold.mean() - means @ weights)
+        line = HuberRegressor(epsilon=self.epsilon).fit(examples.features, examples.gold)
+        self.weights_ = np.append(line.coef_, line.intercept_)
         return self
 
     def predict(self, features: np.ndarray) -> np.ndarray:

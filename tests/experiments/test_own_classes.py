@@ -28,7 +28,8 @@ GAP = """
 class Gap(treesim.Family):
     power: float = 1
     def transform(self, analysis):
-        return pd.DataFrame({"gap": [abs(len(a) - len(b)) ** self.power for a, b in analysis.texts]})
+        gaps = [abs(len(a) - len(b)) ** self.power for a, b in analysis.texts]
+        return pd.DataFrame({"gap": gaps})
 """
 WITH_GAP = ["model=dls2014", "data=sample", "+model.features.mine._target_=mine.Gap"]
 
@@ -58,10 +59,10 @@ def test_the_example_runs_as_its_docstring_says(command, tmp_path, capsys):
     lines = EXAMPLE.read_text().split('"""')[1].replace("\\\n", "").strip().splitlines()
     train, compare = map(shlex.split, lines[-2:])
     command("train", *train[2:])
-    with pytest.raises(SystemExit, match=r"RareWords, examples\S*RisingWeights.*--trust-code"):
+    with pytest.raises(SystemExit, match=r"RareWords, examples\S*RobustLine.*--trust-code"):
         command(*compare[1:-1])
     command(*compare[1:])
-    assert "Rare words in one text alone: cat, lynx" in capsys.readouterr().out
+    assert "Rare words in one text alone: lynx" in capsys.readouterr().out
 
     scorer = treesim.load("outputs/own", trust_code=True)
     table = pd.read_csv("outputs/own/predictions.tsv", sep="\t")
@@ -70,12 +71,13 @@ def test_the_example_runs_as_its_docstring_says(command, tmp_path, capsys):
         scorer.explain("A lynx sleeps.", "A lynx.").contributions,
         scorer.learner.weights_[1],
     )
+    assert weight
     assert parts["rare"] == pytest.approx(weight * (1 / 2 - scorer.columns["rare.shared"]))
 
     val = load_benchmark("sample").val
     pairs, labels = [(pair.first, pair.second) for pair in val], [pair.gold for pair in val]
     treesim.fit(pairs, labels, model=scorer).scorer.save("adapted")
-    with pytest.raises(treesim.TreesimError, match="RisingWeights"):
+    with pytest.raises(treesim.TreesimError, match="RobustLine"):
         treesim.load("adapted")
 
 

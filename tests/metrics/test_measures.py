@@ -2,6 +2,8 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 from scipy import stats
 
 from treesim.metrics.measures import mae, maer, mraer, pearson, rae, spearman
@@ -58,3 +60,11 @@ def test_empty_and_mismatched_input(measure):
     assert math.isnan(measure([], []))
     with pytest.raises(ValueError, match="one prediction per gold score"):
         measure([1], [1, 2])
+
+
+@given(st.lists(st.tuples(st.integers(0, 50), st.integers(0, 5)), min_size=3, max_size=30))
+def test_correlations_match_scipy_on_any_scores_with_ties(rows):
+    scores, gold = np.array(rows, float).T
+    assume(np.ptp(scores) and np.ptp(gold))
+    assert pearson(scores, gold) == pytest.approx(stats.pearsonr(scores, gold)[0], abs=1e-9)
+    assert spearman(scores, gold) == pytest.approx(stats.spearmanr(scores, gold)[0], abs=1e-9)

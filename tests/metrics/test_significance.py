@@ -24,6 +24,7 @@ def simulate(random, seeds=1, seed_spread=0.0, handicap=0.0):
 
 
 @pytest.mark.parametrize(("seeds", "seed_spread"), [(1, 0.0), (5, 0.4)])
+@pytest.mark.slow
 def test_equal_systems_are_told_apart_one_time_in_twenty(seeds, seed_spread):
     random = np.random.default_rng(seeds)
     results = [simulate(random, seeds, seed_spread) for _ in range(600)]

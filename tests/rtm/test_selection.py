@@ -57,6 +57,7 @@ def test_either_side_of_a_parallel_pool_can_earn_a_line_its_place():
     assert set(chosen[:6]) == {*POOL[::40], POOL[7]}
 
 
+@pytest.mark.slow
 def test_processes_select_what_one_process_does(monkeypatch):
     selector = Selector(50, 1.0, fda.Decay(), parts=3)
     alone = selector.select(POOL, ("es", "en"), TASK)

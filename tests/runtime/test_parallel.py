@@ -1,4 +1,5 @@
 import gc
+import multiprocessing
 import os
 import signal
 import sys
@@ -28,7 +29,13 @@ def with_process(items):
 
 @pytest.mark.parametrize(("count", "processes"), [(0, 0), (7, 1), (8, 2), (101, 3)])
 def test_results_keep_their_order(count, processes):
-    results = parallel.in_shares(with_process, range(count), 4)
+    together = multiprocessing.get_context("fork").Barrier(max(processes, 1), timeout=60)
+
+    def work(items):
+        together.wait()
+        return with_process(items)
+
+    results = parallel.in_shares(work, range(count), 4)
     assert [item for item, _ in results] == list(range(count))
     assert len({process for _, process in results}) == processes
     assert gc.isenabled()
@@ -64,6 +71,7 @@ def test_a_program_with_threads_is_not_forked(monkeypatch):
     assert {process for _, process in results} == {os.getpid()}
 
 
+@pytest.mark.slow
 def test_scores_are_those_of_one_process(fast, monkeypatch):
     pairs = [(pair.first, pair.second) for pair in load_benchmark("sample").train[:150]]
     shared = fast.score(pairs)

@@ -58,6 +58,7 @@ def test_multilingual_encodes_once(monkeypatch, step):
 
 def test_mirrored_differences_are_those_of_the_exchanged_pair():
     texts = [text for pair in load_benchmark("sample").test for text in (pair.first, pair.second)]
+    texts += [*PAIR, "You may leave on Monday.", "You leave on Friday."]
     sentences = Parser().parse(texts)
     paraphrases = alignment.load_paraphrases("vectors")
     kinds = set()
@@ -68,7 +69,7 @@ def test_mirrored_differences_are_those_of_the_exchanged_pair():
         assert mirror(found) == exchanged
         assert mirror(mirror(found)) == found
         kinds |= {each.kind for each in found}
-    assert {"negation", "number", "only_first"} <= kinds
+    assert {"negation", "number", "modality", "entity", "only_first"} <= kinds
 
 
 def test_forked_processes_find_what_one_does(fast, monkeypatch):

@@ -80,6 +80,7 @@ def test_the_compiled_engine_matches_recursion(random_pairs, count, largest, gai
     torch.testing.assert_close(actual, expected, atol=2e-5, rtol=1e-4)
 
 
+@pytest.mark.slow
 def test_a_chain_deeper_than_the_recursion_limit(engine, device, random_pairs):
     length = 3000 if engine == "fused" else 1100
     encoder, vectors = new_encoder(engine), random_pairs(1).vectors

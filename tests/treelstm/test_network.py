@@ -61,6 +61,7 @@ def test_scores_do_not_depend_on_the_batch(engine, device, random_pairs):
     assert predict(network, pairs.select([])).shape == (0,)
 
 
+@pytest.mark.slow
 def test_scoring_imports_neither_lightning_nor_dgl():
     code = (
         "import sys, numpy; from treesim.treelstm import network as n, trees;"

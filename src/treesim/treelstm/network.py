@@ -24,13 +24,22 @@ def can_compile(tensor: Tensor) -> bool:
     return _HAS_NUMBA and tensor.is_cpu and single
 
 
+class Dropout(nn.Dropout):
+    """torch's own takes nearly twice as long to draw its mask on a CPU."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not (self.training and self.p):
+            return values
+        return values * torch.rand_like(values).ge_(self.p).div_(1 - self.p)
+
+
 class ChildSumEncoder(nn.Module):
     """Turns each tree of a batch into its root's hidden state."""
 
     def __init__(self, input_size: int, memory: int, engine: str, dropout: float = 0.0) -> None:
         super().__init__()
         self.engine = engine
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.word_gates = nn.Linear(input_size, 4 * memory)
         self.children_gates = nn.Linear(memory, 3 * memory, bias=False)
         self.child_forget = nn.Linear(memory, memory, bias=False)

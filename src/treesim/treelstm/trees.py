@@ -155,6 +155,11 @@ class TreePairs:
         """Of the first trees followed by the second. Found once, to serve every batch."""
         return Subtrees([*self.first, *self.second])
 
+    def contents(self) -> list[np.ndarray | None]:
+        """A few arrays that tell these pairs from any others."""
+        trees = [tree.fingerprints for tree in (*self.first, *self.second)]
+        return [np.concatenate(trees), self.vectors, self.gold]
+
     def select(self, indices: Sequence[int] | np.ndarray) -> "TreePairs":
         """The pairs at `indices`, in that order, sharing this vector table."""
         return TreePairs(

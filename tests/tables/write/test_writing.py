@@ -217,6 +217,7 @@ def test_outputs_are_checked_before_the_work(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch, suffix):
     monkeypatch.setattr(parquet, "_BATCH_ROWS", 100)
     (tmp_path / "like.csv").write_text("a,b\n")

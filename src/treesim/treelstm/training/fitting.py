@@ -69,7 +69,8 @@ def train_network(
     trainer = make_trainer(name, settings.max_epochs, [stopping, *checkpoints])
     run = Path(trainer.default_root_dir)
     # Tracks can give their networks one name, so the contents count too.
-    folder = run / ".resume" / f"{name}-{fingerprint([module.hparams, train, val])}"
+    inputs = fingerprint([module.hparams, train.contents(), val.contents()])
+    folder = run / ".resume" / f"{name}-{inputs}"
     for each in checkpoints:
         each.dirpath = str(folder)
     last, best = folder / "last.ckpt", folder / "best.ckpt"

@@ -71,14 +71,14 @@ class SimilarityModule(LightningModule):
         if batch is None:  # The other ranks wait for a gradient of every weight.
             return 0 * torch.stack([weights.sum() for weights in self.parameters()]).sum()
         loss = self.network.batch_loss(batch)
-        self.train_loss.update(loss.detach(), torch.full_like(loss, len(batch.gold)))
+        self.train_loss.update(loss.detach().expand(len(batch.gold)))
         return loss if weight == 1 else loss * weight
 
     def validation_step(self, share: tuple[Batch | None, float]) -> None:
         if (batch := share[0]) is not None:
             log_probabilities = self.network(batch)
             loss = self.network.loss(log_probabilities, batch.gold)
-            self.val_loss.update(loss, torch.full_like(loss, len(batch.gold)))
+            self.val_loss.update(loss.expand(len(batch.gold)))
             self.val_pearson.update(self.network.expectation(log_probabilities.exp()), batch.gold)
 
     def on_validation_epoch_end(self) -> None:

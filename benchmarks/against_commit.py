@@ -1,0 +1,66 @@
+"""Training and scoring speed beside an earlier commit's. The two take turns, each in its process.
+
+python benchmarks/against_commit.py 2632c53 [--rounds 3] [training] [fast] [best]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from runs import print_table
+
+from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.data.pairs import pair_table
+
+ROOT = Path(__file__).parents[1]
+# Each prints pairs a second, from its own commit's code.
+TRAINING = """
+import statistics, torch, treelstm_timings, treelstm_trees
+speeds = treelstm_timings.epoch_speeds(treelstm_trees.sick_pairs(), ["fused"], torch.device("cpu"))
+print(statistics.median(speeds["fused"]))
+"""
+SCORING = """
+import sys, time, pandas, treesim
+scorer, pairs = treesim.load(sys.argv[1]), pandas.read_parquet(sys.argv[2])[["first", "second"]]
+scorer.score([(f"{a} Yes.", f"{b} No.") for a, b in pairs.to_numpy()[:100]])
+pairs = pairs[:: 1 if sys.argv[1] == "fast" else 4]
+start = time.perf_counter()
+scorer.score(pairs)
+print(len(pairs) / (time.perf_counter() - start))
+"""
+
+
+def speed(tree: Path, measure: str, pairs: Path) -> float:
+    paths = {"PYTHONPATH": os.pathsep.join([str(tree / "src"), str(tree / "benchmarks")])}
+    command = [sys.executable, "-c", TRAINING if measure == "training" else SCORING, measure, pairs]
+    return float(subprocess.check_output(command, env=os.environ | paths).split()[-1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("commit")
+    parser.add_argument("measures", nargs="*", default=["training", "fast", "best"])
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments, rows = parser.parse_intermixed_args(), []
+    with TemporaryDirectory() as folder:
+        earlier, pairs = Path(folder), Path(folder) / "pairs.parquet"
+        archive = subprocess.check_output(["git", "archive", arguments.commit], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        pair_table(load_benchmark("sts2016").test).to_parquet(pairs)
+        for measure in arguments.measures:
+            speeds: dict[Path, list[float]] = {ROOT: [], earlier: []}
+            for turn in range(arguments.rounds):
+                for tree in list(speeds)[:: -1 if turn % 2 else 1]:
+                    speeds[tree].append(speed(tree, measure, pairs))
+                    print(f"{measure}, {tree.name}: {speeds[tree][-1]:,.1f}", file=sys.stderr)
+            now, then = map(median, speeds.values())
+            rows.append([measure, f"{now:,.0f}", f"{then:,.0f}", f"{now / then:.2f}×"])
+    print_table("Pairs a second", ["Measure", "This tree", arguments.commit, "Ratio"], rows)
+
+
+if __name__ == "__main__":
+    main()
