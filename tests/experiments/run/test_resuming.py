@@ -147,7 +147,7 @@ def test_an_overwrite_keeps_the_earlier_run_until_it_has_finished(quick, tmp_pat
     said = capsys.readouterr().err
     assert "without overwrite=true" in said
     assert f"kept in {folder / '.replaced'}" in said
-    assert {path.name for path in folder.glob("[!.]*")} == {"config.yaml"}
+    assert {path.name for path in folder.glob("[!.]*")} == {"config.yaml", "train.log"}
     earlier.pop(".lock", None)
     assert contents(folder / ".replaced" / "1") == earlier
     quick("seed=1")

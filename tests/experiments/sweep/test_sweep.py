@@ -106,12 +106,12 @@ def sweep(command, tmp_path, no_plots):
 
 def test_a_failed_job_is_listed_and_the_sweep_resumes_or_is_replaced(sweep, tmp_path, capsys):
     grid = ["-m", "model=treelstm", *TINY]
-    with pytest.raises(SystemExit, match=r"1 of 2 jobs.*\n  job 0 \(seed=-1\): seed=-1 is no seed"):
+    with pytest.raises(SystemExit, match=r"1 of 2 jobs.*\n  job 0 \(seed=-1\): seed=-1 is out of range"):
         sweep(*grid, "seed=-1,1")
     assert "Traceback" not in capsys.readouterr().err
-    assert "is no seed" in (tmp_path / "0" / "error.txt").read_text()
+    assert "is out of range" in (tmp_path / "0" / "error.txt").read_text()
     assert read(tmp_path / "0" / "config.yaml")["seed"] == -1
-    assert "is no seed" in (tmp_path / "report" / "results.md").read_text()
+    assert "is out of range" in (tmp_path / "report" / "results.md").read_text()
     finished = (tmp_path / "1" / "metrics.json").stat().st_mtime_ns
 
     for arguments, message in [
@@ -170,7 +170,7 @@ def test_a_search_survives_failed_trials_and_maximises_validation(sweep, tmp_pat
 
 
 def test_a_search_with_no_result_lists_its_failures(sweep):
-    with pytest.raises(SystemExit, match=r"2 of 2 jobs.*\n.*no seed.*\n.*no seed.*\.$"):
+    with pytest.raises(SystemExit, match=r"2 of 2 jobs.*\n.*out of range.*\n.*out of range.*\.$"):
         sweep("sweep=search", "seed=range(-9,-1)", "hydra.sweeper.n_trials=2")
 
 
