@@ -25,7 +25,7 @@ def sick_pairs() -> TreePairs:
     """The training pairs, then the validation pairs."""
     from treesim.data.benchmarks.catalogue import load_benchmark
     from treesim.features.analysis import Analysis
-    from treesim.features.treelstm import tree_pairs
+    from treesim.features.network_inputs import tree_pairs
     from treesim.text.parsing.parser import Parser
 
     sick = load_benchmark("sick")

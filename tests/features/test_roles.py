@@ -5,7 +5,7 @@ import torch
 
 from treesim.data.pairs import Pair
 from treesim.features.analysis import Analysis
-from treesim.features.treelstm import tree_pairs
+from treesim.features.network_inputs import tree_pairs
 from treesim.text.parsing.parser import Parser
 from treesim.text.parsing.roles import ROLES, with_roles
 from treesim.treelstm.batch import make_batch

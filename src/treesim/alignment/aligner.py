@@ -61,6 +61,10 @@ class Alignment:
 
 
 def align_sentences(first: Sentence, second: Sentence, paraphrases: Paraphrases) -> Alignment:
+    """The sentences are taken in sorted order, so that ties fall alike whichever comes first."""
+    if first.text > second.text:
+        exchanged = align_sentences(second, first, paraphrases).links
+        return Alignment(first, second, {(i, j) for j, i in exchanged})
     views = View(first), View(second)
     board = Board(*views, WordSimilarity(*views, paraphrases))
     for stage in STAGES:

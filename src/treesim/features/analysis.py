@@ -13,9 +13,13 @@ Result = TypeVar("Result")
 
 
 class Analysis:
-    """A batch of pairs. `explaining` says that each family's `explain` will follow `transform`."""
+    """A batch of pairs. `explaining` says that each family's `explain` will follow `transform`.
+
+    `in_depth` says that a person will read about one pair, so that slow findings are wanted too.
+    """
 
     def __init__(self, pairs: Sequence[Pair], parser: Parser, explaining: bool = False) -> None:
+        self.in_depth = False
         self.pairs = pairs
         self.parser = parser
         self.explaining = explaining

@@ -15,6 +15,7 @@ from treesim.differences.difference import Difference, mirror
 from treesim.features.analysis import Analysis
 from treesim.runtime import components
 from treesim.runtime.devices import checked_device
+from treesim.treelstm.aligned.phrases import PhraseMatch, in_reading_order
 
 if TYPE_CHECKING:
     from treesim.treelstm.training.fitting import TrainerFactory
@@ -62,11 +63,13 @@ class Findings:
     links: set[tuple[int, int]] = field(default_factory=set)
     differences: list[Difference] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    phrases: list[PhraseMatch] = field(default_factory=list)
 
     def mirrored(self) -> "Findings":
         """The same findings, for the pair with its two texts exchanged."""
         links = {(j, i) for i, j in self.links}
-        return Findings(self.tokens[::-1], links, mirror(self.differences), self.flags)
+        phrases = in_reading_order([each.mirrored() for each in self.phrases])
+        return Findings(self.tokens[::-1], links, mirror(self.differences), self.flags, phrases)
 
 
 class Family(ABC):

@@ -1,6 +1,5 @@
 """The Tree-LSTM's score as a column: trained here, or taken from a model trained earlier."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -8,72 +7,115 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from safetensors.torch import load_file, save_file
+from pydantic import PositiveInt
 
+from treesim.alignment.similarity import Source
 from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.overlap import pair_hashes, remove_overlap
-from treesim.data.pairs import Dataset, Pair, Scale, gold_scores
-from treesim.errors import ModelError
+from treesim.data.pairs import Pair, Scale, gold_scores
+from treesim.errors import ConfigError
+from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family, Training
+from treesim.features.differences import shared_differences
+from treesim.features.family import Family, Findings, Training
+from treesim.features.network_files import find_family, load_networks, save_networks, student_of
+from treesim.features.network_inputs import InputMaker
+from treesim.features.network_phrases import explain_phrases
 from treesim.resources import model_folder
-from treesim.resources.pipeline import pipeline_identity
 from treesim.runtime.components import locate, targets
-from treesim.text.parsing.roles import ROLES, with_roles
-from treesim.text.parsing.sentence import Sentence
-from treesim.text.vectors.lookup import pipeline_vectors
-from treesim.treelstm.network import SimilarityNetwork, predict
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trees import Tree, TreePairs
+from treesim.treelstm.trained import NetworkInputs, TrainedNetwork
 
 # Without a validation split, this share of a network's training pairs chooses its best epoch.
 STOPPING_SHARE = 0.1
-# The length of a role's part of the input. A word vector's is about 6.
-ROLE_STRENGTH = 8.0
 
 
 @dataclass
 class TreeLSTMScore(Family):
+    forks = True
+
     network: Settings = field(default_factory=Settings)
     checkpoint: str | None = None  # a saved model whose Tree-LSTM is used as it is
-    data: str | None = None  # a benchmark to train one network on, in place of the run's pairs
+    data: str | None = None  # a benchmark to train on, in place of the run's pairs
+    pretrain: str | None = None  # a benchmark to train on first
+    ensemble: PositiveInt = 1  # networks that differ only in their seed
+    # For the aligned network: the aligner's settings, and a model whose student gives the vectors.
+    similarity: Source = "ppdb"
+    entities: bool = True
+    student: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.student and not self.network.aligned:
+            raise ConfigError("Only the aligned Tree-LSTM takes a student. Leave it out.")
+        if self.checkpoint and (self.pretrain or self.student):
+            raise ConfigError(
+                "The Tree-LSTM of a checkpoint is used as it is. Leave out pretrain and student."
+            )
+        settings = Settings() if self.checkpoint else self.network
+        self.maker_ = InputMaker(settings, self.similarity, self.entities)
+
+    @property
+    def needs_entities(self) -> bool:
+        return self.maker_.aligns and self.maker_.entities
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
-        self.scale_ = training.data.scale
-        self.seen_ = super().seen_pairs()
+        self.scale_, self.seen_ = training.data.scale, super().seen_pairs()
         self.curves_: dict[str, list[dict[str, float]]] = {}
         if self.checkpoint:
-            self._adopt(model_folder.find_model(self.checkpoint))
+            self._adopt(self.checkpoint)
             return self.transform(analysis)
+        if self.student:
+            self.maker_ = replace(self.maker_, student=student_of(self.student))
+        data, name, start = training.data, training.network_name, None
+        if self.pretrain:
+            # No pair of the run may come back through this door, or a fold would see its own.
+            banned = [*data.train, *data.val, *data.test]
+            *splits, elsewhere = self._benchmark(self.pretrain, banned, analysis, training)
+            start = self._train(*splits, elsewhere, f"{name}_pretrain", None)
         if self.data:
-            self._train_elsewhere(load_benchmark(self.data), analysis, training)
+            train, val, training = self._benchmark(self.data, data.test, analysis, training)
+            self.networks_ = self._ensemble(train, val, training, name, start)
             return self.transform(analysis)
-        train = tree_pairs(analysis, self.network.relations)
-        val = tree_pairs(Analysis(training.data.val, analysis.parser), self.network.relations)
+        train, val = map(self.maker_.labelled, (analysis, Analysis(data.val, analysis.parser)))
         if len(val) and not training.stacked:
-            self.networks_ = [self._train(train, val, training, training.network_name)]
-            return self.transform(analysis)
-        self.networks_ = []
-        scores = np.empty(len(train))
+            self.networks_ = self._ensemble(train, val, training, name, start)
+            return pd.DataFrame({"score": self._scores(self.networks_, train)})
+        self.networks_, scores = [], np.empty(len(train))
         for fold in np.unique(training.folds):
-            inside = training.folds == fold
-            others = train.select(np.flatnonzero(~inside))
-            self.networks_.append(
-                self._train(others, val, training, f"{training.network_name}_fold{fold}")
+            inside, others = (
+                np.flatnonzero((training.folds == fold) == it) for it in (True, False)
             )
-            scores[inside] = predict(self.networks_[-1], train.select(np.flatnonzero(inside)))
+            networks = self._ensemble(
+                train.select(others), val, training, f"{name}_fold{fold}", start
+            )
+            scores[inside] = self._scores(networks, train.select(inside))
+            self.networks_ += networks
         return pd.DataFrame({"score": scores})
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
-        pairs = tree_pairs(analysis, self.networks_[0].settings.relations)
-        scores = [
-            self.scale_.convert(predict(network, pairs), Scale(network.low, network.high))
-            for network in self.networks_
-        ]
-        return pd.DataFrame({"score": np.mean(scores, axis=0)})
+        return pd.DataFrame({"score": self._scores(self.networks_, self.maker_.inputs(analysis))})
+
+    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
+        maker = self.maker_
+        if not maker.settings.aligned:
+            return
+        aligner = analysis, maker.similarity, maker.entities
+        for row, (found, reading) in enumerate(
+            zip(findings, maker.readings(analysis), strict=True)
+        ):
+            found.tokens = reading.first.words, reading.second.words
+            if maker.aligns:
+                found.links = shared_alignments(*aligner)[row].links
+            if maker.settings.marks:
+                found.differences = shared_differences(*aligner)[row]
+            if analysis.in_depth:
+                found.phrases = explain_phrases(reading, maker, self.networks_, self.predict)
+
+    def predict(self, pairs: NetworkInputs) -> np.ndarray:
+        return self._scores(self.networks_, pairs)
 
     def resources(self) -> dict[str, str]:
-        return {"parser": pipeline_identity()}
+        return self.maker_.resources()
 
     def fit_inputs(self, training: Training) -> Any:
         data = training.data
@@ -81,7 +123,8 @@ class TreeLSTMScore(Family):
             index = model_folder.read_index(model_folder.find_model(self.checkpoint))
             return [index["checksums"], asdict(data.scale)]
         return [
-            pair_hashes(data.test) if self.data else None,
+            pair_hashes(data.test) if self.data or self.pretrain else None,
+            self.student and student_of(self.student),
             gold_scores(data.train),
             data.val,
             data.scale,
@@ -100,29 +143,42 @@ class TreeLSTMScore(Family):
         return self.seen_
 
     def save(self, folder: Path) -> None:
-        shapes = []
-        for number, network in enumerate(self.networks_):
-            weights = {name: value.float() for name, value in network.state_dict().items()}
-            save_file(weights, folder / f"network{number}.safetensors")
-            shapes.append([network.input_size, asdict(network.settings), network.low, network.high])
-        contents = {"scale": asdict(self.scale_), "networks": shapes, "curves": self.curves_}
-        (folder / "networks.json").write_text(json.dumps(contents, indent=2))
+        rest = {"scale": asdict(self.scale_), "curves": self.curves_}
+        save_networks(folder, self.networks_, self.maker_, rest)
         model_folder.write_pair_hashes(folder, self.seen_)
 
     def load(self, folder: Path) -> None:
-        contents = json.loads((folder / "networks.json").read_text())
-        self.scale_ = Scale(**contents["scale"])
+        self.networks_, self.maker_, rest = load_networks(folder)
+        self.scale_, self.curves_ = Scale(**rest["scale"]), rest.get("curves", {})
         self.seen_ = model_folder.read_pair_hashes(folder)
-        self.curves_ = contents.get("curves", {})
-        self.networks_ = []
-        for number, (input_size, settings, low, high) in enumerate(contents["networks"]):
-            weights = load_file(folder / f"network{number}.safetensors")
-            network = _for_scoring(input_size, Settings(**settings), low, high, weights)
-            self.networks_.append(network)
+
+    def _scores(self, networks: Sequence[TrainedNetwork], pairs: NetworkInputs) -> np.ndarray:
+        scores = [self.scale_.convert(it.predict(pairs), Scale(it.low, it.high)) for it in networks]
+        return np.mean(scores, axis=0)
+
+    def _ensemble(
+        self,
+        train: NetworkInputs,
+        val: NetworkInputs,
+        training: Training,
+        name: str,
+        start: TrainedNetwork | None,
+    ) -> list[TrainedNetwork]:
+        networks = [self._train(train, val, training, name, start)]
+        for member in range(1, self.ensemble):
+            seed = int(np.random.SeedSequence([training.seed, member]).generate_state(1)[0])
+            own = replace(training, seed=seed), f"{name}_member{member}"
+            networks.append(self._train(train, val, *own, start))
+        return networks
 
     def _train(
-        self, train: TreePairs, val: TreePairs, training: Training, name: str
-    ) -> SimilarityNetwork:
+        self,
+        train: NetworkInputs,
+        val: NetworkInputs,
+        training: Training,
+        name: str,
+        start: TrainedNetwork | None,
+    ) -> TrainedNetwork:
         # Lightning is slow to import, and scoring does without it.
         from treesim.treelstm.training.fitting import train_network
 
@@ -130,74 +186,30 @@ class TreeLSTMScore(Family):
             order = np.random.default_rng(training.seed).permutation(len(train))
             held_out = max(1, round(STOPPING_SHARE * len(train)))
             train, val = train.select(order[held_out:]), train.select(order[:held_out])
-        low, high = training.data.scale.low, training.data.scale.high
-        optimisation = map(training.trainer_settings.get, ("optimizer", "scheduler"))
+        scale = training.data.scale.low, training.data.scale.high
+        optimizer, scheduler = map(training.trainer_settings.get, ("optimizer", "scheduler"))
+        run = training.seed, training.make_trainer, name, optimizer, scheduler
         module = train_network(
-            train,
-            val,
-            self.network,
-            low,
-            high,
-            training.seed,
-            training.make_trainer,
-            name,
-            *optimisation,
+            train, val, self.network, *scale, *run, start.weights if start else None
         )
-        network, self.curves_[name] = module.network, module.curve
-        return _for_scoring(network.input_size, self.network, low, high, network.state_dict())
+        self.curves_[name] = module.curve
+        return module.network.trained()
 
-    def _train_elsewhere(self, source: Dataset, analysis: Analysis, training: Training) -> None:
-        splits = [remove_overlap(each, training.data.test) for each in (source.train, source.val)]
-        relations, name = self.network.relations, training.network_name
-        train, val = (tree_pairs(Analysis(each, analysis.parser), relations) for each in splits)
-        self.networks_ = [self._train(train, val, replace(training, data=source), name)]
-        self.seen_ = np.concatenate([pair_hashes(each) for each in splits])
+    def _benchmark(
+        self, name: str, banned: Sequence[Pair], analysis: Analysis, training: Training
+    ) -> tuple[NetworkInputs, NetworkInputs, Training]:
+        """Its training and validation pairs, less those that are `banned`."""
+        source = load_benchmark(name)
+        splits = [remove_overlap(each, banned) for each in (source.train, source.val)]
+        if not splits[0]:
+            raise ConfigError(f"The run itself holds every pair of {name}. Name other data.")
+        train, val = (self.maker_.labelled(Analysis(each, analysis.parser)) for each in splits)
+        self.seen_ = np.concatenate([self.seen_, *map(pair_hashes, splits)])
+        return train, val, replace(training, data=source)
 
-    def _adopt(self, folder: Path) -> None:
-        index = model_folder.read_index(folder)
-        names = [
-            name for name, entry in index["features"].items() if entry.get("kind") == "treelstm"
-        ]
-        if not names:
-            raise ModelError(f"{folder} holds no Tree-LSTM. Name a run of model=treelstm.")
-        model_folder.check_resources(folder, index["resources"][names[0]], self.resources())
-        scale = self.scale_
-        self.load(folder / "features" / names[0])
-        self.scale_, self.seen_, self.curves_ = scale, model_folder.read_pair_hashes(folder), {}
-
-
-def _for_scoring(
-    input_size: int, settings: Settings, low: float, high: float, weights: Mapping[str, Any]
-) -> SimilarityNetwork:
-    # The engines share their weights, and only this one runs everywhere.
-    network = SimilarityNetwork(input_size, replace(settings, engine="fused"), low, high)
-    network.load_state_dict(weights)
-    # Single precision rounds differently in each batch, enough to cross a boosted tree's split.
-    return network.double().eval()
-
-
-def tree_pairs(analysis: Analysis, relations: bool) -> TreePairs:
-    """With `relations`, the role of a node's edge to its parent joins its word as input.
-
-    The role then shapes every gate of the node, and so all that it sends along that edge.
-    """
-    rows: dict[tuple[str, int], int] = {}
-
-    def tree(sentence: Sentence) -> Tree:
-        heads, roles = with_roles(sentence) if relations else (sentence.heads, [0] * len(sentence))
-        # Empty text becomes one unknown word.
-        inputs = list(zip(sentence.words, roles, strict=True)) or [("", 0)]
-        words = [rows.setdefault(each, len(rows)) for each in inputs]
-        return Tree(np.array(words), np.array(heads or [-1]))
-
-    first = [tree(sentence) for sentence, _ in analysis.sentences]
-    second = [tree(sentence) for _, sentence in analysis.sentences]
-    table = pipeline_vectors().embed([word for word, _ in rows])
-    if relations:
-        marks = ROLE_STRENGTH * np.eye(len(ROLES), dtype=np.float32)
-        table = np.hstack([table, marks[[role for _, role in rows]]])
-    return TreePairs(first, second, table, _labels(analysis.pairs))
-
-
-def _labels(pairs: Sequence[Pair]) -> np.ndarray | None:
-    return None if any(pair.gold is None for pair in pairs) else gold_scores(pairs)
+    def _adopt(self, model: str) -> None:
+        folder, name = find_family(model, "treelstm", "Tree-LSTM. Name a run of model=treelstm.")
+        self.networks_, self.maker_, _ = load_networks(folder / "features" / name)
+        needed = model_folder.read_index(folder)["resources"][name]
+        model_folder.check_resources(folder, needed, self.resources())
+        self.seen_ = model_folder.read_pair_hashes(folder)

@@ -1,8 +1,9 @@
 """Why a pair got its score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from treesim.differences.difference import Difference
+from treesim.treelstm.aligned.phrases import PhraseMatch
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Explanation:
     # Each token's head (-1 at the root) and relation. Empty if the model does not parse.
     heads: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
     relations: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    # As the aligned Tree-LSTM matches them. Empty if the model has none.
+    phrases: list[PhraseMatch] = field(default_factory=list)
 
     @property
     def aligned_words(self) -> list[tuple[str, str]]:

@@ -78,6 +78,7 @@ class Scorer:
         """One pair's score, with its interval and its reasons."""
         pair = as_pair((first, second), 1, checked_languages(languages or self.languages))
         analysis = self._analyse([pair], explaining=True)
+        analysis.in_depth = True
         features, (found,) = self._explained([pair], analysis)
         ((score, low, high),) = self.finish(self.learner.predict(features), [pair]).tolist()
 
@@ -90,6 +91,7 @@ class Scorer:
 
         reasons = found.links, found.differences, found.flags
         explanation = Explanation(score, (low, high), base, contributions, found.tokens, *reasons)
+        explanation = replace(explanation, phrases=found.phrases)
         if self.reads_english:
             a, b = analysis.sentences[0][:: 1 if analysis.pairs == [pair] else -1]
             # An encoder has tokens of its own, which the parser's trees do not fit.

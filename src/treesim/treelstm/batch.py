@@ -1,14 +1,14 @@
 """Pairs of trees laid out as one forest, in one block of memory."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from treesim.treelstm.forest import Order
-from treesim.treelstm.trees import TreePairs
+from treesim.treelstm.trees import TreePairs, shared_forest
 
 
 class Layout(NamedTuple):
@@ -25,7 +25,6 @@ class Layout(NamedTuple):
 class Batch:
     """A forest with its nodes sorted by height, so that each level is one slice.
 
-    Nodes without a parent all wait for the last level, which sends nothing on.
     A subtree that occurs several times is kept once, so a node can have several parents.
     Every tensor is a view of one buffer, which moves to a device in one transfer.
 
@@ -47,53 +46,27 @@ class Batch:
         vectors, self.gold = numbers.split_with_sizes([len(numbers) - layout.labels, layout.labels])
         self.vectors = vectors.view(layout.distinct_words, layout.vector_size)
 
-    def to(self, device: torch.device, non_blocking: bool = True) -> "Batch":
+    @classmethod
+    def of(cls, links: Iterable[np.ndarray], numbers: Iterable[np.ndarray], layout: Layout) -> Self:
+        """From the arrays of indices and those of numbers, each in the order of the buffer."""
+        parts: list[np.ndarray] = [np.concatenate([each.ravel() for each in links], dtype=np.int64)]
+        parts += [np.asarray(each, dtype=np.float32).ravel() for each in numbers]
+        buffer = np.concatenate([each.view(np.uint8) for each in parts])
+        return cls(torch.from_numpy(buffer), layout)
+
+    def to(self, device: torch.device, non_blocking: bool = True) -> Self:
         """This batch on `device`. A copy to a GPU leaves from pinned memory, without waiting."""
         if device == self.buffer.device:
             return self
-        if device.type == "cuda":
-            return Batch(
-                self.buffer.pin_memory().to(device, non_blocking=non_blocking), self.layout
-            )
-        return Batch(self.buffer.to(device), self.layout)
+        buffer = self.buffer.pin_memory() if device.type == "cuda" else self.buffer
+        hurry = non_blocking and device.type == "cuda"
+        return type(self)(buffer.to(device, non_blocking=hurry), self.layout)
 
 
 def make_batch(pairs: TreePairs, indices: Sequence[int], order: Order | None = None) -> Batch:
-    """Join the pairs at `indices` into one forest, in `order` or else by height."""
-    every, chosen = pairs.subtrees, np.asarray(indices)
-    trees = np.concatenate([chosen, chosen + len(pairs)])
-    nodes = _distinct(np.concatenate([every.below_roots.join(trees), every.roots[trees]]))
-    children = nodes.searchsorted(every.children.join(nodes))
-    parents = np.arange(len(nodes)).repeat(every.children.counts[nodes])
-    levels = order(children, parents, len(nodes)) if order else every.heights[nodes]
-
-    waiting = np.bincount(children, minlength=len(nodes)) == 0
-    levels[waiting] = levels.max()
-    by_level = levels.argsort(kind="stable")
-    places = by_level.argsort()
-    by_parent = places[parents].argsort(kind="stable")
-    children, parents = places[children[by_parent]], places[parents[by_parent]]
-    roots = places[nodes.searchsorted(every.roots[trees])]
-    levels, words = levels[by_level], every.words[nodes[by_level]]
-    rows = _distinct(words)
-
-    gold = np.empty(0) if pairs.gold is None else pairs.gold[chosen]
-    links = (rows.searchsorted(words), children, parents, roots)
-    parts = [np.concatenate(links, dtype=np.int64)]
-    parts += [np.asarray(part, dtype=np.float32) for part in (pairs.vectors[rows], gold)]
-    buffer = np.concatenate([part.ravel().view(np.uint8) for part in parts])
+    levels, words, roots, vectors = shared_forest(pairs, indices, order)
+    gold = np.empty(0) if pairs.gold is None else pairs.gold[np.asarray(indices)]
     layout = Layout(
-        level_sizes=np.bincount(levels).tolist(),
-        level_edges=np.bincount(levels[parents], minlength=1).tolist(),
-        trees=len(trees),
-        distinct_words=len(rows),
-        vector_size=pairs.vectors.shape[1],
-        labels=len(gold),
+        levels.sizes, levels.edges, len(roots), len(vectors), vectors.shape[1], len(gold)
     )
-    return Batch(torch.from_numpy(buffer), layout)
-
-
-def _distinct(numbers: np.ndarray) -> np.ndarray:
-    """np.unique, which takes several times as long on so few numbers."""
-    numbers = np.sort(numbers)
-    return np.concatenate([numbers[:1], numbers[1:][numbers[1:] != numbers[:-1]]])
+    return Batch.of((words, levels.children, levels.parents, roots), (vectors, gold), layout)

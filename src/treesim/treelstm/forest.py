@@ -5,8 +5,9 @@ import os
 import sys
 from collections.abc import Callable
 from functools import cache
+from itertools import accumulate, pairwise
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,43 @@ log = logging.getLogger(__name__)
 
 Order = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
 """From each edge's child and parent, and the number of nodes, to each node's level."""
+
+
+class Levels(NamedTuple):
+    """A forest with its nodes sorted so that each level is one slice, and its edges by parent."""
+
+    nodes: np.ndarray  # by place: the node's earlier number
+    places: np.ndarray  # by earlier number
+    children: np.ndarray  # by edge
+    parents: np.ndarray
+    sizes: list[int]  # by level
+    edges: list[int]
+
+
+def sort_by_level(children: np.ndarray, parents: np.ndarray, levels: np.ndarray) -> Levels:
+    """Nodes without a parent all wait for the last level, which sends nothing on."""
+    levels = np.where(np.bincount(children, minlength=len(levels)), levels, levels.max())
+    nodes = levels.argsort(kind="stable")
+    places = nodes.argsort()
+    by_parent = places[parents].argsort(kind="stable")
+    counts = (np.bincount(each, minlength=1).tolist() for each in (levels, levels[parents]))
+    return Levels(nodes, places, places[children[by_parent]], places[parents[by_parent]], *counts)
+
+
+def spans(sizes: list[int]) -> list[slice]:
+    return [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+
+
+def height_levels(children: np.ndarray, parents: np.ndarray, nodes: int) -> np.ndarray:
+    """Each node's height above its farthest leaf, where none has two parents."""
+    levels, above = np.zeros(nodes, np.int64), np.full(nodes, -1)
+    above[children] = parents
+    reached = parents
+    while len(reached):
+        levels[reached] += 1
+        reached = np.unique(above[reached])
+        reached = reached[reached >= 0]
+    return levels
 
 
 @cache

@@ -1,7 +1,10 @@
 """The child-sum Tree-LSTM and its distance-and-angle head (Tai, Socher and Manning 2015)."""
 
 import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,7 +13,9 @@ from torch import Tensor, nn
 from treesim.errors import ConfigError, DataError
 from treesim.treelstm.batch import Batch, make_batch
 from treesim.treelstm.engines import dgl_engine, fused
+from treesim.treelstm.forest import Order
 from treesim.treelstm.settings import Settings
+from treesim.treelstm.trained import NetworkInputs, TrainedNetwork
 from treesim.treelstm.trees import TreePairs
 
 _ENGINES = {"fused": fused.root_states, "dgl": dgl_engine.root_states}
@@ -19,18 +24,19 @@ SCORING_BATCH_SIZE = 128
 
 
 def can_compile(tensor: Tensor) -> bool:
-    """Scoring is in double precision, and so never waits for numba to load."""
     single = tensor.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
     return _HAS_NUMBA and tensor.is_cpu and single
 
 
 class Dropout(nn.Dropout):
-    """torch's own takes nearly twice as long to draw its mask on a CPU."""
+    """On a CPU, torch's own spends most of its time drawing. This cuts each draw into four."""
 
     def forward(self, values: Tensor) -> Tensor:
         if not (self.training and self.p):
             return values
-        return values * torch.rand_like(values).ge_(self.p).div_(1 - self.p)
+        draws = values.new_empty((values.numel() + 3) // 4, dtype=torch.int64)
+        shorts = draws.random_(-(2**63), None).view(torch.int16)[: values.numel()].view_as(values)
+        return values * shorts.to(values.dtype).ge_((self.p - 0.5) * 2**16).div_(1 - self.p)
 
 
 class ChildSumEncoder(nn.Module):
@@ -44,9 +50,10 @@ class ChildSumEncoder(nn.Module):
         self.children_gates = nn.Linear(memory, 3 * memory, bias=False)
         self.child_forget = nn.Linear(memory, memory, bias=False)
 
-    def forward(self, batch: Batch) -> Tensor:
+    def forward(self, batch: Batch, vectors: Tensor | None = None) -> Tensor:
+        """`vectors` take the place of the batch's own."""
         u_iou, u_f = self.children_gates.weight, self.child_forget.weight
-        vectors = self.dropout(batch.vectors.to(u_f.dtype))
+        vectors = self.dropout((batch.vectors if vectors is None else vectors).to(u_f.dtype))
         if self.engine == "fused" and can_compile(u_f):
             from treesim.treelstm.engines.compiled.encoder import root_states
 
@@ -58,8 +65,10 @@ class ChildSumEncoder(nn.Module):
             return _ENGINES[self.engine](batch, projected.to(u_f.dtype), u_iou, u_f)
 
 
-class SimilarityNetwork(nn.Module):
+class ScaleNetwork(nn.Module, ABC):
     """Predicts a distribution over evenly spaced points of the label scale, `low` to `high`."""
+
+    classify: nn.Linear
 
     def __init__(self, input_size: int, settings: Settings, low: float, high: float) -> None:
         super().__init__()
@@ -68,22 +77,17 @@ class SimilarityNetwork(nn.Module):
                 f"A label scale cannot run from {low} to {high}. Give a finite low below the high."
             )
         self.input_size, self.settings, self.low, self.high = input_size, settings, low, high
-        self.encoder = ChildSumEncoder(
-            input_size, settings.memory, settings.engine, settings.dropout
-        )
-        self.compare = nn.Linear(2 * settings.memory, settings.hidden)
-        self.classify = nn.Linear(settings.hidden, settings.classes)
 
-    def forward(self, batch: Batch) -> Tensor:
-        """Log-probabilities, one row a pair."""
-        return self.head(self.encoder(batch))
+    @abstractmethod
+    def make_batch(self, pairs: Any, indices: Sequence[int], order: Order | None = None) -> Batch:
+        """The pairs at `indices` as one forest, in `order` or else by height."""
 
-    def head(self, roots: Tensor) -> Tensor:
-        """Log-probabilities from the first trees' root states followed by the second trees'."""
-        first, second = roots.chunk(2)
-        angle_and_distance = torch.cat([first * second, (first - second).abs()], dim=1)
-        logits = self.classify(self.compare(angle_and_distance).sigmoid())
-        return logits.log_softmax(dim=1, dtype=torch.promote_types(logits.dtype, torch.float32))
+    @abstractmethod
+    def batch_loss(self, batch: Any) -> Tensor: ...
+
+    def trained(self) -> TrainedNetwork:
+        weights = {name: each.numpy(force=True).copy() for name, each in self.state_dict().items()}
+        return TrainedNetwork(self.input_size, self.settings, self.low, self.high, weights)
 
     def expectation(self, probabilities: Tensor) -> Tensor:
         """The score that each distribution stands for, on the label scale."""
@@ -103,6 +107,32 @@ class SimilarityNetwork(nn.Module):
         """The mean KL divergence from the targets. The optimiser adds the L2 term."""
         return nn.functional.kl_div(log_probabilities, self.target(gold), reduction="batchmean")
 
+
+class SimilarityNetwork(ScaleNetwork):
+    def __init__(self, input_size: int, settings: Settings, low: float, high: float) -> None:
+        super().__init__(input_size, settings, low, high)
+        self.encoder = ChildSumEncoder(
+            input_size, settings.memory, settings.engine, settings.dropout
+        )
+        self.compare = nn.Linear(2 * settings.memory, settings.hidden)
+        self.classify = nn.Linear(settings.hidden, settings.classes)
+
+    def make_batch(
+        self, pairs: TreePairs, indices: Sequence[int], order: Order | None = None
+    ) -> Batch:
+        return make_batch(pairs, indices, order)
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Log-probabilities, one row a pair."""
+        return self.head(self.encoder(batch))
+
+    def head(self, roots: Tensor) -> Tensor:
+        """Log-probabilities from the first trees' root states followed by the second trees'."""
+        first, second = roots.chunk(2)
+        angle_and_distance = torch.cat([first * second, (first - second).abs()], dim=1)
+        logits = self.classify(self.compare(angle_and_distance).sigmoid())
+        return logits.log_softmax(dim=1, dtype=torch.promote_types(logits.dtype, torch.float32))
+
     def batch_loss(self, batch: Batch) -> Tensor:
         """The same as `loss(self(batch), batch.gold)`, but quicker to train on."""
         roots = self.encoder(batch)
@@ -116,7 +146,7 @@ class SimilarityNetwork(nn.Module):
 
 
 @torch.inference_mode()
-def predict(network: SimilarityNetwork, pairs: TreePairs) -> np.ndarray:
+def predict(network: ScaleNetwork, pairs: NetworkInputs) -> np.ndarray:
     """Each pair's score on the label scale, in input order, on the network's device.
 
     Leaves the network in eval mode.
@@ -132,6 +162,6 @@ def predict(network: SimilarityNetwork, pairs: TreePairs) -> np.ndarray:
     network.eval()
     scores = []
     for start in range(0, len(pairs), SCORING_BATCH_SIZE):
-        batch = make_batch(pairs, range(len(pairs))[start : start + SCORING_BATCH_SIZE])
+        batch = network.make_batch(pairs, range(len(pairs))[start : start + SCORING_BATCH_SIZE])
         scores.append(network.expectation(network(batch.to(device)).exp()))
     return torch.cat(scores).cpu().numpy().astype(np.float64).clip(network.low, network.high)

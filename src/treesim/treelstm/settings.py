@@ -1,12 +1,15 @@
 """What shapes a Tree-LSTM and its training."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from treesim.errors import ConfigError
 
 ENGINES = ("fused", "dgl")
+STRUCTURES = ("tree", "chain", "pooled")
 _LEAST = {"memory": 1, "hidden": 1, "classes": 2, "batch_size": 1, "max_epochs": 1, "patience": 1}
+_LEAST |= {"projection": 1}
+_SWITCHES = ("relations", "aligned", "links", "marks", "learned_alignment", "second_round")
 
 
 @dataclass(frozen=True)
@@ -24,18 +27,37 @@ class Settings:
     batch_size: int = 25
     max_epochs: int = 12
     patience: int = 3
+    aligned: bool = False
+    # Only the aligned network has these.
+    structure: str = "tree"
+    projection: int = 48
+    links: bool = True
+    marks: bool = True
+    learned_alignment: bool = False
+    second_round: bool = False
+    ranking: float = 0.0
 
     def __post_init__(self) -> None:
         self._require("engine", self.engine in ENGINES, " or ".join(ENGINES))
-        self._require("relations", type(self.relations) is bool, "true or false")
+        self._require("structure", self.structure in STRUCTURES, " or ".join(STRUCTURES))
+        for name in _SWITCHES:
+            self._require(name, type(getattr(self, name)) is bool, "true or false")
         for name, least in _LEAST.items():
             value = getattr(self, name)
             self._require(name, type(value) is int and value >= least, f"an integer from {least}")
         rate = self.learning_rate
         self._require("learning_rate", _is_number(rate) and rate > 0, "a number above 0")
-        self._require("l2", _is_number(self.l2) and self.l2 >= 0, "a number from 0")
+        for name, value in ("l2", self.l2), ("ranking", self.ranking):
+            self._require(name, _is_number(value) and value >= 0, "a number from 0")
         share = self.dropout
         self._require("dropout", _is_number(share) and 0 <= share < 1, "a number from 0, below 1")
+        names = [each.name for each in fields(self)]
+        for name in () if self.aligned else names[names.index("aligned") + 1 :]:
+            if getattr(self, name) != getattr(Settings, name):
+                raise ConfigError(
+                    f"The Tree-LSTM's {name} would change nothing, because aligned is false. "
+                    "Leave it out, or use model=treelstm_aligned."
+                )
 
     def _require(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:

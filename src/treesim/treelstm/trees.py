@@ -9,6 +9,7 @@ from hashlib import blake2b
 import numpy as np
 
 from treesim.errors import DataError
+from treesim.treelstm.forest import Levels, Order, sort_by_level
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,6 +151,11 @@ class TreePairs:
     def __len__(self) -> int:
         return len(self.first)
 
+    @property
+    def sizes(self) -> np.ndarray:
+        """The number of nodes, by pair and tree."""
+        return np.array([list(map(len, self.first)), list(map(len, self.second))]).T
+
     @cached_property
     def subtrees(self) -> Subtrees:
         """Of the first trees followed by the second. Found once, to serve every batch."""
@@ -168,3 +174,28 @@ class TreePairs:
             self.vectors,
             None if self.gold is None else self.gold[np.asarray(indices, dtype=np.int64)],
         )
+
+
+def shared_forest(
+    pairs: TreePairs, indices: Sequence[int], order: Order | None = None
+) -> tuple[Levels, np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct subtrees of the pairs at `indices`, in `order` or else by height.
+
+    With them come each node's row in the vectors, each tree's root, and the distinct vectors.
+    """
+    every, chosen = pairs.subtrees, np.asarray(indices)
+    trees = np.concatenate([chosen, chosen + len(pairs)])
+    nodes = _distinct(np.concatenate([every.below_roots.join(trees), every.roots[trees]]))
+    children = nodes.searchsorted(every.children.join(nodes))
+    parents = np.arange(len(nodes)).repeat(every.children.counts[nodes])
+    heights = order(children, parents, len(nodes)) if order else every.heights[nodes]
+    levels = sort_by_level(children, parents, heights)
+    roots = levels.places[nodes.searchsorted(every.roots[trees])]
+    rows = _distinct(words := every.words[nodes[levels.nodes]])
+    return levels, rows.searchsorted(words), roots, pairs.vectors[rows]
+
+
+def _distinct(numbers: np.ndarray) -> np.ndarray:
+    """np.unique, which takes several times as long on so few numbers."""
+    numbers = np.sort(numbers)
+    return np.concatenate([numbers[:1], numbers[1:][numbers[1:] != numbers[:-1]]])

@@ -72,6 +72,7 @@ def test_the_json_fields_are_stable(comparison_of):
         "differences": [
             {"kind": "negation", "description": "negated", "first": [0, 1], "second": [0]}
         ],
+        "phrases": [],
         "base": 3,
         "contributions": {"alignment": 0.5, "calibration": 0.25, "nli": -1.75},
         "flags": [],

@@ -1,6 +1,7 @@
 """Which words of a text to show as matched, conflicting or extra."""
 
 import unicodedata
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
@@ -29,17 +30,32 @@ def token_marks(explanation: Explanation, side: int) -> list[Mark]:
     return marks
 
 
+def token_places(text: str, tokens: Sequence[str]) -> tuple[str, list[range | None]]:
+    """The text as it is shown, and the characters of each token that is found in it."""
+    text = unicodedata.normalize("NFC", text).replace("\t", " ").strip()
+    places: list[range | None] = []
+    done = 0
+    for token in tokens:
+        start = text.find(token, done)
+        done = done if start < 0 else start + len(token)
+        places.append(None if start < 0 else range(start, done))
+    return text, places
+
+
 def marked_text(text: str, explanation: Explanation, side: int) -> list[tuple[str, Mark]]:
     """The whole text, spaced as it was typed and made inert, in runs that share a mark."""
-    text = unicodedata.normalize("NFC", text).replace("\t", " ").strip()
+    text, places = token_places(text, explanation.tokens[side])
     pieces: list[tuple[str, Mark]] = []
     done = 0
-    for token, mark in zip(explanation.tokens[side], token_marks(explanation, side), strict=True):
-        if (start := text.find(token, done)) >= 0:
-            gap = text[done:start]
+    for place, mark in zip(places, token_marks(explanation, side), strict=True):
+        if place is not None:
+            gap = text[done : place.start]
             continues = bool(pieces) and pieces[-1][1] == mark and not gap.strip(" ")
-            pieces += [(gap, mark if continues else "plain"), (token, mark)]
-            done = start + len(token)
+            pieces += [
+                (gap, mark if continues else "plain"),
+                (text[place.start : place.stop], mark),
+            ]
+            done = place.stop
     pieces.append((text[done:], "plain"))
     runs = groupby((piece for piece in pieces if piece[0]), key=lambda piece: piece[1])
     return [(inert_lines("".join(words for words, _ in run)), mark) for mark, run in runs]

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 from treesim.data.pairs import Scale
 from treesim.differences.difference import CONFLICTS
-from treesim.reports.compare import wording
+from treesim.reports.compare import phrase_rows, wording
 from treesim.reports.compare.marks import LEGEND, marked_text
 from treesim.reports.compare.scored_pair import ScoredPair
 from treesim.reports.compare.tree_drawing import MARGIN, draw_trees
@@ -36,6 +36,7 @@ def comparison_page(comparison: ScoredPair) -> str:
         )
     ]
     used = {mark for _, _, runs in texts for _, mark in runs}
+    phrases = phrase_rows.phrase_rows(comparison)
     return render_page(
         "comparison.html",
         comparison=comparison,
@@ -46,7 +47,9 @@ def comparison_page(comparison: ScoredPair) -> str:
         ticks=list(enumerate(_STS_TICKS)) if comparison.on_sts_scale else _ticks(scale),
         texts=texts,
         legend={mark: words for mark, words in LEGEND.items() if mark in used},
-        drawing=draw_trees(why),
+        phrases=phrases,
+        phrase_words=phrase_rows,
+        drawing=draw_trees(why, phrases),
         visible=VISIBLE + 2 * MARGIN,
         steps=_waterfall(why, scale),
     )

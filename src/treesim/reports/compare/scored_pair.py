@@ -70,6 +70,10 @@ class ScoredPair:
                 }
                 for difference in why.differences
             ],
+            "phrases": [
+                asdict(each) | {"first": list(each.first), "second": list(each.second)}
+                for each in why.phrases
+            ],
             "base": why.base,
             "contributions": dict(why.contributions),
             "flags": list(why.flags),

@@ -8,6 +8,7 @@ from rich.text import Text
 from treesim.differences.difference import CONFLICTS
 from treesim.reports.compare import wording
 from treesim.reports.compare.marks import LEGEND, Mark, marked_text
+from treesim.reports.compare.phrase_rows import NO_MATCH, NOTE, TITLE, phrase_rows
 from treesim.reports.compare.scored_pair import ScoredPair
 from treesim.runtime.console import inert
 from treesim.scorer.explanation import Explanation
@@ -15,6 +16,7 @@ from treesim.scorer.explanation import Explanation
 _STYLES = {"matched": "green", "conflict": "bold red underline", "extra": "yellow", "plain": ""}
 _BRACKETS = {"conflict": "[{}]", "extra": "{{{}}}"}
 _BAR = 16  # characters, for the largest contribution
+_PHRASES = 12
 
 
 def print_comparison(comparison: ScoredPair) -> None:
@@ -35,6 +37,8 @@ def print_comparison(comparison: ScoredPair) -> None:
         flags = Group(*(Text(inert(flag), "yellow") for flag in why.flags))
         sections.append(_section("Trust this score less", flags))
     sections.append(_section("What differs", _differences(why)))
+    if why.phrases:
+        sections.append(_section(TITLE, _phrases(comparison)))
     title = f"How the model '{inert(comparison.model)}' got there"
     sections.append(
         _section(title, _contributions(why, "#" if console.options.ascii_only else "█"))
@@ -80,6 +84,21 @@ def _differences(why: Explanation) -> RenderableType:
         kind = Text(wording.plain_difference(difference.kind), style)
         table.add_row(kind, Text(inert(difference.description)))
     return table if why.differences else Text(wording.no_differences_sentence(why))
+
+
+def _phrases(comparison: ScoredPair) -> Group:
+    texts = (Column(overflow="fold") for _ in range(2))
+    figures = (Column(justify="right", no_wrap=True) for _ in range(2))
+    table, rows = Table.grid(*texts, *figures, padding=(0, 2)), phrase_rows(comparison)
+    table.add_row("First", "Second", "Points", "Share", style="dim")
+    for row in rows[:_PHRASES]:
+        style = _STYLES[row.mark].removeprefix("bold ").removesuffix(" underline")
+        quoted = (Text(text, style) if text else Text(NO_MATCH, "dim") for text in row.texts)
+        table.add_row(*quoted, row.points, row.share)
+    if rest := [row.match for row in rows[_PHRASES:]]:
+        cost, share = sum(each.cost for each in rest), sum(each.share for each in rest)
+        table.add_row(f"({len(rest):,} more)", "", wording.signed(-cost), f"{share:.0%}")
+    return Group(table, Text(NOTE, "dim"))
 
 
 def _contributions(why: Explanation, block: str) -> Table:

@@ -8,6 +8,7 @@ import numpy as np
 
 from treesim.differences.difference import CONFLICTS
 from treesim.reports.compare.marks import Mark, token_marks
+from treesim.reports.compare.phrase_rows import PhraseRow
 from treesim.reports.compare.word_layout import (
     VISIBLE,
     centres,
@@ -22,6 +23,8 @@ from treesim.scorer.explanation import Explanation
 MARGIN = 8
 BETWEEN_ROWS = 76
 WIDEST_BOX = 360
+# A phrase's band lies along its words, on the side that faces the other text.
+BAND, BAND_GAP = 18, 3
 # The template sets the same sizes.
 WORD_SIZE, ROLE_SIZE = 16, 10.5
 # Arcs rise by a step for each one nested inside. Past these levels, the steps shrink.
@@ -38,6 +41,14 @@ class Box:
 
 
 @dataclass(frozen=True)
+class Band:
+    phrase: PhraseRow
+    left: float
+    right: float
+    top: int
+
+
+@dataclass(frozen=True)
 class Drawing:
     width: int
     height: int
@@ -47,9 +58,11 @@ class Drawing:
     rows: list[list[Box]]  # in the order of the tokens
     arcs: list[list[str]]  # SVG paths, for each row
     links: list[tuple[str, Mark]]
+    bands: list[Band]
+    ribbons: list[tuple[str, Mark]]  # SVG paths between the bands of matched phrases
 
 
-def draw_trees(explanation: Explanation) -> Drawing | None:
+def draw_trees(explanation: Explanation, phrases: Sequence[PhraseRow] = ()) -> Drawing | None:
     """None if there are no words to draw."""
     if not any(explanation.tokens):
         return None
@@ -61,7 +74,9 @@ def draw_trees(explanation: Explanation) -> Drawing | None:
     above, below = (MARGIN + max(side.values(), default=0) for side in rises)
     box_height = 46 if any(explanation.heads) else 34
     upper_edge = above + box_height
-    lower_edge = upper_edge + BETWEEN_ROWS if all(rows) else above
+    inset = BAND + BAND_GAP if phrases else 0
+    lower_edge = upper_edge + BETWEEN_ROWS + 2 * inset if all(rows) else above + inset
+    inner = upper_edge + inset, lower_edge - inset
     edges = (above, -1), (lower_edge + box_height, 1)
     arcs = [
         [
@@ -73,13 +88,34 @@ def draw_trees(explanation: Explanation) -> Drawing | None:
         )
     ]
     links = [
-        (_link(rows[0][i].centre, upper_edge, rows[1][j].centre, lower_edge), mark)
+        (_link(rows[0][i].centre, inner[0], rows[1][j].centre, inner[1]), mark)
         for (i, j), mark in sorted(_links(explanation).items())
     ]
     height = lower_edge + box_height + below
-    return Drawing(
-        width, height, page_direction, box_height, (above, lower_edge), rows, arcs, links
-    )
+    bands = [_bands(phrase, rows, (inner[0] - BAND, inner[1])) for phrase in phrases]
+    ribbons = [
+        (_ribbon(*both), both[0].phrase.mark)
+        for both in bands
+        if len(both) == 2 and abs(both[0].left - both[1].left) <= VISIBLE
+    ]
+    frame = width, height, page_direction, box_height, (above, lower_edge)
+    return Drawing(*frame, rows, arcs, links, [band for both in bands for band in both], ribbons)
+
+
+def _bands(phrase: PhraseRow, rows: list[list[Box]], tops: tuple[int, int]) -> list[Band]:
+    bands = []
+    for tokens, row, top in zip((phrase.match.first, phrase.match.second), rows, tops, strict=True):
+        if ends := [row[at].centre + way * row[at].width / 2 for at in tokens for way in (-1, 1)]:
+            bands.append(Band(phrase, min(ends), max(ends), top))
+    return bands
+
+
+def _ribbon(upper: Band, lower: Band) -> str:
+    top, bottom = upper.top + BAND, lower.top
+    middle = (top + bottom) // 2
+    down = f"C{upper.left:.0f} {middle} {lower.left:.0f} {middle} {lower.left:.0f} {bottom}"
+    up = f"C{lower.right:.0f} {middle} {upper.right:.0f} {middle} {upper.right:.0f} {top}"
+    return f"M{upper.left:.0f} {top}{down}H{lower.right:.0f}{up}Z"
 
 
 def _rows(explanation: Explanation, directions: list[str]) -> list[list[Box]]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from treesim.text.lexicons.words import is_punctuation
 from treesim.text.parsing.sentence import Sentence
 
 OUTSIDE = "O"
@@ -22,6 +23,7 @@ _BEFORE_NOUN = frozenset(
     {"det", "predet", "poss", "amod", "compound", "nummod", "nmod", "quantmod", "advmod"}
 )
 _BEFORE_OTHERS = frozenset({"aux", "auxpass", "neg", "advmod"})
+_JOINED = frozenset({("PP", "NP"), ("PP", "PP"), ("VP", "PRT")})
 
 
 class Span(NamedTuple):
@@ -66,3 +68,18 @@ def iob_labels(chunks: list[Span]) -> list[str]:
         for label, start, stop in chunks
         for index in range(start, stop)
     ]
+
+
+def find_phrases(sentence: Sentence) -> list[range]:
+    """Chunks as a reader groups them: "in the park", "gave up". Punctuation is in none."""
+    phrases: list[range] = []
+    previous = OUTSIDE
+    for label, start, stop in find_chunks(sentence):
+        if all(map(is_punctuation, sentence.words[start:stop])):
+            label = OUTSIDE
+        elif (previous, label) in _JOINED:
+            phrases[-1] = range(phrases[-1].start, stop)
+        else:
+            phrases.append(range(start, stop))
+        previous = label
+    return phrases

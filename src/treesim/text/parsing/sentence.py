@@ -19,6 +19,10 @@ class Sentence:
     def __len__(self) -> int:
         return len(self.words)
 
+    @property
+    def text(self) -> str:
+        return "".join(w + " " * space for w, space in zip(self.words, self.spaces, strict=True))
+
 
 def normalise(text: str) -> str:
     """Remove the differences that a reader cannot see: runs of white space, and Unicode form."""

@@ -44,6 +44,20 @@ def pipeline_vectors() -> WordVectors:
     return _read_vocabulary(pipeline_folder() / "vocab", pipeline_identity())
 
 
+def pipeline_ranks() -> np.ndarray:
+    """For each row of `pipeline_vectors`, the rank of its word by frequency, from 1."""
+    return _read_ranks(pipeline_folder() / "vocab")
+
+
+@cache
+def _read_ranks(folder: Path) -> np.ndarray:
+    # The rows are in no order, but the words are listed as GloVe's are, the commonest first.
+    matrix, rows = read_vector_table(folder)
+    ranks = np.full(len(matrix), len(rows))
+    np.minimum.at(ranks, np.fromiter(rows.values(), np.int64), np.arange(1, len(rows) + 1))
+    return ranks
+
+
 @cache
 def _read_vocabulary(folder: Path, name: str) -> WordVectors:
     with without("torch"):

@@ -35,7 +35,7 @@ class _ChildSum(torch.autograd.Function):
             if level < len(sent):
                 torch.mm(h[level], u_t, out=sent[level])
         ctx.save_for_backward(u)
-        ctx.batch, ctx.states, ctx.steps = batch, states, steps
+        ctx.batch, ctx.states, ctx.steps, ctx.words = batch, states, steps, len(projected)
         return states.h.index_select(0, batch.roots)
 
     @staticmethod
@@ -44,7 +44,7 @@ class _ChildSum(torch.autograd.Function):
         (u,), batch, states = ctx.saved_tensors, ctx.batch, ctx.states
         sizes = batch.layout.level_sizes
         d = Gradients(
-            u.new_zeros(batch.layout.distinct_words, len(u)),
+            u.new_zeros(ctx.words, len(u)),
             torch.zeros_like(states.c),
             torch.zeros_like(states.h).index_add_(0, batch.roots, d_roots),
             torch.zeros_like(states.sent),

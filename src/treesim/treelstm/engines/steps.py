@@ -1,13 +1,13 @@
 """The fused engine's pointwise step for one level, as torch operations on any device."""
 
 from collections.abc import Callable
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from treesim.treelstm.batch import Batch
+from treesim.treelstm.forest import spans
 
 
 class States(NamedTuple):
@@ -26,10 +26,6 @@ class Gradients(NamedTuple):
     c: Tensor
     h: Tensor
     sent: Tensor
-
-
-def spans(sizes: list[int]) -> list[slice]:
-    return [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
 
 
 class TorchSteps:

@@ -6,10 +6,10 @@ import torch
 from lightning import LightningDataModule
 from torch.utils.data import DataLoader, DistributedSampler
 
-from treesim.treelstm.batch import Batch, make_batch
+from treesim.treelstm.batch import Batch
 from treesim.treelstm.forest import training_order
-from treesim.treelstm.network import SCORING_BATCH_SIZE
-from treesim.treelstm.trees import TreePairs
+from treesim.treelstm.network import SCORING_BATCH_SIZE, ScaleNetwork
+from treesim.treelstm.trained import NetworkInputs
 
 
 @dataclass(eq=False)
@@ -20,9 +20,9 @@ class TreePairsDataModule(LightningDataModule):
     and validation figures. See `test_two_processes_train_as_one_and_continue_after_one_dies`.
     """
 
-    train: TreePairs
-    val: TreePairs
-    batch_size: int
+    train: NetworkInputs
+    val: NetworkInputs
+    network: ScaleNetwork
     seed: int
 
     def __post_init__(self) -> None:
@@ -30,19 +30,20 @@ class TreePairsDataModule(LightningDataModule):
         self.order = training_order()
 
     def train_dataloader(self) -> DataLoader:
-        return self._loader(self.train, self.batch_size, shuffle=True)
+        return self._loader(self.train, self.network.settings.batch_size, shuffle=True)
 
     def val_dataloader(self) -> DataLoader:
         return self._loader(self.val, SCORING_BATCH_SIZE, shuffle=False)
 
-    def _loader(self, pairs: TreePairs, size: int, shuffle: bool) -> DataLoader:
+    def _loader(self, pairs: NetworkInputs, size: int, shuffle: bool) -> DataLoader:
         assert self.trainer is not None
         rank, ranks, order = self.trainer.global_rank, self.trainer.world_size, self.order
 
         def share(whole: list[int]) -> tuple[Batch | None, float]:
             """The ranks' gradients are averaged, and the weight makes that the mean over pairs."""
             own = whole[rank::ranks]
-            return make_batch(pairs, own, order) if own else None, len(own) * ranks / len(whole)
+            batch = self.network.make_batch(pairs, own, order) if own else None
+            return batch, len(own) * ranks / len(whole)
 
         rows: torch.utils.data.Dataset = range(len(pairs))  # type: ignore[assignment]
         # The seed and the epoch fix this sampler's order, so a resumed run repeats it.

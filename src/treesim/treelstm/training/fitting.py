@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import torch
 from lightning import Callback, Trainer
 from lightning.pytorch.callbacks import EarlyStopping
@@ -18,8 +19,9 @@ from torch import distributed
 from treesim.errors import ConfigError, DataError
 from treesim.resources.fingerprint import fingerprint
 from treesim.runtime.atomic import atomic_file
-from treesim.treelstm.network import SimilarityNetwork, can_compile
+from treesim.treelstm.network import ScaleNetwork, can_compile
 from treesim.treelstm.settings import Settings
+from treesim.treelstm.trained import NetworkInputs
 from treesim.treelstm.training.checkpoints import (
     AtomicCheckpointIO,
     MovableCheckpoint,
@@ -28,7 +30,6 @@ from treesim.treelstm.training.checkpoints import (
 from treesim.treelstm.training.datamodule import TreePairsDataModule
 from treesim.treelstm.training.module import SimilarityModule
 from treesim.treelstm.training.optimisers import ADAGRAD
-from treesim.treelstm.trees import TreePairs
 
 logger = logging.getLogger(__name__)
 
@@ -37,8 +38,8 @@ TrainerFactory = Callable[[str, int, list[Callback]], Trainer]
 
 
 def train_network(
-    train: TreePairs,
-    val: TreePairs,
+    train: NetworkInputs,
+    val: NetworkInputs,
     settings: Settings,
     low: float,
     high: float,
@@ -47,9 +48,11 @@ def train_network(
     name: str,
     optimizer: Mapping[str, Any] | None = None,
     scheduler: Mapping[str, Any] | None = None,
+    start: Mapping[str, np.ndarray] | None = None,
 ) -> SimilarityModule:
     """The module with the weights of its best epoch, on the CPU and in eval mode.
 
+    `start` holds the weights to begin with, in place of random ones.
     It continues from the last epoch that the same call finished in the trainer's folder.
     If the trainer has other ranks, each of them must call `assist`.
     """
@@ -58,6 +61,8 @@ def train_network(
     optimisation = dict(optimizer or ADAGRAD), dict(scheduler) if scheduler else None
     shape = train.vectors.shape[1], asdict(settings), (low, high)
     module = SimilarityModule(name, *shape, *optimisation, monitor, seed)
+    if start:
+        module.network.load_state_dict({key: torch.tensor(start[key]) for key in start})
     _check_labels(train, "training", module.network)
     _check_labels(val, "validation", module.network)
     if monitor == "val_loss":
@@ -69,7 +74,7 @@ def train_network(
     trainer = make_trainer(name, settings.max_epochs, [stopping, *checkpoints])
     run = Path(trainer.default_root_dir)
     # Tracks can give their networks one name, so the contents count too.
-    inputs = fingerprint([module.hparams, train.contents(), val.contents()])
+    inputs = fingerprint([module.hparams, train.contents(), val.contents(), start])
     folder = run / ".resume" / f"{name}-{inputs}"
     for each in checkpoints:
         each.dirpath = str(folder)
@@ -121,12 +126,12 @@ def _callbacks(module: SimilarityModule) -> list[Any]:
 def _fit(
     trainer: Trainer,
     module: SimilarityModule,
-    train: TreePairs,
-    val: TreePairs,
+    train: NetworkInputs,
+    val: NetworkInputs,
     saved: bytes | None,
 ) -> None:
     network = module.network
-    data = TreePairsDataModule(train, val, network.settings.batch_size, module.hparams["seed"])
+    data = TreePairsDataModule(train, val, network, module.hparams["seed"])
     trainer.strategy.checkpoint_io = AtomicCheckpointIO()
     with warnings.catch_warnings(), _useful_threads(trainer, network), TemporaryDirectory() as own:
         # The metrics gather their ranks, a NaN Pearson counts as no gain, and batches are cheap.
@@ -143,7 +148,7 @@ def _fit(
 
 
 @contextmanager
-def _useful_threads(trainer: Trainer, network: SimilarityNetwork) -> Iterator[None]:
+def _useful_threads(trainer: Trainer, network: ScaleNetwork) -> Iterator[None]:
     """Beside the compiled engine, torch has too little to do to repay waiting for its threads."""
     threads = torch.get_num_threads()
     as_built = trainer.strategy.root_device.type == "cpu" and trainer.precision == "32-true"
@@ -155,7 +160,7 @@ def _useful_threads(trainer: Trainer, network: SimilarityNetwork) -> Iterator[No
         torch.set_num_threads(threads)
 
 
-def _check_labels(pairs: TreePairs, role: str, network: SimilarityNetwork) -> None:
+def _check_labels(pairs: NetworkInputs, role: str, network: ScaleNetwork) -> None:
     if pairs.gold is None or not len(pairs):
         raise DataError(f"The Tree-LSTM has no labelled {role} pairs. Give it at least one.")
     if pairs.vectors.shape[1] != network.input_size:

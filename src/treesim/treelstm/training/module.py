@@ -8,8 +8,9 @@ from lightning import LightningModule
 from torch import Tensor
 from torchmetrics import MeanMetric, PearsonCorrCoef
 
+from treesim.treelstm.aligned.network import AlignedNetwork
 from treesim.treelstm.batch import Batch
-from treesim.treelstm.network import SimilarityNetwork
+from treesim.treelstm.network import ScaleNetwork, SimilarityNetwork
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.training.optimisers import make_optimizer, make_scheduler
 
@@ -38,7 +39,8 @@ class SimilarityModule(LightningModule):
         super().__init__()
         self.save_hyperparameters(logger=False)
         self.name, self.curve = name, list[dict[str, float]]()
-        self.network = SimilarityNetwork(input_size, Settings(**settings), *scale)
+        kind = AlignedNetwork if settings.get("aligned") else SimilarityNetwork
+        self.network: ScaleNetwork = kind(input_size, Settings(**settings), *scale)
         # Looking for NaN would make every step wait for the device.
         self.train_loss, self.val_loss = (MeanMetric(nan_strategy="disable") for _ in range(2))
         self.val_pearson = PearsonCorrCoef()

@@ -22,12 +22,12 @@ def root_states(
 
 
 def plan(batch: Batch) -> tuple[Forest, np.ndarray, int]:
-    """The forest, the row in `batch.vectors` of each of its words, and how many have children.
+    """The forest, the row in the vectors of each of its words, and how many have children.
 
     Those words come first, because no other needs a forget gate.
     """
     words, children, parents = batch.words.numpy(), batch.children.numpy(), batch.parents.numpy()
-    childless = np.ones(batch.layout.distinct_words, bool)
+    childless = np.ones(words.max() + 1, bool)
     childless[words[parents]] = False
     rows = childless.argsort(kind="stable")
     first_edge = parents.searchsorted(np.arange(len(words) + 1))
@@ -56,15 +56,15 @@ class _Encode(torch.autograd.Function):
             out[:] = bias[gates]
             multiply(out, x[: len(out)], pack(w[gates].T), True)
         recurrence.forward(forest, states, pack(u_iou.T), pack(u_f.T))
-        ctx.save_for_backward(*weights[2:])
-        ctx.arrays = forest, states, x, roots
+        ctx.save_for_backward(*weights)
+        ctx.arrays = forest, states, x, rows, roots
         return torch.from_numpy(states.h[roots])
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, d_roots: Tensor) -> tuple[Tensor | None, ...]:
-        u_iou, u_f = map(as_array, ctx.saved_tensors)
-        forest, states, x, roots = ctx.arrays
+        w, _, u_iou, u_f = map(as_array, ctx.saved_tensors)
+        forest, states, x, rows, roots = ctx.arrays
         d = GradientArrays(
             *(np.zeros(getattr(states, name).shape, "f") for name in GradientArrays._fields)
         )
@@ -77,7 +77,12 @@ class _Encode(torch.autograd.Function):
         d_bias = np.concatenate([d.x_iou.sum(axis=0), d.x_f.sum(axis=0)])
         d_u_iou = product(d.from_brood[1:].T, pack(states.sums[1:]), m)
         d_u_f = product(d.from_child.T, pack(states.h[: len(d.from_child)]), m)
-        return None, None, *map(torch.from_numpy, (d_w, d_bias, d_u_iou, d_u_f))
+        d_vectors = None
+        if ctx.needs_input_grad[1]:
+            d_x = product(d.x_iou, pack(w[: 3 * m]), x.shape[1])
+            multiply(d_x[: len(d.x_f)], d.x_f, pack(w[3 * m :]), True)
+            d_vectors = torch.from_numpy(d_x[rows.argsort()])
+        return None, d_vectors, *map(torch.from_numpy, (d_w, d_bias, d_u_iou, d_u_f))
 
 
 def as_array(tensor: Tensor) -> np.ndarray:

@@ -1,0 +1,57 @@
+"""A Tree-LSTM family's networks on disk."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from treesim.errors import ModelError
+from treesim.features.network_inputs import InputMaker
+from treesim.resources import model_folder
+from treesim.treelstm.settings import Settings
+from treesim.treelstm.trained import TrainedNetwork
+
+STUDENT = "student.safetensors"
+
+
+def save_networks(
+    folder: Path, networks: Sequence[TrainedNetwork], maker: InputMaker, rest: dict[str, Any]
+) -> None:
+    for number, network in enumerate(networks):
+        save_file(dict(network.weights), folder / f"network{number}.safetensors")
+    if maker.student:
+        save_file(maker.student, folder / STUDENT)
+    shapes = [[each.input_size, asdict(each.settings), each.low, each.high] for each in networks]
+    contents = rest | {"networks": shapes, "aligner": [maker.similarity, maker.entities]}
+    (folder / "networks.json").write_text(json.dumps(contents, indent=2))
+
+
+def load_networks(folder: Path) -> tuple[list[TrainedNetwork], InputMaker, dict[str, Any]]:
+    contents = json.loads((folder / "networks.json").read_text())
+    networks = [
+        TrainedNetwork(
+            size, Settings(**settings), low, high, load_file(folder / f"network{n}.safetensors")
+        )
+        for n, (size, settings, low, high) in enumerate(contents["networks"])
+    ]
+    similarity, entities = contents.get("aligner", ("vectors", False))
+    student = load_file(folder / STUDENT) if (folder / STUDENT).is_file() else None
+    return networks, InputMaker(networks[0].settings, similarity, entities, student), contents
+
+
+def find_family(model: str, kind: str, remedy: str) -> tuple[Path, str]:
+    """A saved model's folder, and the name of its first family of that kind."""
+    folder = model_folder.find_model(model)
+    for name, entry in model_folder.read_index(folder)["features"].items():
+        if entry.get("kind") == kind:
+            return folder, name
+    raise ModelError(f"{folder} holds no {remedy}")
+
+
+def student_of(model: str) -> dict[str, np.ndarray]:
+    folder, name = find_family(model, "student", "student vectors. Set student=fast.")
+    return load_file(folder / "features" / name / STUDENT)

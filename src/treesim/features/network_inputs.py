@@ -1,0 +1,134 @@
+"""An analysis as either Tree-LSTM takes it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from treesim.alignment.similarity import Source
+from treesim.data.pairs import gold_scores
+from treesim.differences.difference import Difference
+from treesim.encoders.student import UNKNOWN_SCALE, student_vectors
+from treesim.features.alignment import shared_alignments
+from treesim.features.analysis import Analysis
+from treesim.features.differences import shared_differences
+from treesim.resources.cache import cache_dir
+from treesim.resources.fingerprint import fingerprint
+from treesim.resources.pipeline import pipeline_identity
+from treesim.runtime.atomic import atomic_file
+from treesim.text.lexicons.ppdb import ppdb_identity
+from treesim.text.parsing.parser import Parser, parser_version
+from treesim.text.parsing.roles import ROLES, with_roles
+from treesim.text.parsing.sentence import Sentence
+from treesim.text.vectors.lookup import pipeline_vectors
+from treesim.treelstm.aligned.inputs import Reading, aligned_pairs
+from treesim.treelstm.aligned.pairs import MARKS, AlignedPairs
+from treesim.treelstm.aligned.words import centred_vectors
+from treesim.treelstm.settings import Settings
+from treesim.treelstm.trained import NetworkInputs
+from treesim.treelstm.trees import Tree, TreePairs
+
+# The length of a role's part of the paper network's input. A word vector's is about 6.
+ROLE_STRENGTH = 8.0
+
+
+@dataclass(frozen=True)
+class InputMaker:
+    """`similarity` and `entities` are the aligner's. `student` holds a student's weights."""
+
+    settings: Settings
+    similarity: Source
+    entities: bool
+    student: dict[str, np.ndarray] | None = None
+
+    @property
+    def aligns(self) -> bool:
+        return self.settings.aligned and (self.settings.links or self.settings.marks)
+
+    def resources(self) -> dict[str, str]:
+        listed = {"ppdb": ppdb_identity()} if self.aligns and self.similarity == "ppdb" else {}
+        return {"parser": pipeline_identity(), **listed}
+
+    def inputs(self, analysis: Analysis) -> NetworkInputs:
+        if not self.settings.aligned:
+            return tree_pairs(analysis, self.settings.relations)
+        return self.of_readings(self.readings(analysis))
+
+    def labelled(self, analysis: Analysis) -> NetworkInputs:
+        """Aligning takes as long as training, so a sweep's jobs share it through the cache."""
+        gold, settings = gold_scores(analysis.pairs), self.settings
+        if not (settings.aligned and analysis.parser.cache and len(analysis)):
+            return replace(self.inputs(analysis), gold=gold)
+        options = settings.relations, settings.links, settings.marks, self.similarity, self.entities
+        key = [
+            analysis.texts,
+            options,
+            self.student,
+            self.resources(),
+            parser_version(),
+            type(self),
+        ]
+        path = cache_dir("features") / f"nodes-{fingerprint(key)}.safetensors"
+        if not path.is_file():
+            arrays = vars(self.inputs(analysis))
+            with atomic_file(path) as draft:
+                save_file({name: arrays[name] for name in arrays if name != "gold"}, draft)
+        return AlignedPairs(**load_file(path), gold=gold)
+
+    def readings(self, analysis: Analysis) -> list[Reading]:
+        readings = [Reading(*pair) for pair in analysis.sentences]
+        options = self.similarity, self.entities
+        if self.aligns and self.entities and not analysis.parser.entities:
+            # A recipe learns what an adopted network needs only after it has chosen its parser.
+            analysis = Analysis(analysis.pairs, Parser(True, analysis.parser.cache))
+        if self.settings.links:
+            for row, alignment in enumerate(shared_alignments(analysis, *options)):
+                readings[row] = readings[row]._replace(links=alignment.links)
+        if self.settings.marks:
+            for row, differences in enumerate(shared_differences(analysis, *options)):
+                readings[row] = readings[row]._replace(marks=_marks(differences))
+        return readings
+
+    def of_readings(self, readings: Sequence[Reading]) -> AlignedPairs:
+        vectors = self._student_vectors if self.student else centred_vectors
+        return aligned_pairs(readings, vectors, self.settings.relations)
+
+    def _student_vectors(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        known = pipeline_vectors()
+        table = known.embed(words).astype(np.float64)
+        table[[known.row(word) is None for word in words]] *= UNKNOWN_SCALE
+        table = student_vectors(self.student or {}, table)
+        return table, np.linalg.norm(table, axis=1)
+
+
+def _marks(differences: Sequence[Difference]) -> list[tuple[int, int, str]]:
+    return [
+        (side, token, each.kind if each.kind in MARKS else "spare")
+        for each in differences
+        for side, tokens in enumerate((each.first, each.second))
+        for token in tokens
+    ]
+
+
+def tree_pairs(analysis: Analysis, relations: bool) -> TreePairs:
+    """With `relations`, the role of a node's edge to its parent joins its word as input.
+
+    The role then shapes every gate of the node, and so all that it sends along that edge.
+    """
+    rows: dict[tuple[str, int], int] = {}
+
+    def tree(sentence: Sentence) -> Tree:
+        heads, roles = with_roles(sentence) if relations else (sentence.heads, [0] * len(sentence))
+        # Empty text becomes one unknown word.
+        inputs = list(zip(sentence.words, roles, strict=True)) or [("", 0)]
+        words = [rows.setdefault(each, len(rows)) for each in inputs]
+        return Tree(np.array(words), np.array(heads or [-1]))
+
+    first = [tree(sentence) for sentence, _ in analysis.sentences]
+    second = [tree(sentence) for _, sentence in analysis.sentences]
+    table = pipeline_vectors().embed([word for word, _ in rows])
+    if relations:
+        marks = ROLE_STRENGTH * np.eye(len(ROLES), dtype=np.float32)
+        table = np.hstack([table, marks[[role for _, role in rows]]])
+    return TreePairs(first, second, table)

@@ -1,0 +1,48 @@
+"""The Tree-LSTM's phrases as rows of a table, for the terminal and the page alike."""
+
+from dataclasses import dataclass
+
+from treesim.reports.compare.marks import Mark, token_places
+from treesim.reports.compare.scored_pair import ScoredPair
+from treesim.reports.compare.wording import signed
+from treesim.runtime.console import inert
+from treesim.treelstm.aligned.phrases import PhraseMatch
+
+TITLE = "What each phrase cost"
+NOTE = "Points are the Tree-LSTM's: what it would give back if the phrase matched fully."
+NO_MATCH = "(no match)"
+# A matched phrase that costs less than this much of the scale is shown as matching well.
+SLIGHT = 0.03
+
+
+@dataclass(frozen=True)
+class PhraseRow:
+    match: PhraseMatch
+    texts: tuple[str, ...]  # empty where there is no phrase
+    mark: Mark
+
+    @property
+    def points(self) -> str:
+        return signed(-self.match.cost)
+
+    @property
+    def share(self) -> str:
+        return f"{self.match.share:.0%}"
+
+
+def phrase_rows(pair: ScoredPair) -> list[PhraseRow]:
+    """The costliest first, each quoted as it was typed."""
+    why, slight = pair.explanation, SLIGHT * (pair.scale.high - pair.scale.low)
+    sides = list(map(token_places, (pair.first, pair.second), why.tokens))
+
+    def quoted(tokens: tuple[int, ...], side: int) -> str:
+        text, places = sides[side]
+        found = [place for token in tokens if (place := places[token])]
+        return inert(" ".join(text[found[0].start : found[-1].stop].split())) if found else ""
+
+    def row(match: PhraseMatch) -> PhraseRow:
+        mark: Mark = "matched" if match.cost < slight else "conflict"
+        texts = quoted(match.first, 0), quoted(match.second, 1)
+        return PhraseRow(match, texts, mark if match.first and match.second else "extra")
+
+    return [row(match) for match in sorted(why.phrases, key=lambda it: -it.cost)]

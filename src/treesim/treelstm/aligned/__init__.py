@@ -1,0 +1,1 @@
+"""The Tree-LSTM whose nodes see their soft alignment to the other sentence."""

@@ -1,0 +1,64 @@
+"""Which phrase of one sentence the network's soft alignment joins to which of the other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from treesim.treelstm.aligned.pairs import EVIDENCE, AlignedPairs
+
+# Attention to a wholly unlike word counts this much, since phrases also match by their place.
+UNLIKE = 0.2
+LEAST_AFFINITY = 0.2
+# Added to each word's weight, as a share of the mean, so that small words have some say.
+LEAST_WEIGHT = 0.2
+
+
+@dataclass(frozen=True)
+class PhraseMatch:
+    """`first` and `second` are its tokens in each text. One is empty if it has no match."""
+
+    first: tuple[int, ...]
+    second: tuple[int, ...]
+    similarity: float  # from 0 to 1
+    cost: float = 0.0  # what it took off the network's score
+    share: float = 0.0  # of all that the phrases took off
+
+    def mirrored(self) -> "PhraseMatch":
+        return replace(self, first=self.second, second=self.first)
+
+
+def match_phrases(
+    pair: AlignedPairs, attention: np.ndarray, first: Sequence[range], second: Sequence[range]
+) -> list[PhraseMatch]:
+    """One pair's phrases, each with at most one partner. The strongest matches are made first."""
+    phrases, offset = [*first, *second], pair.sizes[0, 0]
+    owners = np.full(len(pair.words), len(phrases))  # punctuation has the last number
+    for number, phrase in enumerate(phrases):
+        owners[np.array(phrase) + offset * (number >= len(first))] = number
+    weights = pair.features[:, 0] * pair.sizes[0].repeat(pair.sizes[0]) + LEAST_WEIGHT
+    weights = weights / np.bincount(owners, weights)[owners]
+    alike = pair.evidence[..., list(EVIDENCE).index("similarity")].astype(float).clip(0, 1)
+    ends = owners.repeat(attention.shape[1]), owners[pair.candidates].ravel()
+
+    def by_phrase(values: np.ndarray) -> coo_array:
+        flows = (weights[:, None] * attention * values).ravel()
+        table = coo_array((flows, ends), shape=(len(phrases) + 1,) * 2).tocsr()
+        return (table + table.T)[: len(first), len(first) : len(phrases)] / 2
+
+    affinity, similarity = by_phrase(UNLIKE + (1 - UNLIKE) * alike).tocoo(), by_phrase(alike)
+    spare = dict(enumerate(first)), dict(enumerate(second))
+    matches = []
+    for entry in np.argsort(-affinity.data, kind="stable"):
+        a, b = affinity.row[entry], affinity.col[entry]
+        if affinity.data[entry] >= LEAST_AFFINITY and a in spare[0] and b in spare[1]:
+            tokens = tuple(spare[0].pop(a)), tuple(spare[1].pop(b))
+            matches.append(PhraseMatch(*tokens, round(float(similarity[a, b]), 3)))
+    matches += [PhraseMatch(tuple(each), (), 0.0) for each in spare[0].values()]
+    matches += [PhraseMatch((), tuple(each), 0.0) for each in spare[1].values()]
+    return in_reading_order(matches)
+
+
+def in_reading_order(matches: Sequence[PhraseMatch]) -> list[PhraseMatch]:
+    return sorted(matches, key=lambda it: (not it.first, it.first, it.second))

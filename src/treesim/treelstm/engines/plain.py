@@ -1,0 +1,37 @@
+"""The child-sum recurrence in NumPy, forward only, for scoring."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.special import expit
+
+from treesim.treelstm.forest import Levels, spans
+
+Weights = Mapping[str, np.ndarray]
+"""A network's state, by torch's names."""
+
+
+def linear(weights: Weights, name: str, inputs: np.ndarray) -> np.ndarray:
+    return inputs @ weights[f"{name}.weight"].T + weights.get(f"{name}.bias", 0.0)
+
+
+def hidden_states(weights: Weights, projected: np.ndarray, levels: Levels) -> np.ndarray:
+    """Every node's h. `projected` holds Wx + b by node, in the order i, o, u, f."""
+    u_iou, u_f = (
+        weights[f"encoder.{name}.weight"].T for name in ("children_gates", "child_forget")
+    )
+    memory = len(u_f)
+    h, c = np.zeros((2, len(projected), memory))
+    for nodes, edges in zip(spans(levels.sizes), spans(levels.edges), strict=True):
+        iou = projected[nodes, : 3 * memory].copy()
+        if edges.stop > edges.start:
+            children, parents = levels.children[edges], levels.parents[edges]
+            inner, starts = np.unique(parents, return_index=True)
+            below = h[children]
+            forget = expit(projected[parents, 3 * memory :] + below @ u_f)
+            c[inner] = np.add.reduceat(forget * c[children], starts)
+            iou[inner - nodes.start] += np.add.reduceat(below, starts) @ u_iou
+        i, o, u = np.split(iou, 3, axis=1)
+        c[nodes] += expit(i) * np.tanh(u)
+        h[nodes] = expit(o) * np.tanh(c[nodes])
+    return h
