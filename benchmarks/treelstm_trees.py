@@ -1,5 +1,6 @@
 """The trees that treelstm_speed.py times: SICK's, a file's or synthetic ones."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,12 +25,15 @@ def find_pairs(path: Path | None) -> tuple[str, TreePairs]:
 def sick_pairs() -> TreePairs:
     """The training pairs, then the validation pairs."""
     from treesim.data.benchmarks.catalogue import load_benchmark
+    from treesim.data.pairs import gold_scores
     from treesim.features.analysis import Analysis
     from treesim.features.network_inputs import tree_pairs
     from treesim.text.parsing.parser import Parser
 
     sick = load_benchmark("sick")
-    return tree_pairs(Analysis([*sick.train, *sick.val], Parser(cache=True)), relations=False)
+    pairs = [*sick.train, *sick.val]
+    trees = tree_pairs(Analysis(pairs, Parser(cache=True)), relations=False)
+    return replace(trees, gold=gold_scores(pairs))
 
 
 def store_pairs(pairs: TreePairs, path: Path) -> None:

@@ -1,9 +1,12 @@
 # @package _global_
-# Tree-LSTM, alignment, difference, centroid, MT-metric and RTM features, into XGBoost and ridge.
+# The aligned Tree-LSTM, with alignment, difference, centroid, MT-metric and RTM features, into
+# XGBoost and ridge.
 defaults:
-  - /network@model.features.treelstm.network
+  - /aligned@model.features.treelstm
   - /interpretants@model.features.rtm
   - _self_
+  - override /optimizer: adamw
+  - override /scheduler: one_cycle
 
 model:
   name: stack
@@ -12,9 +15,9 @@ model:
   sample_fallback: true
   features:
     treelstm:
-      checkpoint: null  # a model trained earlier, in place of three out-of-fold networks
+      checkpoint: null  # a model trained earlier, in place of the out-of-fold networks
       network:
-        max_epochs: 5
+        max_epochs: 3
     alignment:
       similarity: ${oc.select:data.word_similarity,ppdb}
     differences:

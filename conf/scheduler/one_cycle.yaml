@@ -2,5 +2,5 @@
 name: one_cycle
 _target_: torch.optim.lr_scheduler.OneCycleLR
 interval: step
-pct_start: 0.3
+pct_start: 0.15
 cycle_momentum: false  # Adagrad has none

@@ -18,6 +18,7 @@ from treesim.experiments.run.log_file import kept_messages
 from treesim.experiments.run.results import measure
 from treesim.experiments.run.resuming import Attempt
 from treesim.experiments.run.tracking import log_results, tracked
+from treesim.experiments.run.upgrades import keep_earlier_defaults
 from treesim.experiments.settings import settle_training
 from treesim.reports.tables import print_results
 from treesim.runtime.console import clean_exit, show_messages
@@ -40,13 +41,14 @@ def train(config: DictConfig) -> float | None:
     """Returns the validation Pearson, by which sweeps rank their jobs."""
     show_messages()
     with kept_messages() as writing_log:
+        folder = job_folder(config)
+        keep_earlier_defaults(config, folder)
         settle_training(config)
         _checked_settings(config)
         data, replaced = load_or_fall_back(config)
         data = limit_training(data, config.model.get("pairs_per_subset"), config.seed)
         if not data.train:
             raise DataError("There are no training pairs. Set data.train=FILE.")
-        folder = job_folder(config)
         attempt = Attempt(folder, config, data)
         with locked(folder):
             refuse_if_several(folder)

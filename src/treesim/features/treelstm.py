@@ -1,5 +1,6 @@
 """The Tree-LSTM's score as a column: trained here, or taken from a model trained earlier."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -26,6 +27,8 @@ from treesim.runtime.components import locate, targets
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import NetworkInputs, TrainedNetwork
 
+log = logging.getLogger(__name__)
+
 # Without a validation split, this share of a network's training pairs chooses its best epoch.
 STOPPING_SHARE = 0.1
 
@@ -39,6 +42,7 @@ class TreeLSTMScore(Family):
     data: str | None = None  # a benchmark to train on, in place of the run's pairs
     pretrain: str | None = None  # a benchmark to train on first
     ensemble: PositiveInt = 1  # networks that differ only in their seed
+    leave_out: tuple[str, ...] = ()  # domains that are scored, but not learned from
     # For the aligned network: the aligner's settings, and a model whose student gives the vectors.
     similarity: Source = "ppdb"
     entities: bool = True
@@ -77,14 +81,15 @@ class TreeLSTMScore(Family):
             self.networks_ = self._ensemble(train, val, training, name, start)
             return self.transform(analysis)
         train, val = map(self.maker_.labelled, (analysis, Analysis(data.val, analysis.parser)))
+        kept = self._kept(data.train)
         if len(val) and not training.stacked:
-            self.networks_ = self._ensemble(train, val, training, name, start)
+            rows = np.flatnonzero(kept)
+            self.networks_ = self._ensemble(train.select(rows), val, training, name, start)
             return pd.DataFrame({"score": self._scores(self.networks_, train)})
         self.networks_, scores = [], np.empty(len(train))
         for fold in np.unique(training.folds):
-            inside, others = (
-                np.flatnonzero((training.folds == fold) == it) for it in (True, False)
-            )
+            inside = np.flatnonzero(training.folds == fold)
+            others = np.flatnonzero(kept & (training.folds != fold))
             networks = self._ensemble(
                 train.select(others), val, training, f"{name}_fold{fold}", start
             )
@@ -126,6 +131,7 @@ class TreeLSTMScore(Family):
             pair_hashes(data.test) if self.data or self.pretrain else None,
             self.student and student_of(self.student),
             gold_scores(data.train),
+            [pair.domain in self.leave_out for pair in data.train],
             data.val,
             data.scale,
             training.folds,
@@ -155,6 +161,15 @@ class TreeLSTMScore(Family):
     def _scores(self, networks: Sequence[TrainedNetwork], pairs: NetworkInputs) -> np.ndarray:
         scores = [self.scale_.convert(it.predict(pairs), Scale(it.low, it.high)) for it in networks]
         return np.mean(scores, axis=0)
+
+    def _kept(self, pairs: Sequence[Pair]) -> np.ndarray:
+        kept = np.array([pair.domain not in self.leave_out for pair in pairs], bool)
+        if self.leave_out:
+            log.info(
+                "The Tree-LSTM learns from %d of %d pairs (leave_out: %s)",
+                *(kept.sum(), len(pairs), ", ".join(self.leave_out)),
+            )
+        return kept
 
     def _ensemble(
         self,
@@ -205,7 +220,8 @@ class TreeLSTMScore(Family):
             raise ConfigError(f"The run itself holds every pair of {name}. Name other data.")
         train, val = (self.maker_.labelled(Analysis(each, analysis.parser)) for each in splits)
         self.seen_ = np.concatenate([self.seen_, *map(pair_hashes, splits)])
-        return train, val, replace(training, data=source)
+        rows = np.flatnonzero(self._kept(splits[0]))
+        return train.select(rows), val, replace(training, data=source)
 
     def _adopt(self, model: str) -> None:
         folder, name = find_family(model, "treelstm", "Tree-LSTM. Name a run of model=treelstm.")

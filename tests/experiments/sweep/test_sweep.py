@@ -106,7 +106,9 @@ def sweep(command, tmp_path, no_plots):
 
 def test_a_failed_job_is_listed_and_the_sweep_resumes_or_is_replaced(sweep, tmp_path, capsys):
     grid = ["-m", "model=treelstm", *TINY]
-    with pytest.raises(SystemExit, match=r"1 of 2 jobs.*\n  job 0 \(seed=-1\): seed=-1 is out of range"):
+    with pytest.raises(
+        SystemExit, match=r"1 of 2 jobs.*\n  job 0 \(seed=-1\): seed=-1 is out of range"
+    ):
         sweep(*grid, "seed=-1,1")
     assert "Traceback" not in capsys.readouterr().err
     assert "is out of range" in (tmp_path / "0" / "error.txt").read_text()

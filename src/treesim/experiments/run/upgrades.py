@@ -1,0 +1,49 @@
+"""A run keeps the recipe that it began with, though the recipe's defaults have changed since."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+from omegaconf import DictConfig, OmegaConf, open_dict
+
+from treesim.experiments.job import CONFIG_FOLDER, was_given
+
+log = logging.getLogger(__name__)
+
+_FAMILY = "model.features.treelstm"
+
+
+def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
+    """If `folder` holds a stack with the paper's Tree-LSTM, give `config` that stack's defaults.
+
+    Whatever the command line sets stays, so a run that really differs is still refused.
+    """
+    path = folder / "config.yaml"
+    if config.overwrite or config.model.name != "stack" or not path.is_file():
+        return
+    if not _had_the_papers_network(OmegaConf.load(path)):
+        return
+    log.info("The stack in %s was begun with the paper's Tree-LSTM, and keeps it", folder)
+    network = OmegaConf.merge(OmegaConf.load(CONFIG_FOLDER / "network.yaml"), {"max_epochs": 5})
+    with open_dict(config):
+        if family := OmegaConf.select(config, _FAMILY):
+            _restore(family.network, f"{_FAMILY}.network", network)
+            _restore(family, _FAMILY, {"checkpoint": None})
+        for group, option in ("optimizer", "adagrad"), ("scheduler", "none"):
+            if not was_given(group):
+                config[group] = OmegaConf.load(CONFIG_FOLDER / group / f"{option}.yaml")
+
+
+def _had_the_papers_network(saved: Any) -> bool:
+    if family := OmegaConf.select(saved, _FAMILY):
+        return "aligned" not in family.get("network", {})
+    return OmegaConf.select(saved, "optimizer.name", default="adagrad") == "adagrad"
+
+
+def _restore(node: DictConfig, path: str, defaults: Any) -> None:
+    with open_dict(node):
+        for key in [key for key in node if key != "network" and not was_given(f"{path}.{key}")]:
+            if key not in defaults:
+                del node[key]
+            elif key != "engine":
+                node[key] = defaults[key]
