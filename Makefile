@@ -4,7 +4,7 @@ DEVICE ?= cpu
 BIN := .venv/bin
 RUN_DIR := outputs/run-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: run quick test reproduce benchmark model setup
+.PHONY: run quick test reproduce benchmark gpu model setup
 
 run: setup
 	$(BIN)/python train.py output_dir=$(RUN_DIR)
@@ -33,6 +33,10 @@ benchmark: setup
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[benchmarks]'
 	$(BIN)/python benchmarks/scoring_speed.py --device $(DEVICE)
 	$(BIN)/python benchmarks/treelstm_speed.py --device $(DEVICE)
+
+# The GPU tests, and the Tree-LSTMs' speed on a GPU beside the CPU.
+gpu: setup
+	$(BIN)/python benchmarks/treelstm_devices.py outputs/parsed-sick
 
 # Rebuild a shipped model, as in: make model NAME=fast
 model: setup

@@ -26,11 +26,11 @@ def main(folder: Path, parts: list[str]) -> None:
     )
     columns, real = [name for name in table if "." in name], table.subset != SYNTHETIC
     gold, sources = table.gold.to_numpy(), table.source.to_numpy()
-    learner = Recipe(config["model"], config["learner"]).learner
+    recipe = Recipe(config["model"], config["learner"])
 
     def pearson(kept: list[str]) -> float:
         examples = Examples(table[kept].to_numpy(float), gold, table.fold.to_numpy(), sources)
-        scores = learner.out_of_fold(examples, config["seed"])
+        scores = recipe.learner_for(kept).out_of_fold(examples, config["seed"])
         scores = scores[real].clip(data.scale.low, data.scale.high)
         return summarise(scores, table.gold[real], list(table.subset[real]), data.aggregation)[
             "pearson"

@@ -3,6 +3,7 @@
 import logging
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -20,6 +21,7 @@ from treesim.treelstm.batch import Batch, make_batch
 from treesim.treelstm.forest import training_order
 from treesim.treelstm.network import SimilarityNetwork, can_compile
 from treesim.treelstm.settings import ENGINES, Settings
+from treesim.treelstm.trained import NetworkInputs
 from treesim.treelstm.training.fitting import train_network
 from treesim.treelstm.trees import Tree, TreePairs
 
@@ -92,20 +94,22 @@ def step_speeds(pairs: TreePairs, found: dict[str, Contender]) -> Speeds:
 
 
 def epoch_speeds(pairs: TreePairs, engines: list[str], device: torch.device) -> Speeds:
+    speeds: Speeds = {name: [] for name in engines}
+    for turn in range(EPOCH_ROUNDS):
+        for name in _in_turn(engines, turn):
+            speeds[name].append(epoch_speed(pairs, Settings(engine=name), device))
+    return speeds
+
+
+def epoch_speed(pairs: NetworkInputs, settings: Settings, device: torch.device) -> float:
     """Training pairs a second through an epoch, its validation on a tenth and its checkpoint."""
     logging.getLogger("lightning.pytorch").setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", module="lightning")
-    speeds: Speeds = {name: [] for name in engines}
-    rows = np.split(np.arange(len(pairs)), [len(pairs) * 9 // 10])
-    for turn in range(EPOCH_ROUNDS):
-        for name in _in_turn(engines, turn):
-            train, val = map(pairs.select, rows)
-            settings, stopwatch = Settings(engine=name, max_epochs=1), _Stopwatch(device)
-            with TemporaryDirectory() as folder:
-                make_trainer = partial(_trainer, folder, stopwatch)
-                train_network(train, val, settings, LOW, HIGH, turn, make_trainer, name)
-            speeds[name].append(len(train) / stopwatch.seconds)
-    return speeds
+    train, val = map(pairs.select, np.split(np.arange(len(pairs)), [len(pairs) * 9 // 10]))
+    once, stopwatch = replace(settings, max_epochs=1), _Stopwatch(device)
+    with TemporaryDirectory() as folder:
+        train_network(train, val, once, LOW, HIGH, 0, partial(_trainer, folder, stopwatch), "timed")
+    return len(train) / stopwatch.seconds
 
 
 def product_rates(pairs: TreePairs, fused: Contender) -> tuple[list[float], str, list[float]]:

@@ -1,11 +1,12 @@
 """The trees that treelstm_speed.py times: SICK's, a file's or synthetic ones."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from treesim.errors import TreesimError
+from treesim.treelstm.settings import Settings
+from treesim.treelstm.trained import NetworkInputs
 from treesim.treelstm.trees import Tree, TreePairs
 
 LOW, HIGH = 1.0, 5.0
@@ -23,17 +24,19 @@ def find_pairs(path: Path | None) -> tuple[str, TreePairs]:
 
 
 def sick_pairs() -> TreePairs:
-    """The training pairs, then the validation pairs."""
+    return sick_nodes(Settings())
+
+
+def sick_nodes(settings: Settings) -> NetworkInputs:
+    """The training pairs, then the validation pairs, as a network with `settings` takes them."""
     from treesim.data.benchmarks.catalogue import load_benchmark
-    from treesim.data.pairs import gold_scores
     from treesim.features.analysis import Analysis
-    from treesim.features.network_inputs import tree_pairs
+    from treesim.features.network_inputs import InputMaker
     from treesim.text.parsing.parser import Parser
 
     sick = load_benchmark("sick")
-    pairs = [*sick.train, *sick.val]
-    trees = tree_pairs(Analysis(pairs, Parser(cache=True)), relations=False)
-    return replace(trees, gold=gold_scores(pairs))
+    analysis = Analysis([*sick.train, *sick.val], Parser(settings.aligned, cache=True))
+    return InputMaker(settings, "ppdb", entities=True).labelled(analysis)
 
 
 def store_pairs(pairs: TreePairs, path: Path) -> None:

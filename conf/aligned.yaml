@@ -8,8 +8,8 @@ network:
   marks: true
   learned_alignment: false
   second_round: false
-  projection: 16
-  memory: 40
+  projection: 48
+  memory: 64
   hidden: 64
   classes: 6
   ranking: 0.0
@@ -17,7 +17,7 @@ network:
   l2: 0.01
   dropout: 0.2
   batch_size: 48
-  max_epochs: 3
+  max_epochs: 10
   patience: 12
 ensemble: 1
 pretrain: null

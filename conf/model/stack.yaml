@@ -12,6 +12,7 @@ model:
   name: stack
   engine: fused
   level_subsets: true
+  blend_network: true
   sample_fallback: true
   features:
     treelstm:

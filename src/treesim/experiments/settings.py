@@ -16,7 +16,7 @@ from treesim.scorer.recipe import check_recipe
 _SHARED = ("data", "logger", "output_dir", "overwrite", "cache", "tags")
 _TRAINING = ("model", "learner", "seed", "resume", "trainer", "optimizer", "scheduler", "callbacks")
 _EVALUATION = ("checkpoint", "predictions", "score_column", "submission", "trust_code")
-_RECIPE = ("name", "features", "engine", "level_subsets", "calibrated", "edits")
+_RECIPE = ("name", "features", "engine", "level_subsets", "blend_network", "calibrated", "edits")
 _RECIPE_DATA = ("pairs_per_subset", "per_track", "sample_fallback")
 _LOGGERS = {
     "none": (),

@@ -8,7 +8,7 @@ from treesim.features.network_inputs import InputMaker
 from treesim.text.parsing.chunks import find_phrases
 from treesim.treelstm.aligned.costs import Predict, with_costs
 from treesim.treelstm.aligned.inputs import Reading
-from treesim.treelstm.aligned.phrases import PhraseMatch, in_reading_order, match_phrases
+from treesim.treelstm.aligned.phrases import PhraseMatch, Phrases, in_reading_order, match_phrases
 from treesim.treelstm.aligned.scoring import soft_alignment
 from treesim.treelstm.trained import TrainedNetwork
 
@@ -18,7 +18,7 @@ def explain_phrases(
     maker: InputMaker,
     networks: Sequence[TrainedNetwork],
     predict: Predict,
-    phrases: Sequence[Sequence[range]] = (),
+    phrases: Sequence[Phrases] = (),
 ) -> list[PhraseMatch]:
     """`phrases`, for each sentence, take the place of those that the parse gives."""
     sentences = reading.first, reading.second

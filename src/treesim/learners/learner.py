@@ -25,6 +25,7 @@ KINDS = {
     "adaboost": "treesim.learners.forests:AdaBoost",
     "reduced": "treesim.learners.reduced:Reduced",
     "levelled": "treesim.learners.levelled:Levelled",
+    "blended": "treesim.learners.blended:Blended",
     "corrected": "treesim.learners.corrected:Corrected",
     "average": "treesim.learners.average:Average",
     "top_k": "treesim.learners.top_k:TopK",

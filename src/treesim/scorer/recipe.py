@@ -15,8 +15,9 @@ from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis
 from treesim.features.cache import CachedFamily
 from treesim.features.family import FAMILIES, Family, Training, build_family
+from treesim.learners.blended import Blended
 from treesim.learners.calibration import Calibration
-from treesim.learners.learner import Examples, build_learner
+from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
 from treesim.resources.cache import cache_dir
 from treesim.runtime import components
 from treesim.scorer.augmentation import SYNTHETIC, Edits
@@ -26,6 +27,8 @@ from treesim.scorer.scorer import Scorer, parser_for
 from treesim.text.parsing.parser import Parser
 
 log = logging.getLogger(__name__)
+
+NETWORK_COLUMN = "treelstm.score"
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,13 @@ class Recipe:
         self.families = {name: build_family(each) for name, each in _families(model).items()}
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
+        self.blends = bool(model.get("blend_network")) and self.learner.learns
+
+    def learner_for(self, columns: Sequence[str]) -> Learner:
+        """The recipe's learner, blended with the Tree-LSTM's score if that is one of `columns`."""
+        if not (self.blends and NETWORK_COLUMN in columns):
+            return self.learner
+        return Blended(describe_learner(self.learner), columns.index(NETWORK_COLUMN))
 
     def fit(self, training: Training, cache: bool, stages: Path) -> Fitted:
         """Each fitted family is kept in the cache, or else in the run's own `stages`."""
@@ -66,14 +76,15 @@ class Recipe:
                 Examples(features["val"], gold_scores(data.val), unused_folds)
             )
         log.info("Fitting the learner to %d pairs and %d columns", *examples.features.shape)
-        self.learner.fit(examples, training.seed)
+        learner = self.learner_for(columns)
+        learner.fit(examples, training.seed)
 
         # Synthetic pairs come last, and have no say in calibration or in the figures.
         held_out = data.val or data.train
         if data.val:
-            raw = self.learner.predict(features["val"])
+            raw = learner.predict(features["val"])
         else:
-            raw = self.learner.out_of_fold(examples, training.seed)[: len(data.train)]
+            raw = learner.out_of_fold(examples, training.seed)[: len(data.train)]
         seen = [pair_hashes(data.train), *(each.seen_pairs() for each in self.families.values())]
         scorer = Scorer(
             name=self.name,
@@ -81,14 +92,14 @@ class Recipe:
             languages=(data.test or data.train)[0].languages,
             families=self.families,
             columns=dict(zip(columns, examples.features.mean(axis=0).tolist(), strict=True)),
-            learner=self.learner,
+            learner=learner,
             calibration=Calibration.fit(
                 raw, gold_scores(held_out), data.scale, self.calibrated, _sources(held_out)
             ),
             calibrated=self.calibrated,
             training_hashes=np.unique(np.concatenate(seen)),
         )
-        test = self.learner.predict(features["test"]) if data.test else np.empty(0)
+        test = learner.predict(features["test"]) if data.test else np.empty(0)
         tables = {
             split: pd.concat([pair_table(getattr(training.data, split)), table], axis=1)
             for split, table in tables.items()

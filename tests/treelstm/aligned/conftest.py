@@ -10,8 +10,8 @@ from treesim.treelstm.aligned.network import AlignedNetwork
 from treesim.treelstm.aligned.pairs import MARKS
 from treesim.treelstm.settings import Settings
 
-WORDS = "the dog cat hound chased ran not 7 big Paris why".split()
-RELATIONS = "nsubj dobj det amod neg prep".split()
+WORDS = ["the", "dog", "cat", "hound", "chased", "ran", "not", "7", "big", "Paris", "why"]
+RELATIONS = ["nsubj", "dobj", "det", "amod", "neg", "prep"]
 
 
 @pytest.fixture

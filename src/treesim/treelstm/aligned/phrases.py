@@ -14,6 +14,8 @@ LEAST_AFFINITY = 0.2
 # Added to each word's weight, as a share of the mean, so that small words have some say.
 LEAST_WEIGHT = 0.2
 
+Phrases = Sequence[Sequence[int]]  # the tokens of each
+
 
 @dataclass(frozen=True)
 class PhraseMatch:
@@ -30,7 +32,7 @@ class PhraseMatch:
 
 
 def match_phrases(
-    pair: AlignedPairs, attention: np.ndarray, first: Sequence[range], second: Sequence[range]
+    pair: AlignedPairs, attention: np.ndarray, first: Phrases, second: Phrases
 ) -> list[PhraseMatch]:
     """One pair's phrases, each with at most one partner. The strongest matches are made first."""
     phrases, offset = [*first, *second], pair.sizes[0, 0]

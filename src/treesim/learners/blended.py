@@ -1,0 +1,79 @@
+"""Any learner, blended with one column that is already a score.
+
+A learner spreads its trust over many columns that did well on its training sources. On a new source
+they slip and a network's out-of-fold score does not, so the learner gives that score too little.
+"""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import NonNegativeInt
+from scipy.optimize import nnls
+
+from treesim.learners.curves import Curves
+from treesim.learners.learner import (
+    Examples,
+    Learner,
+    build_learner,
+    describe_learner,
+    load_arrays,
+    save_arrays,
+)
+
+
+@dataclass
+class Blended(Learner):
+    learner: dict[str, Any]
+    column: NonNegativeInt
+
+    def __post_init__(self) -> None:
+        self.learner_ = build_learner(self.learner)
+        self.learner = describe_learner(self.learner_)
+
+    def fit(self, examples: Examples, seed: int) -> Self:
+        self.share_ = self._share(examples, replace(self.learner_).out_of_fold(examples, seed))
+        self.learner_.fit(examples, seed)
+        return self
+
+    def out_of_fold(self, examples: Examples, seed: int) -> np.ndarray:
+        """Each fold's share comes from the other folds."""
+        learned = self.learner_.out_of_fold(examples, seed)
+        shares = np.empty(len(learned))
+        for others, fold in examples.splits():
+            shares[fold] = self._share(examples.select(others), learned[others])
+        return learned + shares * (examples.features[:, self.column] - learned)
+
+    def fit_curves(self) -> Curves:
+        return self.learner_.curves()
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        learned = self.learner_.predict(features)
+        return learned + self.share_ * (features[:, self.column] - learned)
+
+    def attribute(
+        self, row: np.ndarray, typical: np.ndarray, groups: np.ndarray
+    ) -> tuple[float, np.ndarray]:
+        base, parts = self.learner_.attribute(row, typical, groups)
+        parts = (1 - self.share_) * parts
+        parts[groups[self.column]] += self.share_ * (row - typical)[self.column]
+        return base + self.share_ * (float(typical[self.column]) - base), parts
+
+    def save(self, folder: Path) -> None:
+        (folder / "base").mkdir()
+        self.learner_.save(folder / "base")
+        save_arrays({"share": np.array([self.share_])}, folder)
+
+    def load(self, folder: Path) -> None:
+        self.learner_.load(folder / "base")
+        self.share_ = float(load_arrays(folder)["share"][0])
+
+    def _share(self, examples: Examples, held_out: np.ndarray) -> float:
+        """By least squares within each source, so that no source's generosity has a say."""
+        table = pd.DataFrame(np.c_[held_out, examples.features[:, self.column], examples.gold])
+        sources = np.zeros(len(table)) if examples.sources is None else examples.sources
+        centred = (table - table.groupby(sources).transform("mean")).to_numpy()
+        weights, _ = nnls(centred[:, :2], centred[:, 2])
+        return float(weights[1] / weights.sum()) if weights.any() else 0.0
