@@ -40,7 +40,7 @@ class Annotated(NamedTuple):
 def read_source(source: str) -> list[Annotated]:
     """Its training and test pairs."""
     files = [fetch(f"{FOLDER}/STSint.{part}.{source}.wa") for part in ("input", "testinput")]
-    text = "".join(file.read_text(encoding="ascii") for file in files)
+    text = "".join(file.read_text(encoding="utf-8") for file in files)
     return [_annotated(each) for each in re.findall(r"(?s)<sentence .*?</sentence>", text)]
 
 
@@ -61,7 +61,7 @@ def _annotated(block: str) -> Annotated:
     return Annotated(tokens, matches, scores)
 
 
-def alignment_f1(pairs: Sequence[Annotated], found: Sequence[Iterable[Match]]) -> float:
+def alignment_f1(pairs: Sequence[Annotated], found: Iterable[Iterable[Match]]) -> float:
     """The task's F1 for alignment alone, over links between the tokens of matched phrases."""
     ours, gold = {}, {}
     for number, (pair, matches) in enumerate(zip(pairs, found, strict=True)):

@@ -2,15 +2,16 @@
 
 python benchmarks/phrases.py RUN_FOLDER [--seen]
 
-Pairs that the model was trained on are left out. With --seen, only those count, for tuning.
+Pairs that the model was trained on are left out. --seen takes a tenth of those instead, for tuning.
 """
 
 import argparse
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
-from interpretable_sts import SOURCES, Annotated, Tokens, alignment_f1, read_source
+from interpretable_sts import SOURCES, Annotated, Match, Tokens, alignment_f1, read_source
 from runs import print_table
 from scipy.stats import spearmanr
 
@@ -90,18 +91,30 @@ def measure(family: TreeLSTMScore, pairs: Sequence[Annotated]) -> dict[str, list
     analysis.sentences = list(zip(parsed[::2], parsed[1::2], strict=True))
     readings = family.maker_.readings(analysis)
 
-    def by_network(reading: Reading, phrases: Phrases) -> list[PhraseMatch]:
-        return explain_phrases(reading, family.maker_, family.networks_, family.predict, phrases)
+    def by_network(reading: Reading, phrases: Phrases, costs: bool) -> list[PhraseMatch]:
+        predict = family.predict if costs else lambda pairs: np.zeros(len(pairs))
+        return explain_phrases(reading, family.maker_, family.networks_, predict, phrases)
 
     given = [[each.phrases(0), each.phrases(1)] for each in pairs]
     own = [list(map(find_phrases, each)) for each in analysis.sentences]
-    figures = {}
-    for name, system in ("Tree-LSTM", by_network), ("Word aligner", by_aligner):
-        found = [list(map(system, track(readings, name), each)) for each in (given, own)]
-        sides = [[[(it.first, it.second) for it in each] for each in part] for part in found]
-        figures[name] = [alignment_f1(pairs, each) for each in sides]
-        figures[name] += cost_figures(pairs, found[0])
-    return figures
+    systems = {
+        "Tree-LSTM": [
+            list(map(partial(by_network, costs=True), track(readings, "Costing phrases"), given)),
+            list(map(partial(by_network, costs=False), readings, own)),
+        ],
+        "Word aligner": [list(map(by_aligner, readings, each)) for each in (given, own)],
+    }
+    return {
+        name: [
+            *(alignment_f1(pairs, map(sides, it)) for it in found),
+            *cost_figures(pairs, found[0]),
+        ]
+        for name, found in systems.items()
+    }
+
+
+def sides(matches: Sequence[PhraseMatch]) -> list[Match]:
+    return [(each.first, each.second) for each in matches]
 
 
 def main() -> None:
@@ -116,6 +129,7 @@ def main() -> None:
         parser.error("Name a model whose aligned Tree-LSTM reads links, such as the stack.")
     for source in SOURCES:
         pairs = [it for it in read_source(source) if scorer.count_seen([it.pair]) == arguments.seen]
+        pairs = pairs[:: 10 if arguments.seen else 1]
         figures = measure(family, pairs) if pairs else {}
         rows += [[source, len(pairs), name, *each] for name, each in figures.items()]
     headings = ["F1, given phrases", "F1, own phrases", "Cost, Spearman", "Costliest is under 4"]

@@ -19,7 +19,7 @@ network:
   batch_size: 48
   max_epochs: 10
   patience: 12
-ensemble: 1
+ensemble: 3
 pretrain: null
 student: null
 similarity: ${oc.select:data.word_similarity,ppdb}

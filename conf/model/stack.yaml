@@ -12,13 +12,13 @@ model:
   name: stack
   engine: fused
   level_subsets: true
-  blend_network: true
+  network_share: 0.33
   sample_fallback: true
   features:
     treelstm:
       checkpoint: null  # a model trained earlier, in place of the out-of-fold networks
       network:
-        max_epochs: 3
+        max_epochs: 4
     alignment:
       similarity: ${oc.select:data.word_similarity,ppdb}
     differences:

@@ -12,9 +12,9 @@ model:
   name: treelstm_aligned
   engine: fused
   sample_fallback: true
-  # Longer training learns the words of its own sources, and STS is tested on others.
-  epochs: {sts2015: 4, sts2016: 4, sts2017: 4}
   features:
     treelstm:
       network:
-        max_epochs: ${oc.select:model.epochs.${data.name},10}
+        # Longer training learns the words of its own sources, and STS is tested on others.
+        max_epochs: "${lookup:${data.name},{sts2015: 4, sts2016: 4, sts2017: 4},10}"
+        second_round: "${lookup:${data.name},{sick: true},false}"

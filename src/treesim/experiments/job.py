@@ -5,11 +5,16 @@ from pathlib import Path
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds conf/ inside the package, and a checkout holds it beside src/.
 CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
+
+# ${lookup:KEY,{a: 1, b: 2},OTHERWISE} lets a recipe's default follow the data.
+OmegaConf.register_new_resolver(
+    "lookup", lambda key, table, otherwise: table.get(key, otherwise), replace=True
+)
 
 
 def job_name() -> str:

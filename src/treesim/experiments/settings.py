@@ -16,7 +16,7 @@ from treesim.scorer.recipe import check_recipe
 _SHARED = ("data", "logger", "output_dir", "overwrite", "cache", "tags")
 _TRAINING = ("model", "learner", "seed", "resume", "trainer", "optimizer", "scheduler", "callbacks")
 _EVALUATION = ("checkpoint", "predictions", "score_column", "submission", "trust_code")
-_RECIPE = ("name", "features", "engine", "level_subsets", "blend_network", "calibrated", "edits")
+_RECIPE = ("name", "features", "engine", "level_subsets", "network_share", "calibrated", "edits")
 _RECIPE_DATA = ("pairs_per_subset", "per_track", "sample_fallback")
 _LOGGERS = {
     "none": (),
@@ -92,6 +92,8 @@ def _settle_networks(config: DictConfig) -> None:
                 f"{group} would change nothing, because the recipe {config.model.name} trains no "
                 "network. Leave it out, or choose a recipe such as model=treelstm."
             )
+    if "model.network_share" in given_keys("+") and not config.model.features.get("treelstm"):
+        raise ConfigError("model.network_share needs the family treelstm. Leave it out.")
     for key, name in _RATES.items():
         chosen = config.optimizer.get(key)
         for path in networks if chosen is not None else ():

@@ -111,7 +111,6 @@ class TreeLSTMScore(Family):
             found.tokens = reading.first.words, reading.second.words
             if maker.aligns:
                 found.links = shared_alignments(*aligner)[row].links
-            if maker.settings.marks:
                 found.differences = shared_differences(*aligner)[row]
             if analysis.in_depth:
                 found.phrases = explain_phrases(reading, maker, self.networks_, self.predict)
@@ -164,7 +163,7 @@ class TreeLSTMScore(Family):
 
     def _kept(self, pairs: Sequence[Pair]) -> np.ndarray:
         kept = np.array([pair.domain not in self.leave_out for pair in pairs], bool)
-        if self.leave_out:
+        if not kept.all():
             log.info(
                 "The Tree-LSTM learns from %d of %d pairs (leave_out: %s)",
                 *(kept.sum(), len(pairs), ", ".join(self.leave_out)),

@@ -1,7 +1,7 @@
 """Any learner, blended with one column that is already a score.
 
-A learner spreads its trust over many columns that did well on its training sources. On a new source
-they slip and a network's out-of-fold score does not, so the learner gives that score too little.
+A network's out-of-fold score runs high on one source and low on another. A learner takes that for
+noise, and so trusts the score too little for ranking the pairs of one new source.
 """
 
 from dataclasses import dataclass, replace
@@ -17,6 +17,7 @@ from treesim.learners.curves import Curves
 from treesim.learners.learner import (
     Examples,
     Learner,
+    Share,
     build_learner,
     describe_learner,
     load_arrays,
@@ -28,6 +29,7 @@ from treesim.learners.learner import (
 class Blended(Learner):
     learner: dict[str, Any]
     column: NonNegativeInt
+    most: Share  # the column's largest share; it gets less where held-out pairs say so
 
     def __post_init__(self) -> None:
         self.learner_ = build_learner(self.learner)
@@ -76,4 +78,4 @@ class Blended(Learner):
         sources = np.zeros(len(table)) if examples.sources is None else examples.sources
         centred = (table - table.groupby(sources).transform("mean")).to_numpy()
         weights, _ = nnls(centred[:, :2], centred[:, 2])
-        return float(weights[1] / weights.sum()) if weights.any() else 0.0
+        return min(float(weights[1] / weights.sum()), self.most) if weights.any() else 0.0

@@ -52,13 +52,14 @@ class Recipe:
         self.families = {name: build_family(each) for name, each in _families(model).items()}
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
-        self.blends = bool(model.get("blend_network")) and self.learner.learns
+        self.network_share = _network_share(model)
 
     def learner_for(self, columns: Sequence[str]) -> Learner:
         """The recipe's learner, blended with the Tree-LSTM's score if that is one of `columns`."""
-        if not (self.blends and NETWORK_COLUMN in columns):
+        if not (self.network_share and self.learner.learns and NETWORK_COLUMN in columns):
             return self.learner
-        return Blended(describe_learner(self.learner), columns.index(NETWORK_COLUMN))
+        column = columns.index(NETWORK_COLUMN)
+        return Blended(describe_learner(self.learner), column, self.network_share)
 
     def fit(self, training: Training, cache: bool, stages: Path) -> Fitted:
         """Each fitted family is kept in the cache, or else in the run's own `stages`."""
@@ -142,8 +143,16 @@ def check_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
     """Refuse unknown names without building a family, which may download its model."""
     components.validate("recipe's edits", Edits, model.get("edits") or {})
     build_learner(learner)
+    _network_share(model)
     for description in _families(model).values():
         FAMILIES.check(description)
+
+
+def _network_share(model: Mapping[str, Any]) -> float:
+    share = model.get("network_share") or 0
+    if type(share) not in (int, float) or not 0 <= share <= 1:
+        raise ConfigError(f"model.network_share cannot be {share!r}. Set it from 0 to 1.")
+    return float(share)
 
 
 def _families(model: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

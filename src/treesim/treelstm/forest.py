@@ -87,6 +87,7 @@ def dgl_levels(children: np.ndarray, parents: np.ndarray, nodes: int) -> np.ndar
     return levels
 
 
+@cache  # so that the log says it once
 def training_order() -> Order | None:
     """None, where DGL is missing, leaves the order to each node's height, as in scoring."""
     try:

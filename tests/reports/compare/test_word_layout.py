@@ -12,6 +12,7 @@ def test_linked_words_face_each_other_by_hand():
 
 def test_rows_that_fit_are_centred_rather_than_pushed_out_of_sight():
     assert centres(([400, 400], [400, 400]), [(0, 1), (1, 0)]) == [[200, 610], [200, 610]]
+    assert centres(([600, 600], [600, 600]), [(0, 1), (1, 0)]) == [[300, 910], [300, 910]]
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -19,7 +20,7 @@ def test_boxes_never_overlap_and_as_many_links_as_possible_are_upright(seed):
     rng = random.Random(seed)
     widths = [[rng.randrange(34, 200) for _ in range(rng.randrange(1, 9))] for _ in range(2)]
     links = {tuple(rng.randrange(len(row)) for row in widths) for _ in range(7)}
-    widths[0].append(VISIBLE)
+    widths[0].append(2 * VISIBLE)
     rows = centres(widths, links)
     for row, sizes in zip(rows, widths, strict=True):
         assert row[0] >= sizes[0] / 2

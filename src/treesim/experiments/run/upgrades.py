@@ -29,8 +29,8 @@ def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
         if family := OmegaConf.select(config, _FAMILY):
             _restore(family.network, f"{_FAMILY}.network", network)
             _restore(family, _FAMILY, {"checkpoint": None})
-        if not was_given("model.blend_network"):
-            del config.model["blend_network"]
+        if not was_given("model.network_share"):
+            del config.model["network_share"]
         for group, option in ("optimizer", "adagrad"), ("scheduler", "none"):
             if not was_given(group):
                 config[group] = OmegaConf.load(CONFIG_FOLDER / group / f"{option}.yaml")

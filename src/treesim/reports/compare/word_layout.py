@@ -57,7 +57,8 @@ def centres(
     lengths = [sum(row) + GAP * (len(row) - 1) for row in widths]
     placed = _place(widths, _uncrossed(links))
     spread = max(row[-1] + sizes[-1] / 2 for row, sizes in zip(placed, widths, strict=True) if row)
-    if max(lengths) > VISIBLE or max(lengths) < spread <= VISIBLE:
+    # Rows that nearly fit are not spread, which could push a whole row out of sight.
+    if max(lengths) > 1.5 * VISIBLE or max(lengths) < spread <= VISIBLE:
         return placed
     return [
         [centre + (max(lengths) - length) / 2 for centre in row]

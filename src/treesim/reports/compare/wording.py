@@ -96,7 +96,8 @@ def signed(value: float) -> str:
 
 
 def names_differences(explanation: Explanation) -> bool:
-    return bool(explanation.differences) or "differences" in explanation.contributions
+    by_network = explanation.phrases and explanation.alignment
+    return bool(explanation.differences or by_network or "differences" in explanation.contributions)
 
 
 def no_differences_sentence(explanation: Explanation) -> str:

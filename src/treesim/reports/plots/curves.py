@@ -1,7 +1,8 @@
 """Learning curves: the Tree-LSTM's by epoch, and XGBoost's by round."""
 
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sized
 from itertools import cycle
 from typing import Any
 
@@ -17,16 +18,18 @@ _BEST: dict[str, Any] = {"marker": "*", "markersize": 11, "linestyle": "", "mark
 
 
 def plot_networks(curves: Mapping[str, pd.DataFrame]) -> Figure:
-    figure, (loss, pearson) = new_figure(3.2 + _legend_height(curves), panels=2)
-    entries: list[tuple[str, dict[str, Any]]] = []
-    for (name, logged), colour in zip(curves.items(), cycle(COLOURS)):
-        table = by_epoch(logged)
+    """The members of an ensemble share a colour."""
+    ensembles = {name: re.sub(r"_member\d+$", "", name) for name in curves}
+    colours = dict(zip(dict.fromkeys(ensembles.values()), cycle(COLOURS)))
+    figure, (loss, pearson) = new_figure(3.2 + _legend_height(colours), panels=2)
+    for name, logged in curves.items():
+        table, colour = by_epoch(logged), colours[ensembles[name]]
         loss.plot(table.train_loss, "--", table.val_loss, "-", color=colour, marker=".", ms=4)
         pearson.plot(table.val_pearson, color=colour, marker=".", ms=4)
         if (best := best_epoch(table)) is not None:
             loss.plot(best, table.val_loss[best], color=colour, zorder=3, **_BEST)
             pearson.plot(best, table.val_pearson[best], color=colour, zorder=3, **_BEST)
-        entries.append((label(name), {"color": colour}))
+    entries = [(label(name), {"color": colour}) for name, colour in colours.items()]
     for axes, measure in (loss, "Loss (KL divergence)"), (pearson, "Validation Pearson"):
         axes.set(xlabel="Epoch", ylabel=measure)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
@@ -82,5 +85,5 @@ def _key(split: str, colour: str = GREY) -> tuple[str, dict[str, Any]]:
     return name, {"color": colour, "linestyle": line}
 
 
-def _legend_height(curves: Mapping[str, pd.DataFrame]) -> float:
-    return 0.2 * math.ceil(len(curves) / 3)
+def _legend_height(names: Sized) -> float:
+    return 0.2 * math.ceil(len(names) / 3)

@@ -8,11 +8,10 @@ from scipy.sparse import coo_array
 
 from treesim.treelstm.aligned.pairs import EVIDENCE, AlignedPairs
 
-# Attention to a wholly unlike word counts this much, since phrases also match by their place.
-UNLIKE = 0.2
-LEAST_AFFINITY = 0.2
+# Phrases that are less alike than this do not match.
+LEAST_SIMILARITY = 0.3
 # Added to each word's weight, as a share of the mean, so that small words have some say.
-LEAST_WEIGHT = 0.2
+LEAST_WEIGHT = 1.0
 
 Phrases = Sequence[Sequence[int]]  # the tokens of each
 
@@ -43,20 +42,16 @@ def match_phrases(
     weights = weights / np.bincount(owners, weights)[owners]
     alike = pair.evidence[..., list(EVIDENCE).index("similarity")].astype(float).clip(0, 1)
     ends = owners.repeat(attention.shape[1]), owners[pair.candidates].ravel()
-
-    def by_phrase(values: np.ndarray) -> coo_array:
-        flows = (weights[:, None] * attention * values).ravel()
-        table = coo_array((flows, ends), shape=(len(phrases) + 1,) * 2).tocsr()
-        return (table + table.T)[: len(first), len(first) : len(phrases)] / 2
-
-    affinity, similarity = by_phrase(UNLIKE + (1 - UNLIKE) * alike).tocoo(), by_phrase(alike)
+    flows = (weights[:, None] * attention * alike).ravel()
+    table = coo_array((flows, ends), shape=(len(phrases) + 1,) * 2).tocsr()
+    similarity = ((table + table.T)[: len(first), len(first) : len(phrases)] / 2).tocoo()
     spare = dict(enumerate(first)), dict(enumerate(second))
     matches = []
-    for entry in np.argsort(-affinity.data, kind="stable"):
-        a, b = affinity.row[entry], affinity.col[entry]
-        if affinity.data[entry] >= LEAST_AFFINITY and a in spare[0] and b in spare[1]:
+    for entry in np.argsort(-similarity.data, kind="stable"):
+        a, b, value = similarity.row[entry], similarity.col[entry], float(similarity.data[entry])
+        if value >= LEAST_SIMILARITY and a in spare[0] and b in spare[1]:
             tokens = tuple(spare[0].pop(a)), tuple(spare[1].pop(b))
-            matches.append(PhraseMatch(*tokens, round(float(similarity[a, b]), 3)))
+            matches.append(PhraseMatch(*tokens, round(value, 3)))
     matches += [PhraseMatch(tuple(each), (), 0.0) for each in spare[0].values()]
     matches += [PhraseMatch((), tuple(each), 0.0) for each in spare[1].values()]
     return in_reading_order(matches)
