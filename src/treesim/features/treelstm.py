@@ -74,8 +74,8 @@ class TreeLSTMScore(Family):
         if self.pretrain:
             # No pair of the run may come back through this door, or a fold would see its own.
             banned = [*data.train, *data.val, *data.test]
-            *splits, elsewhere = self._benchmark(self.pretrain, banned, analysis, training)
-            start = self._train(*splits, elsewhere, f"{name}_pretrain", None)
+            elsewhere = self._benchmark(self.pretrain, banned, analysis, training)
+            start = self._train(*elsewhere, f"{name}_pretrain", None)
         if self.data:
             train, val, training = self._benchmark(self.data, data.test, analysis, training)
             self.networks_ = self._ensemble(train, val, training, name, start)
@@ -200,14 +200,17 @@ class TreeLSTMScore(Family):
             order = np.random.default_rng(training.seed).permutation(len(train))
             held_out = max(1, round(STOPPING_SHARE * len(train)))
             train, val = train.select(order[held_out:]), train.select(order[:held_out])
-        scale = training.data.scale.low, training.data.scale.high
+        low, high = training.data.scale.low, training.data.scale.high
         optimizer, scheduler = map(training.trainer_settings.get, ("optimizer", "scheduler"))
-        run = training.seed, training.make_trainer, name, optimizer, scheduler
+        run, weights = (
+            (training.seed, training.make_trainer, name),
+            start.weights if start else None,
+        )
         module = train_network(
-            train, val, self.network, *scale, *run, start.weights if start else None
+            train, val, self.network, low, high, *run, optimizer, scheduler, weights
         )
         self.curves_[name] = module.curve
-        return module.network.trained()
+        return TrainedNetwork.of(module.network)
 
     def _benchmark(
         self, name: str, banned: Sequence[Pair], analysis: Analysis, training: Training

@@ -15,7 +15,6 @@ from treesim.treelstm.batch import Batch, make_batch
 from treesim.treelstm.engines import dgl_engine, fused
 from treesim.treelstm.forest import Order
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trained import NetworkInputs, TrainedNetwork
 from treesim.treelstm.trees import TreePairs
 
 _ENGINES = {"fused": fused.root_states, "dgl": dgl_engine.root_states}
@@ -85,10 +84,6 @@ class ScaleNetwork(nn.Module, ABC):
     @abstractmethod
     def batch_loss(self, batch: Any) -> Tensor: ...
 
-    def trained(self) -> TrainedNetwork:
-        weights = {name: each.numpy(force=True).copy() for name, each in self.state_dict().items()}
-        return TrainedNetwork(self.input_size, self.settings, self.low, self.high, weights)
-
     def expectation(self, probabilities: Tensor) -> Tensor:
         """The score that each distribution stands for, on the label scale."""
         points = torch.linspace(
@@ -146,7 +141,7 @@ class SimilarityNetwork(ScaleNetwork):
 
 
 @torch.inference_mode()
-def predict(network: ScaleNetwork, pairs: NetworkInputs) -> np.ndarray:
+def predict(network: ScaleNetwork, pairs: Any) -> np.ndarray:
     """Each pair's score on the label scale, in input order, on the network's device.
 
     Leaves the network in eval mode.

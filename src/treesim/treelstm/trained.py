@@ -1,6 +1,7 @@
 """A trained network of either kind, which scores in NumPy."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -24,6 +25,12 @@ class TrainedNetwork:
     low: float
     high: float
     weights: Weights
+
+    @classmethod
+    def of(cls, network: Any) -> "TrainedNetwork":
+        """A copy of a torch `ScaleNetwork`."""
+        weights = {name: it.numpy(force=True).copy() for name, it in network.state_dict().items()}
+        return cls(network.input_size, network.settings, network.low, network.high, weights)
 
     def predict(self, pairs: NetworkInputs) -> np.ndarray:
         """Each pair's score on the label scale."""

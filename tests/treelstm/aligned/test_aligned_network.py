@@ -11,6 +11,7 @@ from treesim.treelstm.aligned.inputs import Reading
 from treesim.treelstm.aligned.pairs import FIXED_WEIGHTS, PARTS, ROLE_COLUMNS
 from treesim.treelstm.forest import training_order
 from treesim.treelstm.network import predict
+from treesim.treelstm.trained import TrainedNetwork
 from treesim.treelstm.training.fitting import train_network
 
 EXTRAS = {"learned_alignment": True, "second_round": True}
@@ -100,7 +101,7 @@ def test_the_compiled_engine_matches_recursion(nodes, random_readings, new_netwo
 @pytest.mark.parametrize("settings", VARIANTS)
 def test_numpy_scores_as_torch_does(nodes, random_readings, new_network, settings):
     network, pairs = new_network(**settings), nodes(random_readings(40, 2))
-    scores = network.trained().predict(pairs)
+    scores = TrainedNetwork.of(network).predict(pairs)
     assert scores.std() > 0.02
     np.testing.assert_allclose(scores, predict(network.double(), pairs), atol=1e-6)
 
@@ -109,7 +110,7 @@ def test_numpy_scores_as_torch_does(nodes, random_readings, new_network, setting
 def test_scores_ignore_the_order_of_texts_and_the_batch(
     nodes, random_readings, new_network, settings, monkeypatch
 ):
-    network, readings = new_network(**settings).trained(), random_readings(30, 3)
+    network, readings = TrainedNetwork.of(new_network(**settings)), random_readings(30, 3)
     together = network.predict(nodes(readings))
     mirrored = network.predict(nodes([each.mirrored() for each in readings]))
     alone = np.concatenate([network.predict(nodes([each])) for each in readings])
@@ -122,19 +123,19 @@ def test_scores_ignore_the_order_of_texts_and_the_batch(
 @pytest.mark.parametrize("second", ["", "dog", "xxx yyy www"])
 def test_odd_text_has_a_finite_score(nodes, sentence, new_network, first, second):
     network, pairs = new_network(**EXTRAS), nodes([Reading(sentence(first), sentence(second))])
-    scores = network.trained().predict(pairs)
+    scores = TrainedNetwork.of(network).predict(pairs)
     assert 0 < scores[0] < 5
     np.testing.assert_allclose(predict(network, pairs), scores, atol=1e-4)
 
 
 def test_no_pairs_have_no_scores(nodes, new_network):
-    assert new_network().trained().predict(nodes([])).shape == (0,)
+    assert TrainedNetwork.of(new_network()).predict(nodes([])).shape == (0,)
 
 
 def test_the_ranking_term_prefers_the_labels_order(nodes, random_readings, new_network):
     plain, ranked = new_network(), new_network(ranking=1.0)
     pairs = nodes(random_readings(10))
-    ranks = plain.trained().predict(pairs).argsort().argsort() / 2
+    ranks = TrainedNetwork.of(plain).predict(pairs).argsort().argsort() / 2
 
     def term(gold):
         batch = plain.make_batch(replace(pairs, gold=gold), range(10))
@@ -161,7 +162,7 @@ def test_training_learns_to_match_words_that_it_never_saw(
     make = trainers(accelerator=device.type, precision=precision, gradient_clip_val=5)
     val, settings = pairs(30), new_network(**fit, **EXTRAS).settings
     module = train_network(pairs(80), val, settings, 0, 5, 0, make, "net")
-    assert np.corrcoef(module.network.trained().predict(val), val.gold)[0, 1] > 0.85
+    assert np.corrcoef(TrainedNetwork.of(module.network).predict(val), val.gold)[0, 1] > 0.85
 
 
 def test_a_step_reads_no_value_from_its_device(nodes, random_readings, new_network, monkeypatch):

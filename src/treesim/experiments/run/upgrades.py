@@ -44,7 +44,9 @@ def _had_the_papers_network(saved: Any) -> bool:
 
 def _restore(node: DictConfig, path: str, defaults: Any) -> None:
     with open_dict(node):
-        for key in [key for key in node if key != "network" and not was_given(f"{path}.{key}")]:
+        for key in [
+            key for key in map(str, node) if key != "network" and not was_given(f"{path}.{key}")
+        ]:
             if key not in defaults:
                 del node[key]
             elif key != "engine":
