@@ -9,9 +9,8 @@ from treesim.alignment.similarity import REACH, ListedParaphrases, within_reach
 from treesim.text.parsing.parser import Parser
 from treesim.text.parsing.sentence import Sentence
 
-PARAPHRASES = ListedParaphrases(
-    {"dog": {"hound"}, "set": {"found"}, "two": {"three"}, "party": {"side"}, "big": {"large"}}
-)
+ALIKE = {"dog": "hound", "set": "found", "two": "three", "party": "side", "big": "large"}
+PARAPHRASES = ListedParaphrases({a: {b} for pair in ALIKE.items() for a, b in (pair, pair[::-1])})
 
 
 def align(first, second, entities=True):

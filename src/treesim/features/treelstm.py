@@ -202,10 +202,8 @@ class TreeLSTMScore(Family):
             train, val = train.select(order[held_out:]), train.select(order[:held_out])
         low, high = training.data.scale.low, training.data.scale.high
         optimizer, scheduler = map(training.trainer_settings.get, ("optimizer", "scheduler"))
-        run, weights = (
-            (training.seed, training.make_trainer, name),
-            start.weights if start else None,
-        )
+        run = training.seed, training.make_trainer, name
+        weights = start.weights if start else None
         module = train_network(
             train, val, self.network, low, high, *run, optimizer, scheduler, weights
         )

@@ -44,9 +44,9 @@ def _had_the_papers_network(saved: Any) -> bool:
 
 def _restore(node: DictConfig, path: str, defaults: Any) -> None:
     with open_dict(node):
-        for key in [
-            key for key in map(str, node) if key != "network" and not was_given(f"{path}.{key}")
-        ]:
+        for key in [str(key) for key in node if key != "network"]:
+            if was_given(f"{path}.{key}"):
+                continue
             if key not in defaults:
                 del node[key]
             elif key != "engine":
