@@ -7,6 +7,9 @@ alignment:
 differences:
   similarity: vectors
   entities: false
+conflicts:
+  similarity: vectors
+  entities: false
 student:
   teacher: sentence-transformers/all-MiniLM-L6-v2
   sentences: 40000

@@ -9,8 +9,11 @@ model:
   name: fast
   level_subsets: true
   calibrated: true
+  rewrite: true
+  by_sentence: true
+  cap: 0.78
   edits:
-    count: 200
+    count: 280
     label: 0.4
   features:
     centroid: {}

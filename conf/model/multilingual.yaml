@@ -12,8 +12,13 @@ model:
   name: multilingual
   level_subsets: true
   calibrated: true
+  rewrite: true
+  by_sentence: true
+  cap: 0.78
   pairs_per_subset: 1000
   features:
     encoder:
       model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
     form: {}
+    conflicts:
+      parse: false

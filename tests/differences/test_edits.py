@@ -24,6 +24,9 @@ def edits(text, seed=0):
         ("Wash before lunch.", "antonym", "Wash after lunch."),
         ("All birds sing.", "quantifier", "Some birds sing."),
         ("You must wait.", "modality", "You may wait."),
+        ("Ann lost my keys.", "pronoun", "Ann lost your keys."),
+        ("Why did the pump stop?", "question", "When did the pump stop?"),
+        ("We turned the barn into a shop.", "direction", "We turned a shop into the barn."),
     ],
 )
 def test_an_edit(text, kind, edited):

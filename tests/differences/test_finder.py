@@ -3,10 +3,8 @@ import pytest
 
 from treesim.alignment.aligner import Alignment, align_sentences
 from treesim.alignment.similarity import load_paraphrases
-from treesim.differences.aligned_pair import Side
-from treesim.differences.difference import CONFLICTS, Difference
+from treesim.differences.difference import DECISIVE, Difference
 from treesim.differences.finder import find_differences
-from treesim.differences.quantities import read_quantities
 from treesim.text.parsing.parser import Parser
 
 # The pairs and their kinds are model-labelled.
@@ -38,6 +36,12 @@ CASES = {
         We keep three goats and five hens. | We keep five goats and three hens.
         More than 40 people came. | Fewer than 40 people came.
         Half of the class passed. | 80% of the class passed.
+        Tea is $2 and cake is $4. | Tea is $4 and cake is $2.
+        Ann: 12, Bob: 15 | Ann: 15, Bob: 12
+        17 | 71
+        Install Ruby 2.10 first. | Install Ruby 2.1 first.
+        The fee is 30 rupees. | The fee is 30 pesos.
+        It is due on 4 June. | It is due on 4 July.
         The mill closed in 1987. | The mill closed in 1978.""",
     "entity": """
         The ferry sails on Monday. | The ferry sails on Tuesday.
@@ -80,7 +84,56 @@ CASES = {
         Guests must wear a badge. | Guests may wear a badge.
         The vaccine may cause fever. | The vaccine causes fever.
         You have to book a seat. | You can book a seat.""",
+    "code": """
+        Run `git fetch` first. | Run `git pull` first.
+        Open https://example.org/a now. | Open https://example.org/b now.
+        Delete notes.txt today. | Delete notes.md today.
+        Set max_size to zero. | Set max_count to zero.""",
+    "operator": """
+        Check that a == b. | Check that a != b.
+        Work out 9 / 3. | Work out 9 - 3.""",
+    "direction": """
+        copy a.txt to b.txt | copy b.txt to a.txt
+        flights Rome to Oslo | flights Oslo to Rome
+        What is 8 - 3? | What is 3 - 8?""",
+    "order": """
+        Wash the rice, then boil the water. | Boil the water, then wash the rice.
+        First log out. Then restart. | First restart. Then log out.""",
+    "question": """
+        Who painted the ceiling? | When was the ceiling painted?
+        How long is the tour? | How much is the tour?
+        What is the museum? | Where is the museum?""",
+    "answer": """
+        Yes, on Sundays. | No, on Sundays.
+        My answer is yes. | No.""",
+    "pronoun": """
+        Reset my password. | Reset your password.
+        He signed the lease. | She signed the lease.
+        Our offer was late. | Their offer was late.""",
+    "emoji": """
+        The trip was 😍 | The trip was 😡
+        It works :) | It works :(
+        I want 🍕 | I want 🍔""",
+    "list": """
+        Pack a tent, a stove and a map. | Pack a tent and a map.
+        apples, pears, plums, figs | figs, apples, pears""",
     "": """
+        Tea is $2 and cake is $4. | Cake is $4 and tea is $2.
+        Tea and cake cost $2 and $4 respectively. | Cake costs $4 and tea $2.
+        It is due on 03/05/2024. | It is due on 5 March 2024.
+        It weighs 1.000 kg. | It weighs 1000 kg.
+        Stop when x < 10. | Stop when 10 > x.
+        trains Rome to Oslo | trains to Oslo from Rome
+        Oslo is similar to Bergen. | Bergen is similar to Oslo.
+        Mix the flour with the milk. | Mix the milk with the flour.
+        Wash the rice, then boil the water. | Boil the water after you wash the rice.
+        When did it open? | What year did it open?
+        How do I clean my oven? | How do you clean your oven?
+        I paid my bill. | We paid our bill.
+        Nice work 😀 | Nice work 👍
+        Pack a tent, a stove and a map. | Pack a map, a tent and a stove.
+        Valves 1 and 2 are shut. | Valve 1 and valve 2 are shut.
+        Hello, I need a map. | I need a map.
         When water freezes, it expands. | Water expands when it freezes.
         He is not happy. | He is unhappy.
         The task is not impossible. | The task is possible.
@@ -129,7 +182,7 @@ def align(first, second):
 @pytest.mark.parametrize(("kind", "first", "second"), PAIRS)
 def test_a_pair_has_just_its_kind_of_conflict(kind, first, second):
     found = {difference.kind for difference in find_differences(align(first, second))}
-    assert found & set(CONFLICTS) == ({kind} if kind else set())
+    assert found & set(DECISIVE) == ({kind} if kind else set())
 
 
 def test_a_difference_names_its_words_and_tokens():
@@ -150,26 +203,6 @@ def test_swapping_the_sentences_mirrors_the_differences():
         assert {(it.kind, it.first, it.second) for it in find_differences(forward)} == {
             (mirror.get(it.kind, it.kind), it.second, it.first) for it in find_differences(backward)
         }
-
-
-@pytest.mark.parametrize(
-    ("text", "value"),
-    [
-        ("twenty-one", 21),
-        ("two hundred and five", 205),
-        ("three million two hundred thousand", 3_200_000),
-        ("1.5 million", 1_500_000),
-        ("half a dozen", 6),
-        ("two and a half", 2.5),
-        ("two thirds", 2 / 3),
-        ("the twenty-first", 21),
-        ("12,500", 12_500),
-        ("3/4", 0.75),
-    ],
-)
-def test_numbers_are_read_by_value(text, value):
-    (sentence,) = Parser().parse([f"They took {text} of them."])
-    assert [each.value for each in read_quantities(Side(sentence))] == [pytest.approx(value)]
 
 
 def test_empty_texts():

@@ -127,8 +127,9 @@ def within_reach(first: Sequence[int], second: Sequence[int]) -> Iterator[Link]:
 def root(word: str) -> str:
     """The stem without dots, hyphens and commas, so that "u.s." is "us"."""
     word = _VARIANTS.get(word, word).replace("’", "'")
+    bare = re.sub(r"[-.,]", "", word) or word
     # A stemmer holds state as it works, so threads cannot share one.
-    return snowballstemmer.stemmer("english").stemWord(re.sub(r"[-.,]", "", word) or word)
+    return bare if bare.isdigit() else snowballstemmer.stemmer("english").stemWord(bare)
 
 
 _Kind = tuple[str, str, bool]  # form, lemma, and whether it is a number word

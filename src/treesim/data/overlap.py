@@ -30,7 +30,7 @@ def sentence_key(text: str) -> str:
 
 
 def pair_key(pair: Pair) -> str:
-    return "\t".join(sorted((sentence_key(pair.first), sentence_key(pair.second))))
+    return "\t".join(sorted(map(sentence_key, pair.typed)))
 
 
 def pair_hashes(pairs: Iterable[Pair]) -> np.ndarray:

@@ -1,8 +1,8 @@
 """Sentence pairs, their label scale, and the splits of a data set."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,14 @@ class Pair:
     languages: tuple[str, str] = ("en", "en")
     origin: str = ""  # shared by translations of one pair, which folds keep together
     source: str = ""  # where its label came from, if the subset does not say
+
+    @property
+    def typed(self) -> tuple[str, str]:
+        """The two texts as they were given, before any cleaning."""
+        return self.first, self.second
+
+    def mirrored(self) -> Self:
+        return replace(self, first=self.second, second=self.first, languages=self.languages[::-1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,5 +66,5 @@ def gold_scores(pairs: Sequence[Pair]) -> np.ndarray:
 
 
 def pair_table(pairs: Sequence[Pair]) -> pd.DataFrame:
-    rows = [(pair.subset, pair.first, pair.second, pair.gold) for pair in pairs]
+    rows = [(pair.subset, *pair.typed, pair.gold) for pair in pairs]
     return pd.DataFrame(rows, columns=["subset", "first", "second", "gold"])

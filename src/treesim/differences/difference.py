@@ -1,11 +1,38 @@
 """One named difference between two sentences."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
 
+from treesim.differences.wording import Wording
+
+# Saved models have a column for each of these, so the list is closed.
 CONFLICTS = ("negation", "number", "entity", "antonym", "roles", "quantifier", "modality")
-KINDS = (*CONFLICTS, "only_first", "only_second")
+LATER_CONFLICTS = (
+    "code",
+    "operator",
+    "direction",
+    "order",
+    "question",
+    "answer",
+    "pronoun",
+    "emoji",
+    "list",
+)
+# A model with a cap keeps a pair with one of these under it.
+DECISIVE = frozenset({*CONFLICTS, *LATER_CONFLICTS})
+LEFTOVERS = ("only_first", "only_second")
+KINDS = (*CONFLICTS, *LATER_CONFLICTS, "rounding", "replacement", *LEFTOVERS, "meaning")
+SHOWN = 5  # the reasons that a person is given, of all that the API has
 _MIRRORED_KINDS = {"only_first": "only_second", "only_second": "only_first"}
+
+
+class Tier(IntEnum):
+    """When a difference is worth telling."""
+
+    ALWAYS = 0
+    IF_LOW = 1  # in a pair that scores high, it is only other wording
+    LAST_RESORT = 2  # a paraphrase, unless a low score has no other reason
 
 
 @dataclass(frozen=True)
@@ -16,8 +43,17 @@ class Difference:
     description: str
     first: tuple[int, ...]
     second: tuple[int, ...]
-    # The description with the sentences exchanged, where that changes it.
-    mirrored_description: str | None = field(default=None, repr=False, compare=False)
+    effect: float = field(default=0.0, compare=False)  # about what it took off the score
+    wording: Wording | None = field(default=None, repr=False, compare=False)
+    tier: Tier = field(default=Tier.ALWAYS, repr=False, compare=False)
+
+    def worded(self, wording: Wording) -> "Difference":
+        return replace(self, description=wording.sentence(), wording=wording)
+
+    def mirrored(self) -> "Difference":
+        kind = _MIRRORED_KINDS.get(self.kind, self.kind)
+        exchanged = replace(self, kind=kind, first=self.second, second=self.first)
+        return exchanged.worded(self.wording.mirrored()) if self.wording else exchanged
 
 
 def in_order(differences: Iterable[Difference]) -> list[Difference]:
@@ -28,13 +64,4 @@ def in_order(differences: Iterable[Difference]) -> list[Difference]:
 
 def mirror(differences: Iterable[Difference]) -> list[Difference]:
     """The differences of the same pair with its sentences exchanged."""
-    return in_order(
-        Difference(
-            _MIRRORED_KINDS.get(it.kind, it.kind),
-            it.mirrored_description or it.description,
-            it.second,
-            it.first,
-            it.description,
-        )
-        for it in differences
-    )
+    return in_order(each.mirrored() for each in differences)

@@ -10,9 +10,9 @@ from treesim.differences.aligned_pair import Side
 from treesim.differences.names import MONTHS, WEEKDAYS, name_spans
 from treesim.differences.negation import NEGATIONS
 from treesim.differences.opposites import listed_opposites, word_groups, word_set
-from treesim.differences.quantities import CARDINALS
 from treesim.differences.roles import SYMMETRIC
 from treesim.text.parsing.sentence import Sentence
+from treesim.text.values.numerals import CARDINALS
 
 Edit = dict[range, str]  # the text that replaces each run of tokens
 Item = TypeVar("Item")
@@ -29,6 +29,9 @@ _MODALS = {"must": "may", "may": "must", "might": "will", "will": "might", "shou
 _MODALS |= {"can": "must", "could": "must"}
 _RELATIONS = {"before": "after", "above": "below", "inside": "outside"}
 _RELATIONS |= {other: word for word, other in _RELATIONS.items()}
+_PRONOUNS = {"my": "your", "your": "my", "our": "their", "their": "our", "his": "my"}
+_PRONOUNS |= {"he": "she", "she": "he", "him": "me", "me": "him", "us": "them", "them": "us"}
+_QUESTIONS = {"why": "when", "when": "why", "where": "when", "how": "why"}
 _DO = {"VBD": "did", "VBZ": "does", "VBP": "do"}
 _WHOLE_AUXILIARIES = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 # These take no regular ending, so they cannot replace an inflected verb.
@@ -196,6 +199,31 @@ def _modals(side: Side, _: np.random.Generator) -> Iterator[Edit]:
             yield _one(token, _MODALS[word])
 
 
+def _pronouns(side: Side, _: np.random.Generator) -> Iterator[Edit]:
+    for token, word in enumerate(side.words):
+        if word in _PRONOUNS and side.tags[token].startswith("PRP") and not side.is_question():
+            yield _one(token, _PRONOUNS[word])
+
+
+def _questions(side: Side, _: np.random.Generator) -> Iterator[Edit]:
+    if side.word(0) in _QUESTIONS and side.word(1) and side.relations[1].startswith("aux"):
+        yield _one(0, _QUESTIONS[side.words[0]])
+
+
+def _directions(side: Side, _: np.random.Generator) -> Iterator[Edit]:
+    """Exchange a verb's object and its goal."""
+    for verb in (token for token, tag in enumerate(side.tags) if tag[0] == "V"):
+        marks = [
+            t for t in side.dependents(verb, ("prep", "dative")) if side.words[t] in ("to", "into")
+        ]
+        for a, mark in zip(side.dependents(verb, ("dobj",)), marks, strict=False):
+            for b in (
+                each for each in side.objects(mark) if side.tags[a][0] == side.tags[each][0] == "N"
+            ):
+                spans = _phrase(side, a), _phrase(side, b)
+                yield {spans[0]: _text(side, spans[1]), spans[1]: _text(side, spans[0])}
+
+
 _RULES: dict[str, Callable[[Side, np.random.Generator], Iterator[Edit]]] = {
     "negation": _negations,
     "number": _numbers,
@@ -204,4 +232,7 @@ _RULES: dict[str, Callable[[Side, np.random.Generator], Iterator[Edit]]] = {
     "roles": _swaps,
     "quantifier": _quantifiers,
     "modality": _modals,
+    "direction": _directions,
+    "question": _questions,
+    "pronoun": _pronouns,
 }

@@ -1,7 +1,19 @@
 """The named differences between two aligned sentences."""
 
 from treesim.alignment.aligner import Alignment
-from treesim.differences import antonyms, names, negation, numbers, operators, roles, slots
+from treesim.differences import (
+    antonyms,
+    closed_classes,
+    lists,
+    names,
+    negation,
+    numbers,
+    operators,
+    roles,
+    sequence,
+    slots,
+    symbols,
+)
 from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.difference import Difference, in_order
 from treesim.text.lexicons.words import is_punctuation
@@ -18,6 +30,16 @@ _RULES = (
     operators.find_modals,
     names.find_names,
 )
+# These need no parse. They run after the leftovers are counted, which saved models rely on.
+SURFACE_RULES = (
+    symbols.find_literals,
+    symbols.find_emoji_clashes,
+    sequence.find_reversal,
+    sequence.find_reordering,
+    closed_classes.find_questions,
+    closed_classes.find_answers,
+    closed_classes.find_pronouns,
+)
 
 
 def find_differences(alignment: Alignment) -> list[Difference]:
@@ -27,9 +49,13 @@ def find_differences(alignment: Alignment) -> list[Difference]:
     aligned = AlignedPair(alignment)
     for rule in _RULES:
         rule(aligned)
-    for side, _ in aligned.directions:
-        for phrase in _spare_phrases(side):
-            aligned.only_in(f"only_{side.name}", f"{side.quote(phrase)} is", side, phrase, ())
+    spare = {side: _spare_phrases(side) for side, _ in aligned.directions}
+    for side, phrases in spare.items():
+        for phrase in phrases:
+            aligned.extra(side, phrase)
+    for rule in SURFACE_RULES:
+        rule(aligned)
+    lists.find_list_items(aligned, spare)
     return in_order(aligned.found)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.opposites import has_negative_affix, word_set
+from treesim.differences.wording import Wording
 
 _ADVERBS = word_set("not n't nt never cannot")
 _NOMINALS = word_set("no none nobody nothing nowhere noone neither")
@@ -55,7 +56,7 @@ def find_negations(aligned: AlignedPair) -> None:
         for cue in [cue for cue in cues[side] if cue.firm and side.across(cue.scope)][adrift:]:
             shared = [token for token in cue.scope if token in side.counterparts]
             focus = next((token for token in shared if side.content[token]), shared[0])
-            claim = f"{side.quote([focus])} is negated"
+            claim = Wording("{} is negated", (side.quote([focus]),))
             aligned.only_in("negation", claim, side, [cue.token, focus], side.across([focus]))
 
 

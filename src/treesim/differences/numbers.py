@@ -1,101 +1,178 @@
-"""Numbers that count the same thing and differ in value."""
+"""Numbers, dates and times that describe the same thing and differ in value."""
 
-import math
-from collections import defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
-from itertools import islice
+from typing import NamedTuple
 
 from treesim.differences.aligned_pair import AlignedPair, Side
-from treesim.differences.quantities import Quantity, read_quantities
+from treesim.differences.opposites import word_set
+from treesim.text.values.value import EXACT, Agreement, Value, agreement, comparable
 
-_ROUGH_TOLERANCE = 0.1
-_CONVERSION_TOLERANCE = 0.04
-_MAX_CANDIDATES = 50  # for each number, so that a long table does not cost its size squared
+# In a longer list, equal values are matched first, and the others only with their neighbours.
+_FEW, _REACH = 20, 2
+_BREAKS = word_set(", ; . and but while whereas und aber y pero et mais e ma en и а ve")
+_PARALLEL = 0.5  # the overlap from which two values that are left over must mean the same thing
+
+
+class Quantity(NamedTuple):
+    value: Value
+    tokens: range
+    counted: int  # the word outside it that it depends on, or -1
 
 
 def find_numbers(aligned: AlignedPair) -> None:
     left, right = aligned.left, aligned.right
-    ours = dict(enumerate(read_quantities(left)))
-    theirs = dict(enumerate(read_quantities(right))) if ours else {}
-    if not theirs:
+    ours = _quantities(left)
+    if not ours or not (theirs := _quantities(right)):
         return
-    counted = {
-        side: {each.start: _counted(side, each) for each in found.values()}
-        for side, found in ((left, ours), (right, theirs))
-    }
+    _find_exchanged(aligned, ours, theirs)
+    ours = [each for each in ours if left.reported.isdisjoint(each.tokens)]
+    theirs = [each for each in theirs if right.reported.isdisjoint(each.tokens)]
+    if max(len(ours), len(theirs)) > _FEW:
+        ours, theirs = _without_equal(aligned, ours, theirs)
     # Only a noun that one number counts can tell "3 cats, 5 dogs" from "5 cats, 3 dogs".
-    owners = defaultdict(list)
-    for each in theirs.values():
-        owners[counted[right][each.start]].append(each)
+    owners = Counter(each.counted for each in theirs)
 
     def same_thing(a: Quantity, b: Quantity) -> bool:
-        return counted[right][b.start] in left.counterparts.get(counted[left][a.start], ())
+        return b.counted in left.counterparts.get(a.counted, ())
 
     def claimed(a: Quantity) -> bool:
-        nouns = left.links.get(counted[left][a.start], ())
-        return not a.dimension and any(len(owners[noun]) == 1 for noun in nouns)
+        return a.value.bare and any(owners[noun] == 1 for noun in left.links.get(a.counted, ()))
 
     def same_place(a: Quantity, b: Quantity) -> bool:
-        comparable = a.dimension == b.dimension or not (a.dimension and b.dimension)
-        beside = b.start - 1 in left.links.get(a.start - 1, ()) or (
-            b.end in left.links.get(a.end, ()) and left.content[a.end]
+        start, stop = a.tokens.start, a.tokens.stop
+        beside = b.tokens.start - 1 in left.links.get(start - 1, ()) or (
+            b.tokens.stop in left.links.get(stop, ()) and left.content[stop]
         )
-        linked = bool(left.across(a.tokens) & set(b.tokens))
-        return linked or (comparable and (beside or bool(a.dimension and b.dimension)))
+        if not left.across(a.tokens).isdisjoint(b.tokens):
+            return True
+        return comparable(a.value, b.value) and (beside or not (a.value.bare or b.value.bare))
+
+    def stated(a: Quantity, b: Quantity) -> bool:
+        return not (a.value.implied or b.value.implied)
+
+    def left_over(a: Quantity, b: Quantity) -> bool:
+        last = len(ours) == len(theirs) == 1 and stated(a, b) and comparable(a.value, b.value)
+        ranks = [each.value.dimension == "rank" for each in (a, b)]
+        if not last or ranks[0] != ranks[1]:
+            return False
+        # Across languages no words are linked.
+        return not aligned.parsed or aligned.overlap_without(a.tokens, b.tokens) >= _PARALLEL
 
     rounds: list[Callable[[Quantity, Quantity], bool]] = [
-        lambda a, b: _equal(a, b) and same_thing(a, b),
-        lambda a, b: _equal(a, b) and not claimed(a),
-        lambda a, b: same_thing(a, b) and not (a.implied or b.implied),
-        _equal,
-        lambda a, b: same_place(a, b) and not (a.implied and b.implied),
+        lambda a, b: same_thing(a, b) and _agree(a, b),
+        lambda a, b: not claimed(a) and agreement(a.value, b.value) is Agreement.EQUAL,
+        lambda a, b: not claimed(a) and _agree(a, b),
+        lambda a, b: same_thing(a, b) and stated(a, b),
+        _agree,
+        lambda a, b: same_place(a, b) and not (a.value.implied and b.value.implied),
+        left_over,
     ]
     for belong_together in rounds:
-        for index, a in list(ours.items()):
-            for key, b in islice(theirs.items(), _MAX_CANDIDATES):
-                if belong_together(a, b):
-                    del ours[index], theirs[key]
-                    _settle(aligned, a, b)
+        reach = _FEW if max(len(ours), len(theirs)) <= _FEW else _REACH
+        taken: tuple[set[int], set[int]] = set(), set()
+        for i, a in enumerate(ours):
+            for j in range(max(i - reach, 0), min(i + reach + 1, len(theirs))):
+                if j not in taken[1] and belong_together(a, theirs[j]):
+                    _settle(aligned, a, theirs[j])
+                    taken[0].add(i)
+                    taken[1].add(j)
                     break
+        ours = [each for i, each in enumerate(ours) if i not in taken[0]]
+        theirs = [each for j, each in enumerate(theirs) if j not in taken[1]]
 
 
-def _settle(aligned: AlignedPair, a: Quantity, b: Quantity) -> None:
-    if _equal(a, b):
-        aligned.explain(a.tokens, b.tokens)
-    else:
-        label = "different units" if a.value == b.value and a.bound == b.bound else None
-        aligned.contrast("number", label or "different numbers", a.tokens, b.tokens)
+def _quantities(side: Side) -> list[Quantity]:
+    found = []
+    for value in side.values:
+        if value.dimension not in EXACT:
+            tokens = side.tokens_at(value.start - value.hedge, value.stop)
+            found.append(Quantity(value, tokens, _counted(side, tokens)))
+    return found
 
 
-def _counted(side: Side, quantity: Quantity) -> int:
-    """The word outside a quantity that it depends on, or -1."""
-    above = [side.heads[token] for token in quantity.tokens]
-    outside = [head for head in above if head >= 0 and head not in quantity.tokens]
+def _counted(side: Side, tokens: range) -> int:
+    outside = [head for t in tokens if (head := side.heads[t]) >= 0 and head not in tokens]
     if not outside:
         return -1
     return side.heads[outside[-1]] if side.tags[outside[-1]] == "IN" else outside[-1]
 
 
-def _equal(a: Quantity, b: Quantity) -> bool:
+def _agree(a: Quantity, b: Quantity) -> bool:
+    return agreement(a.value, b.value) is not Agreement.DIFFERENT
+
+
+def _settle(aligned: AlignedPair, a: Quantity, b: Quantity) -> None:
+    match agreement(a.value, b.value):
+        case Agreement.DIFFERENT:
+            aligned.contrast("number", _label(a.value, b.value), a.tokens, b.tokens)
+        case Agreement.NEAR:
+            aligned.contrast("rounding", "nearly the same number", a.tokens, b.tokens)
+        case _:
+            aligned.explain(a.tokens, b.tokens)
+
+
+def _label(a: Value, b: Value) -> str:
     if a.bound * b.bound < 0:
-        return False
-    if a.dimension != b.dimension:
-        # A pound is a weight or a currency.
-        compatible = not (a.dimension and b.dimension)
-        if not compatible and {a.dimension, b.dimension} != {"mass", "sterling"}:
-            return False
-        if "clock" in (a.dimension, b.dimension):
-            return a.value % 12 == b.value % 12
-        values = a.value, b.value
-        if "share" in (a.dimension, b.dimension) and math.isclose(
-            a.value * a.size, b.value * b.size
+        return "opposite limits"
+    if a.figure == b.figure and a.unit and b.unit:
+        money = all(each.dimension.startswith("money") for each in (a, b))
+        return "different currencies" if money else "different units"
+    names = {"date": "dates", "quarter": "dates", "clock": "times", "version": "versions"}
+    return f"different {names.get(min(a.dimension, b.dimension), 'numbers')}"
+
+
+def _without_equal(
+    aligned: AlignedPair, ours: list[Quantity], theirs: list[Quantity]
+) -> tuple[list[Quantity], list[Quantity]]:
+    waiting: dict[tuple, deque[Quantity]] = defaultdict(deque)
+    for each in theirs:
+        waiting[each.value.meanings[0], each.value.bound].append(each)
+    unmatched = []
+    for each in ours:
+        if equal := waiting[each.value.meanings[0], each.value.bound]:
+            aligned.explain(each.tokens, equal.popleft().tokens)
+        else:
+            unmatched.append(each)
+    rest = (each for queue in waiting.values() for each in queue)
+    return unmatched, sorted(rest, key=lambda each: each.tokens.start)
+
+
+def _find_exchanged(aligned: AlignedPair, ours: list[Quantity], theirs: list[Quantity]) -> None:
+    """Both sentences have a value, and give it to different things."""
+    left, right = aligned.left, aligned.right
+    if min(len(ours), len(theirs)) < 2 or "respectively" in (*left.words, *right.words):
+        return
+    here, there = _described(left, ours), _described(right, theirs)
+    votes: dict[range, list[tuple[int, Quantity]]] = defaultdict(list)
+    for i, j in aligned.anchors.items():
+        if i in here and j in there:
+            votes[here[i].tokens].append((i, there[j]))
+    stated = [{each.value.meanings[0] for each in side} for side in (ours, theirs)]
+    for voters in votes.values():
+        (word, b), a = voters[0], here[voters[0][0]]
+        exchanged = a.value.meanings[0] in stated[1] and b.value.meanings[0] in stated[0]
+        if (
+            exchanged
+            and comparable(a.value, b.value)
+            and not any(_agree(a, it) for _, it in voters)
         ):
-            return True
-    else:
-        values = a.value * a.size, b.value * b.size
-    if a.decimals and b.decimals and a.decimals != b.decimals and a.size == b.size:
-        # One figure may be the other, rounded.
-        return abs(a.value - b.value) <= 0.5 * 10.0 ** -min(a.decimals, b.decimals) + 1e-9
-    if a.rough or b.rough or bool(a.bound) != bool(b.bound):
-        return math.isclose(*values, rel_tol=_ROUGH_TOLERANCE)
-    return math.isclose(*values, rel_tol=_CONVERSION_TOLERANCE if a.size != b.size else 1e-9)
+            label = f"{_label(a.value, b.value)} for {{}}"
+            aligned.contrast("number", label, a.tokens, b.tokens, left.quote([word]))
+
+
+def _described(side: Side, quantities: list[Quantity]) -> dict[int, Quantity]:
+    """For each word of a clause or list item that holds just one value, that value."""
+    inside = {token: each for each in quantities for token in each.tokens}
+    clauses: list[list[int]] = [[]]
+    for token, word in enumerate(side.words):
+        if word in _BREAKS and token not in inside:
+            clauses.append([])
+        else:
+            clauses[-1].append(token)
+    described: dict[int, Quantity] = {}
+    for clause in clauses:
+        if len(held := {inside[token].tokens for token in clause if token in inside}) == 1:
+            value = inside[held.pop().start]
+            described |= {token: value for token in clause if token not in inside}
+    return described

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.opposites import word_groups, word_set
+from treesim.differences.wording import Wording
 
 
 def _strengths(text: str) -> dict[str, float]:
@@ -55,7 +56,7 @@ def find_modals(aligned: AlignedPair) -> None:
             bare = token not in side.explained and token not in side.links
             stated = [j for j in side.links.get(verb, ()) if _is_stated(other, j)]
             if bare and stated and side.words[token] in _MARKED:
-                claim = f"{side.quote([token])} qualifies {side.quote([verb])}"
+                claim = Wording("{} qualifies {}", (side.quote([token]), side.quote([verb])))
                 aligned.only_in("modality", claim, side, [token, verb], stated)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from treesim.differences.aligned_pair import PREPOSITIONS, AlignedPair, Side
 from treesim.differences.opposites import word_set
+from treesim.differences.wording import Wording
 
 SYMMETRIC = word_set(
     """marry meet resemble equal match border adjoin date divorce fight face play join touch similar
@@ -25,7 +26,7 @@ _REFRAMED = {
     )
     for verb in verbs.split()
 }
-_CONVERSES = word_set(
+CONVERSES = word_set(
     """precede follow buy sell lend borrow teach learn give receive send take win lose lead trail
     frighten scare please"""
 )
@@ -68,7 +69,7 @@ def _cancel_converses(aligned: AlignedPair) -> None:
     for i, j in list(aligned.opposed.items()):
         subjects = left.across(left.dependents(i, ("nsubj",)))
         obliques = [right.words[right.heads[t]] for t in subjects if right.relations[t] == "pobj"]
-        if left.lemmas[i] in _CONVERSES and set(obliques) - {"by"} and right.tags[j][0] == "V":
+        if left.lemmas[i] in CONVERSES and set(obliques) - {"by"} and right.tags[j][0] == "V":
             del aligned.opposed[i]
 
 
@@ -76,8 +77,8 @@ def _report(aligned: AlignedPair, ours: tuple[int, int], theirs: tuple[int, int]
     left = aligned.left
     if left.explained.issuperset(ours):
         return
-    names = " and ".join(left.quote([token]) for token in sorted(ours))
-    aligned.report("roles", f"{names} have swapped roles", left, ours, theirs)
+    names = tuple(left.quote([token]) for token in sorted(ours))
+    aligned.report("roles", Wording("{} and {} have swapped roles", names), left, ours, theirs)
 
 
 def _participants(left: Side, right: Side) -> dict[int, int]:
@@ -154,14 +155,14 @@ def _harmless(aligned: AlignedPair, before: Slot, after: Slot, moved: tuple[int,
     predicate -= {-1, *moved}
     lemmas = {left.lemmas[token] for token in predicate}
     plain = roles == {"subject", "object"}
-    if not plain or left.lemmas[verb] in _CONVERSES:
+    if not plain or left.lemmas[verb] in CONVERSES:
         for token in sorted(predicate & aligned.opposed.keys()):
             del aligned.opposed[token]
             return True
     if plain:
         verbs = {left.lemmas[verb], *(right.lemmas[token] for token in left.across([verb]))}
         return left.lemmas[verb] in SYMMETRIC or (
-            verb not in left.links and bool(verbs & _CONVERSES)
+            verb not in left.links and bool(verbs & CONVERSES)
         )
     if "than" in roles or roles == {"from", "to"}:
         return False

@@ -11,6 +11,7 @@ from treesim.alignment.aligner import Alignment
 from treesim.alignment.similarity import Source
 from treesim.differences.difference import CONFLICTS, Difference
 from treesim.differences.finder import find_differences
+from treesim.differences.reasons import Weigher, find_reasons
 from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings
@@ -19,7 +20,7 @@ from treesim.runtime.progress import track
 from treesim.text.lexicons.ppdb import ppdb_identity
 from treesim.text.lexicons.words import is_content
 from treesim.text.parsing.sentence import Sentence
-from treesim.text.vectors.lookup import WordVectors, pipeline_vectors
+from treesim.text.vectors.lookup import WordVectors, pipeline_ranks, pipeline_vectors
 
 _BY_RELATION = {"nsubj": "subjects", "nsubjpass": "subjects", "ROOT": "main_verbs"}
 _BY_RELATION |= {"dobj": "objects", "attr": "objects", "dative": "objects"}
@@ -65,9 +66,7 @@ class Differences(Family):
         return pd.DataFrame(rows, columns=_COLUMNS, dtype=float)
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
-        differences = shared_differences(analysis, self.similarity, self.entities)
-        for found, own in zip(findings, differences, strict=True):
-            found.differences = own
+        explain_differences(analysis, self.similarity, self.entities, findings)
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.similarity == "ppdb" else {}
@@ -84,6 +83,22 @@ def shared_differences(
         return [find_differences(each) for each in track(alignments, "Finding differences")]
 
     return analysis.shared(("differences", similarity, entities), compute)
+
+
+def explain_differences(
+    analysis: Analysis, similarity: Source, entities: bool, findings: Sequence[Findings]
+) -> None:
+    """Give each pair its reasons, unless another family has."""
+    options, weigher = (
+        (analysis, similarity, entities),
+        Weigher(pipeline_vectors(), pipeline_ranks()),
+    )
+    pairs = findings, shared_alignments(*options), shared_differences(*options)
+    for found, alignment, differences in zip(*pairs, strict=True):
+        if not found.compared:
+            found.tokens = alignment.first.words, alignment.second.words
+            found.links, found.compared = found.links or alignment.links, True
+            found.differences += find_reasons(alignment, differences, weigher)
 
 
 def _row(alignment: Alignment, differences: list[Difference], vectors: WordVectors) -> list[float]:

@@ -15,6 +15,7 @@ from treesim.differences.difference import Difference, mirror
 from treesim.features.analysis import Analysis
 from treesim.runtime import components
 from treesim.runtime.devices import checked_device
+from treesim.text.edited import Span
 from treesim.treelstm.aligned.phrases import PhraseMatch, in_reading_order
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ KINDS = {
     "mt": "treesim.features.mt:MTMetrics",
     "rtm": "treesim.features.rtm:RTMFeatures",
     "differences": "treesim.features.differences:Differences",
+    "conflicts": "treesim.features.conflicts:Conflicts",
     "encoder": "treesim.features.pretrained:EncoderCosines",
     "nli": "treesim.features.pretrained:EntailmentLogits",
     "student": "treesim.features.student:StudentVectors",
@@ -64,12 +66,20 @@ class Findings:
     differences: list[Difference] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     phrases: list[PhraseMatch] = field(default_factory=list)
+    compared: bool = False  # whether the parsed texts were searched for differences
+    # The scorer fills these in.
+    spans: tuple[tuple[Span, ...], tuple[Span, ...]] = ((), ())
+    heads: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
+    relations: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
     def mirrored(self) -> "Findings":
         """The same findings, for the pair with its two texts exchanged."""
         links = {(j, i) for i, j in self.links}
         phrases = in_reading_order([each.mirrored() for each in self.phrases])
-        return Findings(self.tokens[::-1], links, mirror(self.differences), self.flags, phrases)
+        found = self.tokens[::-1], links, mirror(self.differences), self.flags, phrases
+        return Findings(
+            *found, self.compared, self.spans[::-1], self.heads[::-1], self.relations[::-1]
+        )
 
 
 class Family(ABC):

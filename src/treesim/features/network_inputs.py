@@ -8,7 +8,7 @@ from safetensors.numpy import load_file, save_file
 
 from treesim.alignment.similarity import Source
 from treesim.data.pairs import gold_scores
-from treesim.differences.difference import Difference
+from treesim.differences.difference import LEFTOVERS, Difference
 from treesim.encoders.student import UNKNOWN_SCALE, student_vectors
 from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
@@ -106,6 +106,7 @@ def _marks(differences: Sequence[Difference]) -> list[tuple[int, int, str]]:
     return [
         (side, token, each.kind if each.kind in MARKS else "spare")
         for each in differences
+        if each.kind in MARKS or each.kind in LEFTOVERS
         for side, tokens in enumerate((each.first, each.second))
         for token in tokens
     ]

@@ -15,9 +15,8 @@ from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.overlap import pair_hashes, remove_overlap
 from treesim.data.pairs import Pair, Scale, gold_scores
 from treesim.errors import ConfigError
-from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
-from treesim.features.differences import shared_differences
+from treesim.features.differences import explain_differences
 from treesim.features.family import Family, Findings, Training
 from treesim.features.network_files import find_family, load_networks, save_networks, student_of
 from treesim.features.network_inputs import InputMaker
@@ -104,14 +103,10 @@ class TreeLSTMScore(Family):
         maker = self.maker_
         if not maker.settings.aligned:
             return
-        aligner = analysis, maker.similarity, maker.entities
-        for row, (found, reading) in enumerate(
-            zip(findings, maker.readings(analysis), strict=True)
-        ):
+        if maker.aligns:
+            explain_differences(analysis, maker.similarity, maker.entities, findings)
+        for found, reading in zip(findings, maker.readings(analysis), strict=True):
             found.tokens = reading.first.words, reading.second.words
-            if maker.aligns:
-                found.links = shared_alignments(*aligner)[row].links
-                found.differences = shared_differences(*aligner)[row]
             if analysis.in_depth:
                 found.phrases = explain_phrases(reading, maker, self.networks_, self.predict)
 

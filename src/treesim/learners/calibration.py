@@ -69,6 +69,10 @@ class Calibration:
     def scores(self, raw: np.ndarray) -> np.ndarray:
         return np.interp(raw, self.raw, self.score)
 
+    def raw_for(self, score: float) -> float:
+        """The raw output that gets this score."""
+        return float(np.interp(score, self.score, self.raw))
+
     def intervals(self, raw: np.ndarray) -> np.ndarray:
         return np.column_stack([np.interp(raw, self.raw, end) for end in (self.low, self.high)])
 

@@ -26,6 +26,7 @@ KINDS = {
     "reduced": "treesim.learners.reduced:Reduced",
     "levelled": "treesim.learners.levelled:Levelled",
     "blended": "treesim.learners.blended:Blended",
+    "capped": "treesim.learners.capped:Capped",
     "corrected": "treesim.learners.corrected:Corrected",
     "average": "treesim.learners.average:Average",
     "top_k": "treesim.learners.top_k:TopK",

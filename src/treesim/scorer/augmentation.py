@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, NonNegativeInt
 
 from treesim.data.pairs import Pair
-from treesim.differences.difference import CONFLICTS
+from treesim.differences.difference import DECISIVE
 from treesim.differences.edits import minimal_edits
 from treesim.features.analysis import Analysis
 from treesim.features.differences import shared_differences
@@ -50,6 +50,6 @@ class Edits:
             for each, found in zip(
                 candidates, shared_differences(analysis, "vectors", False), strict=True
             )
-            if any(difference.kind in CONFLICTS for difference in found)
+            if any(difference.kind in DECISIVE for difference in found)
         ][: self.count]
         return [pair for pair, _ in chosen], np.array([fold for _, fold in chosen], np.int64)

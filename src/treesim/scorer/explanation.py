@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from treesim.differences.difference import Difference
+from treesim.text.edited import Span
 from treesim.treelstm.aligned.phrases import PhraseMatch
 
 
@@ -14,13 +15,15 @@ class Explanation:
     contributions: dict[str, float]  # by feature family; with `base` they add up to `score`
     tokens: tuple[tuple[str, ...], tuple[str, ...]]
     alignment: set[tuple[int, int]]  # positions in `tokens`
-    differences: list[Difference]
+    differences: list[Difference]  # those that took most off the score first
     flags: list[str]  # reasons to trust the score less
     # Each token's head (-1 at the root) and relation. Empty if the model does not parse.
     heads: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
     relations: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
     # As the aligned Tree-LSTM matches them. Empty if the model has none.
     phrases: list[PhraseMatch] = field(default_factory=list)
+    # Where each token starts and stops in its text, as that was given.
+    spans: tuple[tuple[Span, ...], tuple[Span, ...]] = ((), ())
 
     @property
     def aligned_words(self) -> list[tuple[str, str]]:

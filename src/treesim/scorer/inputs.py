@@ -1,15 +1,13 @@
 """What is decided about a pair of texts before any model sees it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from treesim.data.pairs import Pair, Scale
+from treesim.data.pairs import Pair
 from treesim.errors import DataError
 from treesim.text.foreign import doubt_about
-from treesim.text.parsing.sentence import normalise
 from treesim.text.vectors.lookup import pipeline_vectors
 
 FOR_NO_TEXT = 'Give "" for no text: in pandas, .fillna("").astype(str) does that.'
@@ -60,18 +58,7 @@ def check_decoded(text: str, place: str) -> None:
 
 def in_fixed_order(pairs: Sequence[Pair]) -> list[Pair]:
     """Each pair with its texts sorted, which makes any model symmetric at no cost."""
-    return [
-        replace(pair, first=pair.second, second=pair.first, languages=pair.languages[::-1])
-        if normalise(pair.first) > normalise(pair.second)
-        else pair
-        for pair in pairs
-    ]
-
-
-def settled_score(pair: Pair, scale: Scale) -> float | None:
-    """The top of the scale for identical texts, and the bottom when only one is empty."""
-    first, second = normalise(pair.first), normalise(pair.second)
-    return scale.high if first == second else None if first and second else scale.low
+    return [pair.mirrored() if pair.first > pair.second else pair for pair in pairs]
 
 
 def text_flags(pairs: Iterable[Pair], english: bool) -> list[list[str]]:

@@ -44,6 +44,8 @@ def load_scorer(
         training_hashes=model_folder.read_pair_hashes(folder),
         cache_parses=cache_parses,
         cutoff=index.get("cutoff"),
+        rewrite=index.get("rewrite", False),
+        by_sentence=index.get("by_sentence", False),
     )
 
 

@@ -14,21 +14,27 @@ from treesim.data.pairs import Pair, gold_scores, pair_table
 from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis
 from treesim.features.cache import CachedFamily
+from treesim.features.conflicts import DECISIVE_COLUMN
 from treesim.features.family import FAMILIES, Family, Training, build_family
 from treesim.learners.blended import Blended
 from treesim.learners.calibration import Calibration
+from treesim.learners.capped import Capped
 from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
 from treesim.resources.cache import cache_dir
 from treesim.runtime import components
+from treesim.runtime.progress import track
 from treesim.scorer.augmentation import SYNTHETIC, Edits
-from treesim.scorer.extraction import join_tables
+from treesim.scorer.extraction import join_tables, uses_parser
 from treesim.scorer.inputs import in_fixed_order
+from treesim.scorer.reading import read_pair
 from treesim.scorer.scorer import Scorer, parser_for
 from treesim.text.parsing.parser import Parser
 
 log = logging.getLogger(__name__)
 
 NETWORK_COLUMN = "treelstm.score"
+# The share of the scale below a cap from which scores bend towards it.
+CAP_BEND = 0.15
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,8 @@ class Recipe:
         self.families = {name: build_family(each) for name, each in _families(model).items()}
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
-        self.network_share = _network_share(model)
+        self.network_share = _share(model, "network_share")
+        self.rewrite, self.by_sentence, self.cap = _reading_and_cap(model)
 
     def learner_for(self, columns: Sequence[str]) -> Learner:
         """The recipe's learner, blended with the Tree-LSTM's score if that is one of `columns`."""
@@ -67,6 +74,9 @@ class Recipe:
         training = self._prepared(training, parser)
         tables = self._tables(training, parser, stages)
         columns = _varying_columns(tables["train"])
+        capped = self.cap and DECISIVE_COLUMN in tables["train"]
+        if capped and DECISIVE_COLUMN not in columns:
+            columns.append(DECISIVE_COLUMN)
         features = {split: table[columns].to_numpy(np.float64) for split, table in tables.items()}
         pairs = training.data.train
         sources = _sources(pairs)
@@ -86,6 +96,17 @@ class Recipe:
             raw = learner.predict(features["val"])
         else:
             raw = learner.out_of_fold(examples, training.seed)[: len(data.train)]
+        gold, sources_held_out = gold_scores(held_out), _sources(held_out)
+        calibration = Calibration.fit(raw, gold, data.scale, self.calibrated, sources_held_out)
+        if capped:
+            ends = (
+                data.scale.low + it * (data.scale.high - data.scale.low)
+                for it in (self.cap - CAP_BEND, self.cap)
+            )
+            learner = Capped.around(
+                learner, columns.index(DECISIVE_COLUMN), *map(calibration.raw_for, ends)
+            )
+            raw = learner.hold(raw, features["val" if data.val else "train"][: len(raw)])
         seen = [pair_hashes(data.train), *(each.seen_pairs() for each in self.families.values())]
         scorer = Scorer(
             name=self.name,
@@ -94,11 +115,11 @@ class Recipe:
             families=self.families,
             columns=dict(zip(columns, examples.features.mean(axis=0).tolist(), strict=True)),
             learner=learner,
-            calibration=Calibration.fit(
-                raw, gold_scores(held_out), data.scale, self.calibrated, _sources(held_out)
-            ),
+            calibration=calibration,
             calibrated=self.calibrated,
             training_hashes=np.unique(np.concatenate(seen)),
+            rewrite=self.rewrite,
+            by_sentence=self.by_sentence,
         )
         test = learner.predict(features["test"]) if data.test else np.empty(0)
         tables = {
@@ -107,12 +128,17 @@ class Recipe:
         }
         tables["train"].insert(0, "fold", training.folds)
         tables["train"].insert(1, "source", sources)
-        return Fitted(scorer, tables, scorer.finish(raw, held_out), scorer.finish(test, data.test))
+        val = _as_scored(scorer, raw, data.val) if data.val else scorer.finish(raw, data.train)
+        return Fitted(scorer, tables, val, _as_scored(scorer, test, data.test))
 
     def _prepared(self, training: Training, parser: Parser) -> Training:
         data = training.data
         synthetic, folds = self.edits.pairs(training, parser)
-        splits = [*data.train, *synthetic], data.val, data.test
+        english = self.rewrite and uses_parser(self.families)
+        splits: list[Sequence[Pair]] = [
+            [read_pair(pair, self.rewrite, english) for pair in track(pairs, "Reading")]
+            for pairs in ([*data.train, *synthetic], data.val, data.test)
+        ]
         train, val, test = map(in_fixed_order, splits) if self.calibrated else splits
         data = replace(data, train=train, val=val, test=test)
         return replace(training, data=data, folds=np.append(training.folds, folds))
@@ -139,20 +165,41 @@ class Recipe:
         return {split: join_tables(parts) for split, parts in tables.items()}
 
 
+def _as_scored(scorer: Scorer, raw: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
+    """Training reads each text whole, so a long pair is scored again, as a user's would be."""
+    read = list(map(scorer.read, pairs))
+    estimates = scorer.finish(raw, read)
+    if long := [row for row, pair in enumerate(read) if scorer.parts(pair).differing != [pair]]:
+        estimates[long] = scorer.estimate([read[row] for row in long])
+    return estimates
+
+
 def check_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
     """Refuse unknown names without building a family, which may download its model."""
     components.validate("recipe's edits", Edits, model.get("edits") or {})
     build_learner(learner)
-    _network_share(model)
+    _share(model, "network_share")
+    if _reading_and_cap(model)[2] and "conflicts" not in model["features"]:
+        raise ConfigError(
+            "model.cap acts on what the conflicts family finds, and the recipe has none. "
+            "Add +model.features.conflicts={}, or leave out model.cap."
+        )
     for description in _families(model).values():
         FAMILIES.check(description)
 
 
-def _network_share(model: Mapping[str, Any]) -> float:
-    share = model.get("network_share") or 0
+def _share(model: Mapping[str, Any], key: str) -> float:
+    share = model.get(key) or 0
     if type(share) not in (int, float) or not 0 <= share <= 1:
-        raise ConfigError(f"model.network_share cannot be {share!r}. Set it from 0 to 1.")
+        raise ConfigError(f"model.{key} cannot be {share!r}. Set it from 0 to 1.")
     return float(share)
+
+
+def _reading_and_cap(model: Mapping[str, Any]) -> tuple[bool, bool, float]:
+    for key in "rewrite", "by_sentence":
+        if type(model.get(key) or False) is not bool:
+            raise ConfigError(f"model.{key} cannot be {model[key]!r}. Set it to true or false.")
+    return bool(model.get("rewrite")), bool(model.get("by_sentence")), _share(model, "cap")
 
 
 def _families(model: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from treesim.data.languages import checked_languages
 from treesim.data.overlap import pair_hashes
 from treesim.data.pairs import Pair, Scale
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family, Findings, describe_family
+from treesim.features.conflicts import DECISIVE_COLUMN
+from treesim.features.family import Embeds, Family, Findings, describe_family
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Learner, describe_learner
 from treesim.resources import model_folder
@@ -20,11 +22,16 @@ from treesim.resources.fingerprint import fingerprint
 from treesim.runtime.atomic import atomic_folder
 from treesim.runtime.components import locate, targets
 from treesim.runtime.progress import track
+from treesim.scorer.contributions import contributions_to
 from treesim.scorer.explanation import Explanation
 from treesim.scorer.extraction import extract, uses_parser
-from treesim.scorer.inputs import as_pair, as_pairs, in_fixed_order, settled_score, text_flags
+from treesim.scorer.inputs import as_pair, as_pairs, in_fixed_order, text_flags
+from treesim.scorer.long_texts import Embed, Parts, split
+from treesim.scorer.outcome import Outcome
+from treesim.scorer.reading import ReadPair, read_pair
 from treesim.text.batching import bounded_batches
-from treesim.text.parsing.parser import Parser
+from treesim.text.parsing.parser import Parser, check_lengths
+from treesim.text.parsing.sentence import Sentence
 
 # Pairs and characters analysed at once, which bounds memory.
 CHUNK, CHUNK_CHARACTERS = 2000, 600_000
@@ -48,6 +55,8 @@ class Scorer:
     cache_parses: bool = False
     cutoff: float | None = None  # the score from which a pair counts as a match, if one was fitted
     shared_parser: Parser | None = None
+    rewrite: bool = False  # values, typos and emoji are written alike in both texts
+    by_sentence: bool = False  # long texts are matched sentence by sentence
 
     def __repr__(self) -> str:
         return f"<Scorer {self.name}, {self.scale.low:g} to {self.scale.high:g}>"
@@ -66,68 +75,61 @@ class Scorer:
     ) -> np.ndarray:
         """For each pair, its score and the low and high end of its 90% interval."""
         checked = as_pairs(pairs, checked_languages(languages or self.languages))
-        estimates = [
-            self.finish(self.learner.predict(self._features(chunk)), chunk)
-            for chunk in track(_chunks(checked), f"Scoring {len(checked):,} pairs")
-        ]
-        return np.vstack([np.empty((0, 3)), *estimates])
+        chunks = track(_chunks(checked), f"Scoring {len(checked):,} pairs")
+        estimates = [each.estimate for chunk in chunks for each in self._outcomes(chunk)]
+        return np.reshape(estimates, (-1, 3))
 
     def explain(
         self, first: str, second: str, languages: Sequence[str] | None = None
     ) -> Explanation:
         """One pair's score, with its interval and its reasons."""
         pair = as_pair((first, second), 1, checked_languages(languages or self.languages))
-        analysis = self._analyse([pair], explaining=True)
-        analysis.in_depth = True
-        features, (found,) = self._explained([pair], analysis)
-        ((score, low, high),) = self.finish(self.learner.predict(features), [pair]).tolist()
+        (outcome,) = self._outcomes([pair], explaining=True, in_depth=True)
+        (found,), (score, low, high) = self._found([outcome]), outcome.estimate.tolist()
+        base, contributions = contributions_to(outcome, self.learner, self.columns)
+        reasons = found.tokens, found.links, found.differences, found.flags
+        rest = found.heads, found.relations, found.phrases, found.spans
+        return Explanation(score, (low, high), base, contributions, *reasons, *rest)
 
-        owners = [column.split(".")[0] for column in self.columns]
-        names = list(dict.fromkeys(owners))
-        groups, typical = np.array(list(map(names.index, owners))), list(self.columns.values())
-        base, shares = self.learner.attribute(features[0], np.array(typical), groups)
-        contributions = dict(zip(names, shares.tolist(), strict=True))
-        contributions["calibration"] = score - base - sum(contributions.values())
-
-        reasons = found.links, found.differences, found.flags
-        explanation = Explanation(score, (low, high), base, contributions, found.tokens, *reasons)
-        explanation = replace(explanation, phrases=found.phrases)
-        if self.reads_english:
-            a, b = analysis.sentences[0][:: 1 if analysis.pairs == [pair] else -1]
-            # An encoder has tokens of its own, which the parser's trees do not fit.
-            if found.tokens in (((), ()), words := (a.words, b.words)):
-                heads, relations = (a.heads, b.heads), (a.relations, b.relations)
-                return replace(explanation, tokens=words, heads=heads, relations=relations)
-        return explanation
-
-    @property
+    @cached_property
     def reads_english(self) -> bool:
         """Whether the model leans on the English parser or its vectors."""
         return uses_parser(self.families)
 
+    def read(self, pair: Pair) -> ReadPair:
+        """The pair as the families will see it."""
+        return read_pair(pair, self.rewrite, self.rewrite and self.reads_english)
+
+    def parts(self, pair: ReadPair) -> Parts:
+        if not self.by_sentence:
+            return Parts([pair], [])
+        return split(pair, self.rewrite, self._embed)
+
     def estimate_and_explain(self, pairs: Sequence[Pair]) -> tuple[np.ndarray, list[Findings]]:
         """`estimate`, with each pair's links, differences and flags from the same pass."""
-        estimates, findings = [np.empty((0, 3))], []
+        estimates, findings = [], []
         for chunk in _chunks(pairs):
-            features, found = self._explained(chunk, self._analyse(chunk, explaining=True))
-            estimates.append(self.finish(self.learner.predict(features), chunk))
-            findings += found
-        return np.vstack(estimates), findings
+            outcomes = self._outcomes(chunk, explaining=True)
+            estimates += [each.estimate for each in outcomes]
+            findings += self._found(outcomes)
+        return np.reshape(estimates, (-1, 3)), findings
 
     def remembering(self, sentences: int) -> "Scorer":
         """The same model for one job, in which the latest `sentences` are not parsed again."""
         return replace(self, shared_parser=parser_for(self.families, self.cache_parses, sentences))
 
     def feature_matrix(self, pairs: Sequence[Pair]) -> np.ndarray:
-        """What the learner sees of each pair."""
+        """What the learner sees of each pair. Of a long one, the weighted mean over its parts."""
         chunks = track(_chunks(pairs), f"Analysing {len(pairs):,} pairs")
-        return np.vstack([self._features(chunk) for chunk in chunks])
+        return np.array(
+            [it.weights @ it.features for chunk in chunks for it in self._outcomes(chunk)]
+        )
 
     def finish(self, raw: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
         """Scores and their intervals, from the learner's output."""
         estimates = np.column_stack([self.calibration.scores(raw), self.calibration.intervals(raw)])
         for row, pair in enumerate(pairs if self.calibrated else ()):
-            if (settled := settled_score(pair, self.scale)) is not None:
+            if (settled := self.read(pair).settled_score(self.scale)) is not None:
                 estimates[row] = settled
         return estimates
 
@@ -162,26 +164,64 @@ class Scorer:
             "calibration": asdict(self.calibration),
             "calibrated": self.calibrated,
             "cutoff": self.cutoff,
+            "rewrite": self.rewrite,
+            "by_sentence": self.by_sentence,
         }
 
-    def _analyse(self, pairs: Sequence[Pair], explaining: bool = False) -> Analysis:
-        parser = self.shared_parser or parser_for(self.families, self.cache_parses)
-        return Analysis(in_fixed_order(pairs) if self.calibrated else pairs, parser, explaining)
+    @cached_property
+    def _embed(self) -> Embed | None:
+        return next((it.embed for it in self.families.values() if isinstance(it, Embeds)), None)
 
-    def _features(self, pairs: Sequence[Pair]) -> np.ndarray:
-        table, _ = extract(self.families, self._analyse(pairs))
-        return table[list(self.columns)].to_numpy(np.float64)
+    def _outcomes(
+        self, pairs: Sequence[Pair], explaining: bool = False, in_depth: bool = False
+    ) -> list[Outcome]:
+        """One pass over the pairs. Sentences that both texts have are only analysed to be shown."""
+        read = list(map(self.read, pairs))
+        if self.reads_english:
+            check_lengths([text for pair in read for text in (pair.first, pair.second)])
+        plans = list(map(self.parts, read))
+        owned = [[*plan.differing, *(plan.shared if explaining else ())] for plan in plans]
+        parts = [part for each in owned for part in each]
+        features, findings = self._analyse(parts, explaining, in_depth)
+        estimates = self.finish(self.learner.predict(features), parts)
+        decisive = features @ [name == DECISIVE_COLUMN for name in self.columns] > 0
+        outcomes, start = [], 0
+        for pair, plan, own in zip(read, plans, owned, strict=True):
+            rows = slice(start, start + len(plan.differing))
+            arrays = features[rows], estimates[rows], decisive[rows]
+            found = findings[start : start + len(own)]
+            outcomes.append(Outcome(pair, plan, self.scale, *arrays, found))
+            start += len(own)
+        return outcomes
 
-    def _explained(
-        self, pairs: Sequence[Pair], analysis: Analysis
+    def _analyse(
+        self, pairs: Sequence[Pair], explaining: bool, in_depth: bool
     ) -> tuple[np.ndarray, list[Findings]]:
         """The features, and findings that speak of the texts in the order of `pairs`."""
+        parser = self.shared_parser or parser_for(self.families, self.cache_parses)
+        analysis = Analysis(in_fixed_order(pairs) if self.calibrated else pairs, parser, explaining)
+        analysis.in_depth = in_depth
         table, findings = extract(self.families, analysis)
-        for row, flags in enumerate(text_flags(pairs, self.reads_english)):
-            if analysis.pairs[row] != pairs[row]:
-                findings[row] = findings[row].mirrored()
-            findings[row].flags = flags + findings[row].flags
+        for row, found in enumerate(findings if explaining else ()):
+            if in_depth and self.reads_english:
+                _add_trees(found, *analysis.sentences[row])
+            if analysis.pairs[row] is not pairs[row]:
+                findings[row] = found.mirrored()
         return table[list(self.columns)].to_numpy(np.float64), findings
+
+    def _found(self, outcomes: Sequence[Outcome]) -> list[Findings]:
+        doubts = text_flags([each.pair for each in outcomes], self.reads_english)
+        findings = [each.found() for each in outcomes]
+        for outcome, flags, found in zip(outcomes, doubts, findings, strict=True):
+            found.flags = [*flags, *outcome.pair.notes, *found.flags]
+        return findings
+
+
+def _add_trees(found: Findings, first: Sentence, second: Sentence) -> None:
+    # An encoder has tokens of its own, which the parser's trees do not fit.
+    if found.tokens in (((), ()), words := (first.words, second.words)):
+        found.tokens, found.heads = words, (first.heads, second.heads)
+        found.relations = first.relations, second.relations
 
 
 def _chunks(pairs: Sequence[Pair]) -> list[list[Pair]]:

@@ -11,18 +11,30 @@ from treesim.experiments.job import CONFIG_FOLDER, was_given
 log = logging.getLogger(__name__)
 
 _FAMILY = "model.features.treelstm"
+_WITH_REWRITING = ("model.rewrite", "model.by_sentence", "model.cap", "model.features.conflicts")
 
 
 def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
-    """If `folder` holds a stack with the paper's Tree-LSTM, give `config` that stack's defaults.
+    """If `folder` holds a run of an earlier recipe, give `config` that recipe's defaults.
 
     Whatever the command line sets stays, so a run that really differs is still refused.
     """
     path = folder / "config.yaml"
-    if config.overwrite or config.model.name != "stack" or not path.is_file():
+    if config.overwrite or not path.is_file():
         return
-    if not _had_the_papers_network(OmegaConf.load(path)):
-        return
+    saved = OmegaConf.load(path)
+    if config.model.name == "stack" and _had_the_papers_network(saved):
+        _keep_the_papers_network(config, folder)
+    if OmegaConf.select(saved, "model.rewrite") is None:
+        for key in (each for each in _WITH_REWRITING if not was_given(each)):
+            parent, _, name = key.rpartition(".")
+            with open_dict(node := OmegaConf.select(config, parent) or OmegaConf.create()):
+                if OmegaConf.select(saved, key) is None and name in node:
+                    log.info("The run in %s was begun without %s, and stays so", folder, key)
+                    del node[name]
+
+
+def _keep_the_papers_network(config: DictConfig, folder: Path) -> None:
     log.info("The stack in %s was begun with the paper's Tree-LSTM, and keeps it", folder)
     network = OmegaConf.merge(OmegaConf.load(CONFIG_FOLDER / "network.yaml"), {"max_epochs": 5})
     with open_dict(config):

@@ -1,14 +1,13 @@
 """Which words of a text to show as matched, conflicting or extra."""
 
-import unicodedata
-from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
-from treesim.differences.difference import CONFLICTS
-from treesim.reports.compare.wording import names_differences
+from treesim.differences.difference import DECISIVE
+from treesim.reports.compare.wording import parses_for_differences
 from treesim.runtime.console import inert_lines
 from treesim.scorer.explanation import Explanation
+from treesim.text.edited import token_spans
 
 Mark = Literal["matched", "conflict", "extra", "plain"]
 
@@ -17,36 +16,30 @@ LEGEND: dict[Mark, str] = {"matched": "matched", "conflict": "conflicts", "extra
 
 def token_marks(explanation: Explanation, side: int) -> list[Mark]:
     # Without rules to say which unlinked words matter, all of them are shown.
-    show_unlinked = bool(explanation.alignment) and not names_differences(explanation)
+    show_unlinked = bool(explanation.alignment) and not parses_for_differences(explanation)
     marks: list[Mark] = [
         "extra" if show_unlinked and any(map(str.isalnum, token)) else "plain"
         for token in explanation.tokens[side]
     ]
     for link in explanation.alignment:
         marks[link[side]] = "matched"
-    for difference in sorted(explanation.differences, key=lambda it: it.kind in CONFLICTS):
+    for difference in sorted(explanation.differences, key=lambda it: it.kind in DECISIVE):
         for token in (difference.first, difference.second)[side]:
-            marks[token] = "conflict" if difference.kind in CONFLICTS else "extra"
+            marks[token] = "conflict" if difference.kind in DECISIVE else "extra"
     return marks
 
 
-def token_places(text: str, tokens: Sequence[str]) -> tuple[str, list[range | None]]:
-    """The text as it is shown, and the characters of each token that is found in it."""
-    text = unicodedata.normalize("NFC", text).replace("\t", " ").strip()
-    places: list[range | None] = []
-    done = 0
-    for token in tokens:
-        start = text.find(token, done)
-        done = done if start < 0 else start + len(token)
-        places.append(None if start < 0 else range(start, done))
-    return text, places
+def token_places(text: str, explanation: Explanation, side: int) -> list[range | None]:
+    """The characters of each token that is found in the text."""
+    spans = explanation.spans[side] or token_spans(text, explanation.tokens[side])
+    return [span and range(*span) for span in spans]
 
 
 def marked_text(text: str, explanation: Explanation, side: int) -> list[tuple[str, Mark]]:
     """The whole text, spaced as it was typed and made inert, in runs that share a mark."""
-    text, places = token_places(text, explanation.tokens[side])
+    text, places = text.replace("\t", " ").rstrip(), token_places(text, explanation, side)
     pieces: list[tuple[str, Mark]] = []
-    done = 0
+    done = len(text) - len(text.lstrip())
     for place, mark in zip(places, token_marks(explanation, side), strict=True):
         if place is not None:
             gap = text[done : place.start]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from treesim.data.pairs import Scale
-from treesim.differences.difference import CONFLICTS
+from treesim.differences.difference import DECISIVE, SHOWN
 from treesim.reports.compare import phrase_rows, wording
 from treesim.reports.compare.marks import LEGEND, marked_text
 from treesim.reports.compare.scored_pair import ScoredPair
@@ -42,7 +42,8 @@ def comparison_page(comparison: ScoredPair) -> str:
         comparison=comparison,
         why=why,
         wording=wording,
-        conflicts=CONFLICTS,
+        conflicts=DECISIVE,
+        shown=SHOWN,
         percent=lambda score: _percent(score, scale),
         ticks=list(enumerate(_STS_TICKS)) if comparison.on_sts_scale else _ticks(scale),
         texts=texts,

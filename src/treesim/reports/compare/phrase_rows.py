@@ -33,7 +33,7 @@ class PhraseRow:
 def phrase_rows(pair: ScoredPair) -> list[PhraseRow]:
     """The costliest first, each quoted as it was typed."""
     why, slight = pair.explanation, SLIGHT * (pair.scale.high - pair.scale.low)
-    sides = list(map(token_places, (pair.first, pair.second), why.tokens))
+    sides = [(text, token_places(text, why, n)) for n, text in enumerate((pair.first, pair.second))]
 
     def quoted(tokens: tuple[int, ...], side: int) -> str:
         text, places = sides[side]

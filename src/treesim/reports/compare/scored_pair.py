@@ -4,7 +4,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from treesim.data.pairs import STS_SCALE, Scale
+from treesim.differences.difference import DECISIVE
 from treesim.scorer.explanation import Explanation
+from treesim.scorer.reasons import ALIKE
 
 _STS_MEANINGS = (
     "They are unrelated",
@@ -44,7 +46,11 @@ class ScoredPair:
         share = (self.explanation.score - self.scale.low) / (self.scale.high - self.scale.low)
         share = min(max(share, 0.0), 1.0)
         if self.on_sts_scale:
-            return _STS_MEANINGS[int(share * 5 + 0.5)]
+            # Under 4, a decisive conflict is no unimportant detail.
+            decisive = share < ALIKE and any(
+                it.kind in DECISIVE for it in self.explanation.differences
+            )
+            return _STS_MEANINGS[min(int(share * 5 + 0.5), 3 if decisive else 5)]
         return f"{_PLACES[min(int(share * 5), 4)]} this model's scale"
 
     def to_dict(self) -> dict[str, Any]:
@@ -67,6 +73,7 @@ class ScoredPair:
                     "description": difference.description,
                     "first": list(difference.first),
                     "second": list(difference.second),
+                    "effect": difference.effect,
                 }
                 for difference in why.differences
             ],
@@ -84,6 +91,7 @@ class ScoredPair:
         return {
             "text": (self.first, self.second)[side],
             "tokens": list(why.tokens[side]),
+            "spans": [list(span) for span in why.spans[side]],
             "heads": list(why.heads[side]),
             "relations": list(why.relations[side]),
         }

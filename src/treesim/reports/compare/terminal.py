@@ -5,7 +5,7 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from treesim.differences.difference import CONFLICTS
+from treesim.differences.difference import DECISIVE, SHOWN
 from treesim.reports.compare import wording
 from treesim.reports.compare.marks import LEGEND, Mark, marked_text
 from treesim.reports.compare.phrase_rows import NO_MATCH, NOTE, TITLE, phrase_rows
@@ -79,11 +79,13 @@ def _texts(comparison: ScoredPair, colour: bool) -> Table:
 
 def _differences(why: Explanation) -> RenderableType:
     table = _labelled()
-    for difference in why.differences:
-        style = "red" if difference.kind in CONFLICTS else "yellow"
+    for difference in why.differences[:SHOWN]:
+        style = "red" if difference.kind in DECISIVE else "yellow"
         kind = Text(wording.plain_difference(difference.kind), style)
         table.add_row(kind, Text(inert(difference.description)))
-    return table if why.differences else Text(wording.no_differences_sentence(why))
+    if len(why.differences) > SHOWN:
+        table.add_row("", Text(wording.more_differences(why), "dim"))
+    return table if why.differences else Text(wording.NO_DIFFERENCE)
 
 
 def _phrases(comparison: ScoredPair) -> Group:

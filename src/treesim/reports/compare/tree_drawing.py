@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treesim.differences.difference import CONFLICTS
+from treesim.differences.difference import DECISIVE
 from treesim.reports.compare.marks import Mark, token_marks
 from treesim.reports.compare.phrase_rows import PhraseRow
 from treesim.reports.compare.word_layout import (
@@ -196,7 +196,7 @@ def _links(explanation: Explanation) -> dict[tuple[int, int], Mark]:
     links: dict[tuple[int, int], Mark] = dict.fromkeys(explanation.alignment, "matched")
     for difference in explanation.differences:
         first, second = difference.first, difference.second
-        if difference.kind in CONFLICTS and first and second:
+        if difference.kind in DECISIVE and first and second:
             aligned = [(i, j) for i in first for j in second if (i, j) in explanation.alignment]
             for link in aligned or [(first[-1], second[-1])]:
                 links[link] = "conflict"

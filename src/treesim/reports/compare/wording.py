@@ -1,12 +1,15 @@
 """An explanation's parts in plain words, for the terminal and the page alike."""
 
+from treesim.differences.difference import SHOWN
 from treesim.scorer.explanation import Explanation
 
 BASE = "A typical pair"
+NO_DIFFERENCE = "No rule found a difference."
 # By the names that the recipes give their feature families.
 _SIGNALS = {
     "alignment": "Words that match",
     "differences": "Named differences",
+    "conflicts": "A decisive conflict",
     "encoder": "Overall meaning",
     "nli": "Whether one implies the other",
     "student": "Meaning of the words together",
@@ -19,6 +22,8 @@ _SIGNALS = {
     "reval": "Meaning through the grammar",
     "mt": "Shared phrases",
     "rtm": "Closeness as a translation",
+    "cap": "The limit for a conflict",
+    "shared": "Sentences in both texts",
     "calibration": "Adjustment to the scale",
 }
 _DIFFERENCES = {
@@ -26,6 +31,8 @@ _DIFFERENCES = {
     "antonym": "opposite",
     "quantifier": "how many",
     "modality": "certainty",
+    "replacement": "changed",
+    "meaning": "overall",
     "only_first": "extra",
     "only_second": "extra",
 }
@@ -95,15 +102,16 @@ def signed(value: float) -> str:
     return f"{value:+.2f}" if round(value, 2) else "0.00"
 
 
-def names_differences(explanation: Explanation) -> bool:
+def parses_for_differences(explanation: Explanation) -> bool:
+    """Whether rules have said which of the unlinked words matter."""
     by_network = explanation.phrases and explanation.alignment
-    return bool(explanation.differences or by_network or "differences" in explanation.contributions)
+    return bool(by_network or "differences" in explanation.contributions)
 
 
-def no_differences_sentence(explanation: Explanation) -> str:
-    if names_differences(explanation):
-        return "No rule found a difference."
-    return "This model does not name differences."
+def more_differences(explanation: Explanation) -> str:
+    return (
+        f"And {len(explanation.differences) - SHOWN:,} more, of less effect. --json has them all."
+    )
 
 
 def plain_difference(kind: str) -> str:

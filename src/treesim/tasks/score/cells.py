@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from treesim.data.pairs import Pair
+from treesim.differences.difference import SHOWN
 from treesim.features.family import Findings
 from treesim.scorer.inputs import text_flags
 from treesim.scorer.scorer import Scorer
@@ -28,6 +29,7 @@ class RowBatch:
     rows: list[list[str]]
     extras: Extras
     names: list[str]  # of those columns
+    headed: bool = False  # whether the names are the file's own
 
 
 def score_batch(scorer: Scorer, batch: RowBatch) -> bytes:
@@ -54,7 +56,9 @@ def score_batch(scorer: Scorer, batch: RowBatch) -> bytes:
         estimate, found = own[best]
         names = "similarity", "similarity_low", "similarity_high"
         cells: Cells = dict(zip(names, estimate.round(DIGITS).tolist(), strict=True))
-        results.append(cells | {"best_reference": batch.names[best]} | _describe(found))
+        sides = [batch.names[0], batch.names[best]]
+        described = _describe(found, sides if batch.headed and sides[0] != sides[1] else [])
+        results.append(cells | {"best_reference": batch.names[best]} | described)
     return json.dumps(results).encode()
 
 
@@ -63,11 +67,14 @@ def usable_references(row: Sequence[str]) -> list[int]:
     return filled[1:] if filled[:1] == [0] else []
 
 
-def _describe(found: Findings) -> Cells:
-    cells: Cells = {
-        "reasons": "; ".join(difference.description for difference in found.differences),
-        "flags": " ".join(found.flags),
-    }
+def _describe(found: Findings, sides: Sequence[str]) -> Cells:
+    reasons = [
+        each.wording.sentence(sides) if each.wording else each.description
+        for each in found.differences[:SHOWN]
+    ]
+    if (more := len(found.differences) - SHOWN) > 0:
+        reasons.append(f"and {more:,} more")
+    cells: Cells = {"reasons": "; ".join(reasons), "flags": " ".join(found.flags)}
     for side, name in enumerate(("coverage_first", "coverage_second")):
         content = {at for at, word in enumerate(found.tokens[side]) if is_content(word)}
         if words := content or set(range(len(found.tokens[side]))):

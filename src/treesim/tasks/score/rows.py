@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from treesim.features.differences import Differences
 from treesim.runtime.progress import hidden_bars, job_bar
 from treesim.runtime.ranks import ProcessGroup
 from treesim.scorer.scorer import Scorer
@@ -42,13 +41,6 @@ class RowScorer:
 
     def write(self, output: Path | None, raw_cells: bool) -> None:
         warn_if_slow(self.scorer, self.table.count * (len(self.columns) - 1))
-        families = self.scorer.families.values()
-        if self.extras.reasons and not any(isinstance(each, Differences) for each in families):
-            log.warning(
-                "The model %s names no differences, so `reasons` stays blank. For English, "
-                "`fast` and `best` name them.",
-                self.scorer.name,
-            )
         names = self.added_names()
         with journal_for(output, self.scorer) as journal:
             added = ([cells.get(name) for name in names] for cells in self.scored_rows(journal))
@@ -91,7 +83,8 @@ class RowScorer:
         """The batches are the same for any number of ranks, and so is the journal."""
         names = [column_name(self.table, column) for column in self.columns]
         for turn in batched(self.batches(), self.group.size):
-            work = [RowBatch(list(map(self._texts, rows)), self.extras, names) for rows in turn]
+            options = self.extras, names, bool(self.table.header)
+            work = [RowBatch(list(map(self._texts, rows)), *options) for rows in turn]
             keys = [[batch.rows, asdict(self.extras), names] for batch in work]
             results = list(map(journal.find, keys))
             if missing := [number for number, result in enumerate(results) if not result]:

@@ -15,6 +15,7 @@ from treesim.scorer.scorer import Scorer
 from treesim.tasks.batches import BATCH, BATCH_CHARACTERS
 from treesim.tasks.journal import Journal
 from treesim.text.batching import bounded_batches
+from treesim.text.cleaning.pair import clean
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ def embedder_for(scorer: Scorer) -> Embeds:
 
 def unit_vectors(embedder: Embeds, texts: Sequence[str], journal: Journal) -> np.ndarray:
     def embed(batch: list[str]) -> bytes:
-        return unit(embedder.embed(batch)).astype(np.float32).tobytes()
+        return unit(embedder.embed(list(map(clean, batch)))).astype(np.float32).tobytes()
 
     parts = []
     with job_bar("Reading", len(texts), "texts") as bar:

@@ -1,5 +1,6 @@
 """Dependency parsing with spaCy, once for each distinct sentence."""
 
+import re
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
 
 # Sentences that spaCy takes at once, and that are parsed between two writes to the cache.
 BATCH, BLOCK = 64, 2048
+# Characters with no space between them.
+LONGEST_RUN = 200
+_PIECE = re.compile(r"\w+(?:\.\d+)?|\W{1,20}")
 _IOB = ("", "I", "O", "B")
 # In one text, and in one batch. spaCy's parser needs about 500 MB for so many.
 MAX_CHARACTERS = 100_000
@@ -86,6 +90,7 @@ class Parser:
 
     def _annotate(self, inputs: "Sequence[str | Doc]") -> list[Sentence]:
         pipeline = self._pipeline()
+        inputs = [_tokenised(pipeline, each) if _is_unbroken(each) else each for each in inputs]
         return [
             _to_sentence(document, self.entities)
             for batch in bounded_batches(inputs, BATCH, MAX_CHARACTERS, len)
@@ -106,6 +111,25 @@ def check_lengths(texts: Sequence[str]) -> None:
             f"The text that starts {longest[:40]!r} has {len(longest):,} characters, and the "
             f"limit is {MAX_CHARACTERS:,}. Split it into shorter texts."
         )
+
+
+def _is_unbroken(text: "str | Doc") -> bool:
+    return isinstance(text, str) and max(map(len, text.split(" "))) > LONGEST_RUN
+
+
+def _tokenised(pipeline: "Language", text: "str | Doc") -> "Doc":
+    """spaCy's tokeniser takes the square of a run's length, so a long one is cut more simply."""
+    from spacy.tokens import Doc
+
+    words: list[str] = []
+    spaces: list[bool] = []
+    for run in str(text).split(" "):
+        if len(run) <= LONGEST_RUN:
+            words += [token.text for token in pipeline.tokenizer(run)]
+        else:
+            words += _PIECE.findall(run)
+        spaces += [False] * (len(words) - len(spaces) - 1) + [True]
+    return Doc(pipeline.vocab, words, [*spaces[:-1], False])
 
 
 def _readable(token: str) -> str:

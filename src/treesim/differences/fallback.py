@@ -1,0 +1,51 @@
+"""Reasons for a low score where no rule has one: the words that changed, or else just that."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from rapidfuzz.distance import Indel
+
+from treesim.alignment.aligner import Alignment
+from treesim.differences.aligned_pair import AlignedPair
+from treesim.differences.difference import Difference, Tier
+from treesim.differences.wording import Wording
+
+_MOSTLY_SAME = 0.4  # the share of words in common from which the changed ones say something
+_NO_PLACE = Wording("the texts differ in meaning as a whole, and no rule can say where")
+
+
+def changed_words(alignment: Alignment, named: list[Difference]) -> list[Difference]:
+    """The runs of words that must change to turn one text into the other, apart from `named`."""
+    aligned = AlignedPair(alignment, parsed=False)
+    left, right = aligned.left, aligned.right
+    for side in left, right:
+        side.reported = {token for each in named for token in (each.first, each.second)[side.index]}
+    runs = [(0, 0, 0)] + [
+        tuple(each) for each in Indel.opcodes(left.words, right.words).as_matching_blocks()
+    ]
+    kept = sum(left.words[i + step].isalnum() for i, _, size in runs for step in range(size))
+    words = [sum(word.isalnum() for word in side.words) for side in (left, right)]
+    if 2 * kept < _MOSTLY_SAME * sum(words) and min(words) > 1 and max(words) > 2:
+        return []
+    for (i, j, size), (next_i, next_j, _) in pairwise(runs):
+        ours, theirs = range(i + size, next_i), range(j + size, next_j)
+        if aligned.is_reported(ours, theirs):
+            continue
+        if ours and theirs:
+            aligned.contrast("replacement", "different words", ours, theirs)
+        elif ours or theirs:
+            aligned.extra(left if ours else right, ours or theirs)
+
+    def weighed(difference: Difference) -> Difference:
+        sides = (alignment.first, difference.first), (alignment.second, difference.second)
+        letters = sum(
+            len(it.words[t]) for it, tokens in sides for t in tokens if it.words[t].isalnum()
+        )
+        tier = Tier.IF_LOW if letters and not named else Tier.LAST_RESORT
+        return replace(difference, effect=min(0.1 + letters / 8, 2.5), tier=tier)
+
+    return list(map(weighed, aligned.found))
+
+
+def unplaced() -> Difference:
+    return Difference("meaning", _NO_PLACE.sentence(), (), (), 1.0, _NO_PLACE)

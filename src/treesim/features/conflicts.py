@@ -1,0 +1,55 @@
+"""Whether a pair has a decisive conflict of any kind, and how much else its texts share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from treesim.alignment.aligner import Alignment
+from treesim.differences.difference import DECISIVE, Difference
+from treesim.differences.unparsed import find_unparsed, flat_alignment
+from treesim.features.alignment import shared_alignments
+from treesim.features.analysis import Analysis
+from treesim.features.differences import Differences, shared_differences
+from treesim.features.family import Findings
+from treesim.text.lexicons.words import is_content
+
+DECISIVE_COLUMN = "conflicts.decisive"
+
+
+@dataclass
+class Conflicts(Differences):
+    parse: bool = True  # without it, only the rules that hold in any language run
+
+    @property
+    def needs_entities(self) -> bool:
+        return self.parse and self.entities
+
+    def transform(self, analysis: Analysis) -> pd.DataFrame:
+        if self.parse:
+            options = analysis, self.similarity, self.entities
+            alignments, differences = shared_alignments(*options), shared_differences(*options)
+        else:
+            alignments = [flat_alignment(*texts) for texts in analysis.texts]
+            differences = list(map(find_unparsed, alignments))
+        rows = list(map(_row, alignments, differences))
+        return pd.DataFrame(rows, columns=["decisive", "decisive_scaled"], dtype=float)
+
+    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
+        if self.parse:
+            super().explain(analysis, findings)
+
+    def resources(self) -> dict[str, str]:
+        return super().resources() if self.parse else {}
+
+
+def _row(alignment: Alignment, differences: Sequence[Difference]) -> tuple[float, float]:
+    """A conflict matters most when everything else agrees."""
+    if not (decisive := [each for each in differences if each.kind in DECISIVE]):
+        return 0.0, 0.0
+    agreeing = []
+    for side, sentence in enumerate((alignment.first, alignment.second)):
+        named = {token for each in decisive for token in (each.first, each.second)[side]}
+        content = (token for token, lemma in enumerate(sentence.lemmas) if is_content(lemma))
+        agreeing += [token in named or token in alignment.linked[side] for token in content]
+    return 1.0, (sum(agreeing) / len(agreeing)) ** 2 if agreeing else 1.0

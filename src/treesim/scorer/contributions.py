@@ -1,0 +1,31 @@
+"""What each feature family and each rule added to one pair's score."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from treesim.learners.capped import Capped
+from treesim.learners.learner import Learner
+from treesim.scorer.outcome import Outcome
+
+
+def contributions_to(
+    outcome: Outcome, learner: Learner, columns: Mapping[str, float]
+) -> tuple[float, dict[str, float]]:
+    """The score of a typical pair, and what leads from there to this one's."""
+    owners = [column.split(".")[0] for column in columns]
+    names = list(dict.fromkeys(owners))
+    groups, typical = np.array(list(map(names.index, owners))), np.array(list(columns.values()))
+    rows, weights = outcome.features[outcome.weights > 0], outcome.weights[outcome.weights > 0]
+    learned = learner.learner_ if isinstance(learner, Capped) else learner
+    bases, shares = zip(*(learned.attribute(row, typical, groups) for row in rows), strict=True)
+    base, score = float(weights @ bases), float(outcome.estimate[0])
+    contributions = dict(zip(names, (weights @ np.array(shares)).tolist(), strict=True))
+    if learned is not learner and (
+        held := weights @ (learner.predict(rows) - learned.predict(rows))
+    ):
+        contributions["cap"] = float(held)
+    if outcome.lift:
+        contributions["shared"] = score - float(outcome.unlifted[0])
+    contributions["calibration"] = score - base - sum(contributions.values())
+    return base, contributions

@@ -1,0 +1,110 @@
+"""Findings on the text that a model read, moved back onto the text that was typed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from treesim.differences.difference import Difference
+from treesim.differences.wording import Quote
+from treesim.features.family import Findings
+from treesim.scorer.reading import ReadPair
+from treesim.text.edited import Span, token_spans
+
+_LETTER = r"[^\W\u2e80-\ud7ff]"
+_REST_OF_WORD = re.compile(
+    rf"(?<={_LETTER})(?:['’´.\-\xad\u200b-\u200d]?{_LETTER}|[\u0300-\u036f]){{1,40}}"
+)
+
+Part = tuple[ReadPair, Findings]
+
+
+@dataclass
+class _Side:
+    """One text's tokens as typed. Those that came from one stretch, as of "17:00", are joined."""
+
+    spans: list[Span] = field(default_factory=list)
+    numbers: dict[tuple[int, int], int] = field(default_factory=dict)  # by part and token
+
+    def moved(self, part: int, tokens: Sequence[int]) -> tuple[int, ...]:
+        known = (self.numbers.get((part, token)) for token in tokens)
+        return tuple(sorted({each for each in known if each is not None}))
+
+
+def place(pair: ReadPair, parts: Sequence[Part]) -> Findings:
+    """The findings on all of a pair's parts as one. The weightiest differences come first."""
+    first, second = _side(parts, 0), _side(parts, 1)
+    placed = Findings(spans=(tuple(first.spans), tuple(second.spans)))
+    tokens = [
+        tuple(text[a:b] for a, b in it) for text, it in zip(pair.typed, placed.spans, strict=True)
+    ]
+    placed.tokens = tokens[0], tokens[1]
+    for number, (part, found) in enumerate(parts):
+        for i, j in found.links:
+            placed.links |= {
+                (a, b) for a in first.moved(number, [i]) for b in second.moved(number, [j])
+            }
+        for each in (_as_typed(it, part) for it in found.differences):
+            ends = first.moved(number, each.first), second.moved(number, each.second)
+            placed.differences.append(replace(each, first=ends[0], second=ends[1]))
+        for match in found.phrases:
+            ends = first.moved(number, match.first), second.moved(number, match.second)
+            placed.phrases.append(replace(match, first=ends[0], second=ends[1]))
+        placed.flags += [flag for flag in found.flags if flag not in placed.flags]
+    placed.differences.sort(key=lambda it: (-round(it.effect, 6), it.first, it.second))
+    if any(any(found.heads) for _, found in parts):
+        trees = _tree(parts, 0, first), _tree(parts, 1, second)
+        placed.heads, placed.relations = (trees[0][0], trees[1][0]), (trees[0][1], trees[1][1])
+    return placed
+
+
+def _side(parts: Sequence[Part], side: int) -> _Side:
+    found = [
+        (part.texts[side].source(*span), number, token)
+        for number, (part, findings) in enumerate(parts)
+        for token, span in enumerate(token_spans(part.texts[side].text, findings.tokens[side]))
+        if span
+    ]
+    placed = _Side()
+    for (start, stop), number, token in sorted(found):
+        if placed.spans and start < placed.spans[-1][1]:
+            placed.spans[-1] = placed.spans[-1][0], max(stop, placed.spans[-1][1])
+        else:
+            placed.spans.append((start, stop))
+        placed.numbers[number, token] = len(placed.spans) - 1
+    return placed
+
+
+def _tree(
+    parts: Sequence[Part], side: int, placed: _Side
+) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """Joined tokens take the edge of the one nearest the root. The first root adopts the others."""
+    edges: dict[int, tuple[int, str]] = {}
+    for number, (_, found) in enumerate(parts):
+        heads = found.heads[side]
+        children: list[list[int]] = [[] for _ in range(len(heads) + 1)]
+        for token, head in enumerate(heads):
+            children[head].append(token)
+        for token in (top_down := children[-1]):
+            top_down += children[token]
+            edge = placed.numbers.get((number, heads[token]), -1), found.relations[side][token]
+            edges.setdefault(placed.numbers[number, token], edge)
+    roots = sorted(token for token, (head, _) in edges.items() if head < 0)
+    edges |= dict.fromkeys(roots[1:], (roots[0], "parataxis"))
+    ordered = [edges[token] for token in range(len(edges))]
+    return tuple(head for head, _ in ordered), tuple(relation for _, relation in ordered)
+
+
+def _as_typed(difference: Difference, part: ReadPair) -> Difference:
+    if not (wording := difference.wording):
+        return difference
+
+    def whole_words(quote: Quote) -> Quote:
+        typed = part.texts[quote.side].typed
+        start, stop = part.texts[quote.side].source(quote.start, quote.stop)
+        backwards = typed[max(start - 80, 0) : start + 1][::-1]
+        before, after = _REST_OF_WORD.match(backwards, 1), _REST_OF_WORD.match(typed, stop)
+        start, stop = start - (len(before[0]) if before else 0), after.end() if after else stop
+        return Quote(quote.side, start, stop, typed[start:stop])
+
+    quotes, contrast = (tuple(map(whole_words, it)) for it in (wording.quotes, wording.contrast))
+    return difference.worded(replace(wording, quotes=quotes, contrast=contrast))

@@ -1,0 +1,50 @@
+"""A pair as a model reads it: cleaned, perhaps rewritten, and still tied to what was typed."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Self
+
+from treesim.data.pairs import Pair, Scale
+from treesim.text.cleaning.pair import Texts, clean_pair
+from treesim.text.rewriting.pair import rewrite_pair, same_but_for_notation
+from treesim.text.sentences import squeeze
+
+_FIELDS = [each.name for each in fields(Pair)][2:]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadPair(Pair):
+    """`first` and `second` are what the families see."""
+
+    texts: Texts = field(compare=False, repr=False)
+    same: bool = False  # the texts differ in nothing but notation
+    notes: tuple[str, ...] = ()  # on what was guessed
+
+    @property
+    def typed(self) -> tuple[str, str]:
+        return self.texts[0].typed, self.texts[1].typed
+
+    def mirrored(self) -> Self:
+        return replace(Pair.mirrored(self), texts=self.texts[::-1])
+
+    def settled_score(self, scale: Scale) -> float | None:
+        """The top of the scale for the same text, and the bottom when only one is empty."""
+        return scale.high if self.same else None if self.first and self.second else scale.low
+
+
+def read_pair(pair: Pair, rewrite: bool, english: bool) -> ReadPair:
+    if isinstance(pair, ReadPair):
+        return pair
+    first, second = clean_pair(pair.first, pair.second)
+    texts = squeeze(first), squeeze(second)
+    notes: list[str] = []
+    if rewrite:
+        (first, second), notes = rewrite_pair(texts, english)
+        texts = squeeze(first), squeeze(second)
+    return with_texts(pair, texts, rewrite, tuple(notes))
+
+
+def with_texts(pair: Pair, texts: Texts, rewritten: bool, notes: tuple[str, ...] = ()) -> ReadPair:
+    first, second = (each.text.replace("\n", " ") for each in texts)
+    same = first == second or (rewritten and same_but_for_notation(first, second))
+    rest = (getattr(pair, name) for name in _FIELDS)
+    return ReadPair(first, second, *rest, texts=texts, same=same, notes=notes)

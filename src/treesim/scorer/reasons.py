@@ -1,0 +1,51 @@
+"""Which differences a score needs as its reasons, and what each took off it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from treesim.differences.difference import Difference, Tier
+from treesim.differences.fallback import changed_words, unplaced
+from treesim.differences.reasons import weighed
+from treesim.differences.unparsed import find_unparsed, flat_alignment
+from treesim.features.family import Findings
+from treesim.scorer.reading import ReadPair
+from treesim.text.edited import token_spans
+
+# The share of the scale from which two texts differ only in unimportant details: 4 of 5.
+ALIKE = 0.8
+
+
+def reasons_for(pair: ReadPair, found: Findings, share: float) -> list[Difference]:
+    """`share` is the score as a share of the scale. The effects add up to 1."""
+    low = share < ALIKE
+    if pair.same and not low:
+        return []
+    candidates = [it if it.effect else replace(it, effect=1.0) for it in found.differences]
+    if not found.compared:
+        alignment = flat_alignment(pair.first, pair.second)
+        named = list(map(weighed, find_unparsed(alignment)))
+        candidates += _onto(found, pair, [*named, *changed_words(alignment, named)])
+    reasons = [each for each in candidates if each.tier <= Tier.IF_LOW * low]
+    if low and not reasons:
+        changed = changed_words(flat_alignment(pair.first, pair.second), [])
+        reasons = candidates or _onto(found, pair, changed) or [unplaced()]
+    total = sum(each.effect for each in reasons)
+    return [replace(each, effect=each.effect / total) for each in reasons]
+
+
+def _onto(found: Findings, pair: ReadPair, differences: Sequence[Difference]) -> list[Difference]:
+    """Differences between unparsed texts, with their positions among the model's own tokens."""
+    if not differences:
+        return []
+    flat, texts = flat_alignment(pair.first, pair.second), (pair.first, pair.second)
+    touched = []
+    for text, sentence, tokens in zip(texts, (flat.first, flat.second), found.tokens, strict=True):
+        spans = enumerate(token_spans(text, tokens))
+        owners = {at: token for token, span in spans if span for at in range(*span)}
+        own = (range(*span or (0,)) for span in token_spans(text, sentence.words))
+        touched.append([{owners[at] for at in each if at in owners} for each in own])
+
+    def moved(tokens: Sequence[int], side: int) -> tuple[int, ...]:
+        return tuple(sorted({each for token in tokens for each in touched[side][token]}))
+
+    return [replace(it, first=moved(it.first, 0), second=moved(it.second, 1)) for it in differences]

@@ -1,0 +1,94 @@
+"""Two cleaned texts, rewritten so that notation, case and typos no longer part them."""
+
+import re
+from collections.abc import Iterator
+
+from treesim.text.cleaning.capitals import borrow_case
+from treesim.text.cleaning.pair import Texts
+from treesim.text.edited import Splice
+from treesim.text.language import language_of
+from treesim.text.lexicons.emoji_senses import find_emoji
+from treesim.text.rewriting.typos import missing_apostrophes, typos
+from treesim.text.values.notation import common_notation
+from treesim.text.values.reader import read_values
+
+_TOKEN = re.compile(r"\w+|[^\w\s\"`]")
+_INFORMAL = re.compile(r"\b(?:[Nn](?:ope|ah)|[Yy](?:ep|up|eah))\b")
+_CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
+_CONTRACTIONS |= {"'re": " are", "'ve": " have", "'m": " am", "'ll": " will", " & ": " and "}
+_CONTRACTION = re.compile("|".join(_CONTRACTIONS), re.IGNORECASE)
+
+
+def rewrite_pair(texts: Texts, english: bool) -> tuple[Texts, list[str]]:
+    """With notes on what was guessed. Unless `english`, each text's language is detected."""
+    a, b = texts
+    if a.text == b.text:
+        languages = ["en", "en"]
+    else:
+        languages = ["en" if english else language_of(each.text) for each in texts]
+    a, b = borrow_case(a, b.text), borrow_case(b, a.text)
+    a, b = (
+        text.spliced(missing_apostrophes(text.text)).replaced(_INFORMAL, _plain_answer)
+        if language == "en"
+        else text
+        for text, language in zip((a, b), languages, strict=True)
+    )
+    # A misspelt text is often taken for another language, so the other's is what counts.
+    mended = (
+        list(typos(a.text, b.text, languages[1], english)),
+        list(typos(b.text, a.text, languages[0], english)),
+    )
+    notes = [
+        f'"{text.text[start:stop]}" was read as "{word}".'
+        for text, splices in zip((a, b), mended, strict=True)
+        for start, stop, word in splices
+    ]
+    a, b = a.spliced(mended[0]), b.spliced(mended[1])
+    a, b = a.spliced(_emoji_words(a.text, b.text)), b.spliced(_emoji_words(b.text, a.text))
+    values = read_values(a.text, languages[0]), read_values(b.text, languages[1])
+    if any(values):
+        splices, guesses = common_notation((a.text, b.text), values, english)
+        a, b, notes = a.spliced(splices[0]), b.spliced(splices[1]), notes + guesses
+    return (a, b), sorted(set(notes))
+
+
+def _plain_answer(match: re.Match[str]) -> str:
+    return match[0][0] + ("o" if match[0][0] in "nN" else "es")
+
+
+def _emoji_words(text: str, other: str) -> Iterator[Splice]:
+    """Where both texts have emoji, each stays beside its words, for the rules to compare."""
+    ours = list(find_emoji(text))
+    theirs = {each.words for each in find_emoji(other)} if ours else set()
+    for start, stop, words, mood in ours:
+        if words in theirs or not theirs:
+            closing = start and not text[stop:].strip(" .!") and text[:start].rstrip()[-1:] != ":"
+            rest = text[:start].strip(" .!").lower()
+            # A smile at the end adds nothing to the same words.
+            spare = mood > 0 and closing and not theirs and rest == other.strip(" .!").lower()
+            yield Splice(start, stop, "" if spare else f" {words} ")
+        else:
+            picture = text[start:stop] if text[start] == ":" else text[start : min(start + 2, stop)]
+            yield Splice(start, stop, f" {words} {picture} ")
+
+
+def wording_key(text: str) -> tuple:
+    """Equal for texts that differ only in spaces, quotes, contractions, initials and their end."""
+    spelt_out = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], text)
+    tokens = [each[0].lower() + each[1:] for each in _TOKEN.findall(spelt_out)]
+    while (
+        len(tokens) > 1
+        and tokens[-1] in ".!?。"
+        and not (tokens[-1] == "!" and tokens[-2].isdigit())
+    ):
+        tokens.pop()
+    return tuple(tokens)
+
+
+def same_but_for_notation(first: str, second: str) -> bool:
+    if abs(len(first) - len(second)) > 8 + len(first) // 5:
+        return False
+    if wording_key(first) != wording_key(second) or {first[-1:], second[-1:]} == {"?", "."}:
+        return False
+    meanings = [[each.meanings for each in read_values(text)] for text in (first, second)]
+    return meanings[0] == meanings[1]

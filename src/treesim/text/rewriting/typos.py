@@ -1,0 +1,104 @@
+"""Misspellings of a word that the other text has."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from treesim.text.cleaning.markup import mask_code
+from treesim.text.edited import Splice
+from treesim.text.vectors.lookup import cosine, pipeline_ranks, pipeline_vectors
+
+_DICTIONARIES = ("en", "de", "es", "fr", "it", "nl", "pt", "ru", "ar")
+_WORD = re.compile(r"(?<![\w./\\@'-])[^\W\d_]{3,30}(?![\w@/\\(]|[.']\w)")
+_NO_APOSTROPHE = re.compile(
+    r"\b(?:(?:ca|wo|do|does|did|is|are|was|were|has|have|had|could|should|would)n(?=t\b)"
+    r"|(?:you|they)(?=[rv]e\b)|i(?=m\b|ve\b)|(?:that|what|there)(?=s\b))",
+    re.IGNORECASE,
+)
+_OPPOSED = re.compile(r"hyp(?:er|o)|m[ia]cro|int(?:er|ra)|[ie][mnx]")
+_LONG = 8  # letters, from which two slips are allowed
+# The dictionaries lack new words and most names. A word this common in the vectors' corpus is real.
+_COMMON, _COMMON_NAME = 60_000, 200_000
+_SAME_SENSE = 0.5
+
+
+def missing_apostrophes(text: str) -> Iterator[Splice]:
+    for match in _NO_APOSTROPHE.finditer(mask_code(text)):
+        if not text[match.start() : match.end() + 1].isupper():  # IM
+            yield Splice(match.start(), match.end(), match[0] + "'")
+
+
+def typos(text: str, other: str, language: str, with_vectors: bool) -> Iterator[Splice]:
+    """Only a word in no dictionary is a typo, so "desert" never stands for "dessert"."""
+    plain = mask_code(text)
+    ours = set(_WORD.findall(plain.lower()))
+    theirs = set(_WORD.findall(mask_code(other).lower()))
+    if language not in _DICTIONARIES:
+        return
+    # The first letter is seldom wrong, and a prefix such as "un" is no slip.
+    by_initial: dict[str, dict[str, str]] = {}
+    for word in sorted(theirs - ours):
+        by_initial.setdefault(_bare(word[0]), {})[word] = _bare(word)
+    meant = {}
+    for word in ours - theirs:
+        if (bare := _bare(word))[:1] in by_initial:
+            slips = 1 + (len(word) >= _LONG)
+            near = process.extract(
+                bare, by_initial[bare[0]], scorer=OSA.distance, score_cutoff=slips
+            )
+            if found := [each for _, _, each in near if _is_slip(word, each, language)]:
+                meant[word] = found[0]
+    cased = {word.lower(): word for word in _WORD.findall(other)} if meant else {}
+    for match in _WORD.finditer(plain) if meant else ():
+        word = match[0]
+        if (right := meant.get(word.lower())) and not _is_real(word, right, with_vectors):
+            mended = word[0] + cased.get(right, right)[1:] if word[0].isupper() else right
+            yield Splice(*match.span(), mended)
+
+
+def _is_slip(word: str, right: str, language: str) -> bool:
+    if len(word) == 3 and sorted(word) != sorted(right) and len(right) == 3:
+        return False
+    prefixes = [match[0] for each in (word, right) if (match := _OPPOSED.match(each))]
+    if len(set(prefixes)) > 1:
+        return False
+    # The other dictionaries list few inflected forms.
+    if language != "en" and _bare(word) != _bare(right):
+        stem = min(len(word), len(right)) - 1
+        if word[:stem] == right[:stem]:
+            return False
+    known = _dictionary(language)
+    return word not in known and right in known
+
+
+def _is_real(word: str, right: str, with_vectors: bool) -> bool:
+    if not word[1:].islower():
+        return True
+    if word.islower() and sorted(word) == sorted(right):
+        return False
+    if not with_vectors:
+        return len(word) < 5
+    vectors = pipeline_vectors()
+    if (row := vectors.row(word)) is None:
+        return False
+    if word[0].isupper():
+        return pipeline_ranks()[row] < _COMMON_NAME
+    return pipeline_ranks()[row] < _COMMON and cosine(*vectors.embed([word, right])) < _SAME_SENSE
+
+
+def _bare(word: str) -> str:
+    """Without accents."""
+    if word.isascii():
+        return word
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
+@cache
+def _dictionary(language: str) -> Mapping[str, int]:
+    from spellchecker import SpellChecker
+
+    return SpellChecker(language=language).word_frequency.dictionary

@@ -1,0 +1,46 @@
+"""Where the sentences of a cleaned text begin and end."""
+
+import re
+
+from treesim.text.edited import EditedText, Span
+
+_SPACE = re.compile(r"\s{2,}|[^\S ]|^ | $")
+_END = re.compile(
+    r"""(?<=[.!?])["')\]]{0,3} (?=["'(\[¿¡]?\w)|\n|(?<=[。؟])|(?<=[\u2e80-\ud7ff][!?])"""
+)
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Capt|Rev|Inc|Corp|Co|Ltd|No"
+    r"|vs|etc|approx|Fig|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|[A-Za-z])|(?:^|\s)\d\d?|\.\.)\.$"
+)
+# These tie a sentence to the one before it, so the two cannot change places.
+_SEQUEL = re.compile(r"(?:Then|Next,|Afterwards?|After that|Finally|Secondly|Lastly)\b")
+
+
+def squeeze(text: EditedText) -> EditedText:
+    """One character for each run of white space: a line break where a passage ends."""
+    plain = text.text
+
+    def single(match: re.Match[str]) -> str:
+        if not match.start() or match.end() == len(plain):
+            return ""
+        breaks = match[0].count("\n")
+        wrapped = breaks == 1 and (plain[match.end()].islower() or plain[match.start() - 1] == ",")
+        return "\n" if breaks and not wrapped else " "
+
+    return text.replaced(_SPACE, single)
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """`text` has been squeezed."""
+    spans, start = [], 0
+    for end in _END.finditer(text):
+        stop = end.start() + len(end[0].rstrip())
+        tail = text[max(start, end.start() - 8) : end.start()]
+        short = end[0] != "\n" and _ABBREVIATION.search(tail)
+        # A figure may end a sentence, but not one that is only a list's number.
+        if short and short[0].strip()[0].isdigit() and end.start() - start > 3:
+            short = None
+        if stop > start and not short and not _SEQUEL.match(text, end.end()):
+            spans.append((start, stop))
+            start = end.end()
+    return [*spans, (start, len(text))] if start < len(text) else spans

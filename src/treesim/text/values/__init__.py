@@ -1,0 +1,1 @@
+"""Numbers, money, units, dates, times and codes, which compare by value or exactly."""

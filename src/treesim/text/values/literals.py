@@ -1,0 +1,131 @@
+"""What must match to the letter: code, addresses, identifiers, versions and operators."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from treesim.text.values.value import Meaning, Value
+
+_EXTENSIONS = """txt csv tsv json xml yaml yml toml ini cfg conf log md rst pdf doc docx xls xlsx
+    ppt pptx odt png jpg jpeg gif svg mp3 mp4 wav mov zip tar gz exe dll sh bat py js ts jsx tsx
+    java cpp hpp rb rs php html htm css sql db env lock bak com org net edu gov io uk de fr"""
+MAY_HOLD_CODE = re.compile(r"[`_/\\@#+]|[\w)]\.\w|\w\(|[- ]-[A-Za-z]|[a-z][A-Z]")
+_CODE = re.compile(
+    rf"""`+(?P<quoted>[^`]{{1,2000}})`+
+    | (?<![\w@./\\-])(?:
+        (?P<address>
+            (?:[a-z]{{2,9}}://|www\.)[^\s<>"]*[^\s<>".,;:!?)']
+            | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
+            | (?:[A-Z]:\\|~?/|\.\.?/)[A-Za-z.][\w./\\-]*\w
+            | [\w./\\-]{{1,200}}\.(?:{"|".join(_EXTENSIONS.split())})\b(?!\()(?:/[\w./?=&-]*\w)?
+        ) | (?P<code>
+            [A-Za-z_][\w.]{{0,80}}\((?!e?s\))(?:[^()]{{0,80}}\))?
+            | [a-z]\w{{1,40}}(?:\.[a-z]\w+)+ | (?<=[a-z]\ )-[A-Za-z]{{1,3}}\b
+            | [A-Za-z_]{{1,40}}[A-Za-z\d]_\w+ | __\w+ | [a-z]{{2,40}}[A-Z][a-z]\w* | --[a-z][\w-]+
+            | [A-Z](?:\+\+|\#)
+        )
+    )""",
+    re.VERBOSE,
+)
+_IDENTIFIER = re.compile(
+    r"""(?<![A-Za-z\d.,:/\0-])(?:
+        \+\d{1,3}(?:[ -]\(?\d{2,12}\)?){1,5} | \(\d{3}\)\ ?\d{3}-\d{4} | \d{3}-\d{4}(?<!00)
+        | \d{1,20}(?:-\d{1,20}){2,9} | (?<!\d[ '])0\d{2,}(?![.,]\d) | \d{19,}
+        | 0x[\da-fA-F]+
+        | (?![A-Z]{3}\d+[.,]\d|(?:USD|EUR|GBP|Rs)\d)
+          (?:[A-Za-z]{1,20}|[A-Z]{1,20}-|\d{1,20}(?!(?:[eEx]|h|ft)\d)[A-Za-z]{1,9})[\d₀-₉][A-Za-z\d₀-₉]*
+          (?:-[A-Z\d]+\b)*
+        | [A-Za-z][²³⁴-⁹](?<!m[²³])
+        | \d{1,4}[BDEGHJP-Z](?<![VW])
+    )(?![A-Za-z\d])""",
+    re.VERBOSE,
+)
+_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789", " -()")
+_DOTTED = re.compile(
+    r"(?<![\w.,$€£\0])([vV]\.?)?(\d{1,9}(?:\.\d{1,9})*)(-?(?:rc|alpha|beta)\d*)?(?![\w%]|[.,]\d)"
+)
+_THOUSANDS = re.compile(r"\d{1,3}\.\d{3}\.\d{3}|\d{1,3}(?:\.\d{3})+\.000")
+_LABEL = re.compile(
+    r"(?i:\b(?:version|ver\.|release|build|firmware|section|chapter|clause|figure|fig\.|table|step"
+    r"|exercise|python|java|node|ruby|php|ios|macos|android|ubuntu|versión|versione|versão)|§) ?$"
+)
+_NAME = re.compile(
+    r"\b(?![A-Z]{1,3} |pH|Mean|Average|Total|Score|Price|Cost|Rate|Value|Answer|Result|About|From)"
+    r"[a-z]?[A-Z][\w+#.]* $"
+)
+_SOFTWARE = re.compile(
+    r"(?i)\b(?:version|release|upgrad|downgrad|updat|install)| or (?:later|newer)"
+)
+
+_SYMBOLS = {"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "÷": "/", "·": "*", "x": "*"}
+_SPOKEN = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/"}
+_SPOKEN |= {"equals": "=", "is equal to": "=", "is not equal to": "!=", "does not equal": "!="}
+_SPOKEN |= {
+    f"{verb}{word} than{also}": symbol + "=" * bool(also)
+    for verb in ("is ", "")
+    for word, symbol in (("greater", ">"), ("less", "<"))
+    for also in (" or equal to", "")
+}
+MAY_HOLD_OPERATOR = re.compile(
+    r"[=<>≤≥≠×÷+*^|&·]| [-/x] |plus|minus|times|ed by|equal|(?:er|ss) than"
+)
+_OPERATOR = re.compile(
+    rf"""(?<=[\w)\]'"])\ ?(?P<strong>[=!]==?|[<>+*/-]=|&&|\|\||<<|>>|[≤≥≠×÷]|(?<![-=])[<>=])
+        (?=\ ?[\w(\['"$-])
+    | (?:(?<=[\d)])|(?<=\b[^\Wa\d])|(?<=\ba)(?=\ ?[^\w\s]))
+      (?:\ ?(?P<weak>[+*^·]|(?<=\ )[-/](?=\ )|(?<=\d\ )x(?=\ \d))
+        |\ (?P<spoken>{"|".join(_SPOKEN).replace(" ", "[ ]")}))
+        (?=\ ?(?:[-\d(]|[^\W\d]\b))""",
+    re.VERBOSE,
+)
+
+
+def read_code(text: str) -> Iterator[Value]:
+    for match in _CODE.finditer(text):
+        if match["address"]:
+            address = re.sub(r"^(?:https?://)?(?:www\.)?|/$", "", match[0])
+            meaning = Meaning("address", address.lower() if "@" in address else address)
+        else:
+            meaning = Meaning(
+                "code", (match["quoted"] or match[0]).replace(", ", ",").removesuffix("()")
+            )
+        yield Value(*match.span(), (meaning,))
+
+
+def read_identifiers(text: str) -> Iterator[Value]:
+    for match in _IDENTIFIER.finditer(text):
+        yield Value(
+            *match.span(), (Meaning("identifier", match[0].translate(_SUBSCRIPTS).upper()),)
+        )
+
+
+def read_versions(text: str) -> Iterator[Value]:
+    """Dotted numbers in which 3.10 comes after 3.9, and so is not 3.1."""
+    software = _SOFTWARE.search(text)
+    for match in _DOTTED.finditer(text):
+        parts = match[2].split(".")
+        if match[1] or (len(parts) > 1 and _is_version(text, match, bool(software))):
+            written = re.sub(r"(?:\.0)+$", "", match[2]) + (match[3] or "").lstrip("-")
+            figure = Fraction(".".join(parts[:2]))
+            meanings = Meaning("version", written), *[Meaning("", figure)] * written.isdigit()
+            yield Value(*match.span(), meanings, figure=figure)
+
+
+def _is_version(text: str, match: re.Match[str], software: bool) -> bool:
+    _, minor, *more = match[2].split(".")
+    if more or match[3]:
+        return not _THOUSANDS.fullmatch(match[0])
+    window = max(match.start() - 30, 0), match.start()
+    if _LABEL.search(text, *window):
+        return True
+    # As a decimal, 3.50 is far likelier than as a version, and 3.10 is not.
+    if len(minor) > 2 or (minor.endswith("0") and minor not in ("10", "20")):
+        return False
+    return software or text.strip(" .") == match[0][:-2] + "10" or bool(_NAME.search(text, *window))
+
+
+def read_operators(text: str) -> Iterator[Value]:
+    for match in _OPERATOR.finditer(text):
+        group = match.lastgroup or 0
+        symbol = _SPOKEN.get(match[group]) or _SYMBOLS.get(match[group], match[group])
+        yield Value(*match.span(group), (Meaning("operator", symbol),))

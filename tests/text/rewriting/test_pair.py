@@ -1,0 +1,136 @@
+import datetime
+
+import pytest
+from babel.dates import format_date, format_time
+from babel.numbers import format_currency, format_decimal
+from hypothesis import given
+from hypothesis import strategies as st
+
+from treesim.data.pairs import Pair
+from treesim.scorer.reading import read_pair
+
+
+def read(first, second, english=True):
+    return read_pair(Pair(first, second), rewrite=True, english=english)
+
+
+def cases(text):
+    return [line.strip().split(" | ") for line in text.strip().splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    cases("""
+        Allow 10-15 min. | Allow between ten and fifteen minutes.
+        It costs $5-10. | It costs 5 to 10 dollars.
+        Half of them left. | 50% of them left.
+        Wait an hour. | Wait 60 minutes.
+        A 10-year lease | A ten-year lease
+        It starts at 5 p.m. | It starts at 17:00.
+        We met on Jan. 5th, 2021. | We met on 2021-01-05.
+        He came 2nd. | He came second.
+        What is 12+4? | What is twelve plus four?
+        Stop if x ≥ 3. | Stop if x >= 3.
+        Add ½ cup. | Add 0.5 cups.
+        It weighs 2 kilos. | It weighs 2,000 g.
+        I dont know | I do not know.
+        Please recieve teh parcel | Please receive the parcel.
+        The colour of the harbour | The color of the harbor
+        Thanks a lot 😊 | Thanks a lot
+        Well done 👍🏽 | Well done 👍
+        Rated ⭐⭐⭐ | Rated three stars
+        paris is in france | Paris is in France.
+    """),
+)
+def test_texts_that_differ_only_in_notation(first, second):
+    assert read(first, second).same
+    assert read(second, first).same
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    cases("""
+        Bring the desert. | Bring the dessert.
+        The wifi is down. | The wife is down.
+        Smyth paid. | Smith paid.
+        It is hypertonic. | It is hypotonic.
+        The file is unsynced. | The file is synced.
+        Burn the ethene. | Burn the ethane.
+        Set it to 5 mW. | Set it to 5 MW.
+        Call `Parse()`. | Call `parse()`.
+        Help us | Help US
+        You paid. | You paid?
+        It is 5! | It is 5
+        Due 03/05/2024 | Due 05/03/2024
+        It is 3.142 | It is 3142
+        We won 3-1. | We won 1-3.
+        Get version 3.10. | Get version 3.1.
+        Section 2.10 | Section 2.1
+        Order 007 | Order 7
+        It is 5 USD. | It is 5 CAD.
+    """),
+)
+def test_texts_that_differ_in_more(first, second):
+    assert not read(first, second).same
+
+
+def test_guesses_are_told():
+    assert read("Pay by 03/05/2024, pleese.", "Pay by 3 May 2024, please.").notes == (
+        '"03/05/2024" can be read in two ways, and was taken as 3 May 2024.',
+        '"pleese" was read as "please".',
+    )
+
+
+def test_typos_in_other_languages():
+    assert read("Das Fenstre ist geschlosen.", "Das Fenster ist geschlossen.", english=False).same
+
+
+LOCALES = st.sampled_from(["en", "de", "fr", "en_IN", "de_CH"])
+
+
+@given(st.integers(0, 10**11), st.integers(1, 99), LOCALES, LOCALES)
+def test_a_sum_is_the_same_in_any_locale(units, cents, here, there):
+    first, second = (format_currency(units + cents / 100, "EUR", locale=it) for it in (here, there))
+    assert read(f"We owe {first} now.", f"We owe {second} now.").same
+
+
+@given(st.integers(0, 10**12), st.integers(1, 1000))
+def test_a_count_equals_only_itself(count, step):
+    grouped = f"We sold {format_decimal(count, locale='en')} units."
+    assert read(grouped, f"We sold {count} units.").same
+    assert not read(grouped, f"We sold {count + step} units.").same
+
+
+@given(
+    st.datetimes(datetime.datetime(1900, 1, 1), datetime.datetime(2099, 1, 1)),
+    st.sampled_from(["en_US", "en_GB"]),
+    st.sampled_from(["medium", "long"]),
+)
+def test_a_moment_is_the_same_in_any_format(moment, locale, length):
+    spelt = format_date(moment, length, locale), format_time(moment, "short", locale="en_US")
+    assert read(
+        "On {} at {} we left.".format(*spelt), f"On {moment:%Y-%m-%d at %H:%M} we left."
+    ).same
+
+
+PIECES = [
+    *"0123456789.,:/-%$€ ²½`*<>=&{}\n",
+    "one",
+    "a ",
+    "half",
+    "km",
+    "pm",
+    "May ",
+    "v",
+    "e",
+    "👍",
+]
+NOISE = st.lists(st.sampled_from([*PIECES, "million", " to ", "İ", "th", "五", "元"])).map("".join)
+
+
+@given(NOISE, NOISE)
+def test_any_two_texts_are_read_alike_in_both_orders(first, second):
+    forward, backward = read(first, second), read(second, first)
+    assert forward == backward.mirrored()
+    assert forward.typed == (first, second)
+    assert read(first, first).same

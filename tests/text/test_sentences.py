@@ -1,0 +1,22 @@
+import pytest
+
+from treesim.text.edited import EditedText
+from treesim.text.sentences import sentence_spans, squeeze
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        'It rained. |Did it? |"Yes!" |she said.',
+        "Dr. Li met J. Smith in the U.S. on Jan. 5. |It cost 2.5 euros, e.g. for tea.",
+        "1. Open it.\n|2. Shut it.",
+        "Dear Ann\n\n|The line was\nwrapped.",
+        "Stop the pump. Then drain it. |Wear gloves.",
+        "他来了。|她走了。",
+    ],
+)
+def test_sentences(marked):
+    text = squeeze(EditedText(marked.replace("|", ""))).text
+    assert [text[a:b] for a, b in sentence_spans(text)] == [
+        " ".join(each.split()) for each in marked.split("|")
+    ]
