@@ -13,8 +13,9 @@ from treesim.text.vectors.lookup import pipeline_ranks, pipeline_vectors
 
 COMMON = 40_000  # the rank by frequency up to which a word is listed
 LEADING_SENSES = 4
-# The least cosine of two words: with a sense in common, one step apart, or only near in use.
-SYNONYM, RELATIVE, NEIGHBOUR = 0.3, 0.5, 0.7
+# The least cosine of two words: with a usual sense in common, one step apart, with any sense in
+# common, or only near in use.
+SYNONYM, RELATIVE, ANY_SENSE, NEIGHBOUR = 0.3, 0.5, 0.55, 0.7
 
 
 def is_usual(wordnet: Any, lemma: Any) -> bool:
@@ -25,6 +26,8 @@ def is_usual(wordnet: Any, lemma: Any) -> bool:
 
 def candidates(wordnet: Any, word: str) -> Iterator[tuple[str, float]]:
     """A broader noun says less, as "animal" does for "dog", so only verbs take a step up."""
+    for sense in wordnet.synsets(word):
+        yield from ((name, ANY_SENSE) for name in sense.lemma_names())
     for lemma in (each for each in wordnet.lemmas(word) if is_usual(wordnet, each)):
         sense = lemma.synset()
         near = [

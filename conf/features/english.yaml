@@ -14,4 +14,4 @@ student:
   teacher: sentence-transformers/all-MiniLM-L6-v2
   sentences: 40000
   hidden: 768
-  epochs: 10
+  epochs: 16

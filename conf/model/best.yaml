@@ -14,7 +14,7 @@ model:
   by_sentence: true
   cap: 0.78
   edits:
-    count: 280
+    count: 200
     label: 0.4
   features:
     encoder:

@@ -3,7 +3,7 @@
 defaults:
   - /features/english
   - _self_
-  - override /learner: xgboost_svr
+  - override /learner: deep_xgboost_svr
 
 model:
   name: fast
@@ -13,7 +13,7 @@ model:
   by_sentence: true
   cap: 0.78
   edits:
-    count: 280
+    count: 200
     label: 0.4
   features:
     centroid: {}

@@ -133,6 +133,7 @@ CASES = {
         Nice work 😀 | Nice work 👍
         Pack a tent, a stove and a map. | Pack a map, a tent and a stove.
         Valves 1 and 2 are shut. | Valve 1 and valve 2 are shut.
+        Send the report to Anna. | Ask Anna to send the report.
         Hello, I need a map. | I need a map.
         When water freezes, it expands. | Water expands when it freezes.
         He is not happy. | He is unhappy.

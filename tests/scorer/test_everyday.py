@@ -172,6 +172,18 @@ def test_sentences_match_in_any_order_but_steps_do_not(scorer):
     assert scorer.explain(*steps).differences[0].kind == "order"
 
 
+@pytest.mark.parametrize(
+    ("form", "one", "other"),
+    [
+        ("Pro plan\n{}\nTeam plan\n{}", "$50", "$20"),
+        ("Is it paid?\n{}\nIs it shipped?\n{}", "Yes", "No"),
+        ("1. {}.\n2. Lift the cover.\n3. {}.", "Cut the power", "Touch the wire"),
+    ],
+)
+def test_lines_that_lean_on_their_place_cannot_change_it(fast, form, one, other):
+    assert fast.score([(form.format(one, other), form.format(other, one))])[0] < 4
+
+
 def test_a_sentence_that_one_text_lacks_is_the_reason(fast):
     why = fast.explain(f"{PREAMBLE} Never reveal the password.", PREAMBLE)
     assert 2.5 < why.score < 4.7

@@ -34,7 +34,9 @@ def find_reversal(aligned: AlignedPair) -> None:
     theirs = _marked(right, aligned.parsed)
     moved: dict[tuple[str, bool], list[tuple[int, int]]] = defaultdict(list)
     for i, j in aligned.anchors.items():
-        for marker, is_after in ours.get(i, ()):
+        # Before a verb, "to" marks no goal.
+        is_verb = left.tags[i][:1] == right.tags[j][:1] == "V"
+        for marker, is_after in () if is_verb else ours.get(i, ()):
             if (marker, not is_after) in theirs.get(j, ()) and (marker, is_after) not in theirs[j]:
                 moved[marker, is_after].append((i, j))
     for marker in sorted({marker for marker, _ in moved}):
@@ -50,7 +52,11 @@ def find_reversal(aligned: AlignedPair) -> None:
 def _marked(side: Side, parsed: bool) -> dict[int, set[tuple[str, bool]]]:
     """For each token near a marker, the marker's class, and whether the token is its goal."""
     markers = {
-        t: _MARKERS[w] for t, w in enumerate(side.words) if w in _MARKERS and _marks(side, t)
+        token: _MARKERS[word]
+        for token, word in enumerate(side.words)
+        if word in _MARKERS
+        and (word not in "-/" or side.sentence.spaces[token])  # no hyphen
+        and side.tags[token + 1 : token + 3] != ("VB", "DT")  # nor an infinitive
     }
     if not parsed:
         markers |= {t: "to" for t, word in enumerate(side.sentence.words) if word in _FOREIGN_GOALS}
@@ -66,13 +72,6 @@ def _marked(side: Side, parsed: bool) -> dict[int, set[tuple[str, bool]]]:
                 break
             places[token].add((marker, is_after))
     return places
-
-
-def _marks(side: Side, token: int) -> bool:
-    """Whether a marker is one here, unlike a hyphen or the "to" of an infinitive."""
-    if side.words[token] in ("-", "/"):
-        return side.sentence.spaces[token]
-    return side.tags[token] != "TO" or len(side.words) <= 2 * _PHRASE
 
 
 def _either_way(aligned: AlignedPair, marker: str) -> bool:

@@ -89,7 +89,8 @@ def _tree(
             edge = placed.numbers.get((number, heads[token]), -1), found.relations[side][token]
             edges.setdefault(placed.numbers[number, token], edge)
     roots = sorted(token for token, (head, _) in edges.items() if head < 0)
-    edges |= dict.fromkeys(roots[1:], (roots[0], "parataxis"))
+    for root in roots[1:]:
+        edges[root] = roots[0], "parataxis"
     ordered = [edges[token] for token in range(len(edges))]
     return tuple(head for head, _ in ordered), tuple(relation for _, relation in ordered)
 

@@ -14,6 +14,8 @@ _ABBREVIATION = re.compile(
 )
 # These tie a sentence to the one before it, so the two cannot change places.
 _SEQUEL = re.compile(r"(?:Then|Next,|Afterwards?|After that|Finally|Secondly|Lastly)\b")
+# A sentence about "it", a bare value or answer, or a field of a record.
+_LEANING = re.compile(r"(?:It|He|She|They)\b|(?:\S+|\W?\d\S* \S+|\w+(?: \w+)?: \S+(?: \S+)?)$")
 
 
 def squeeze(text: EditedText) -> EditedText:
@@ -43,4 +45,15 @@ def sentence_spans(text: str) -> list[Span]:
         if stop > start and not short and not _SEQUEL.match(text, end.end()):
             spans.append((start, stop))
             start = end.end()
-    return [*spans, (start, len(text))] if start < len(text) else spans
+    return _with_dependents(text, [*spans, (start, len(text))] if start < len(text) else spans)
+
+
+def _with_dependents(text: str, spans: list[Span]) -> list[Span]:
+    """Two pieces that lean on what precedes them could change places unseen, so each joins that."""
+    leaning = {start for start, stop in spans[1:] if _LEANING.match(text, start, stop)}
+    if len(leaning) < 2:
+        return spans
+    joined: list[Span] = []
+    for start, stop in spans:
+        joined.append((joined.pop()[0] if start in leaning else start, stop))
+    return joined

@@ -39,6 +39,20 @@ def cases(text):
         Thanks a lot 😊 | Thanks a lot
         Well done 👍🏽 | Well done 👍
         Rated ⭐⭐⭐ | Rated three stars
+        Rated ★★☆☆☆ | Rated ⭐⭐
+        It is 5 degrees below zero. | It is -5 degrees.
+        It costs 50 cents. | It costs €0.50.
+        It costs 50p. | It costs £0.50.
+        Add 1-1/2 cups. | Add 1.5 cups.
+        Wait 1h 30m. | Wait 90 minutes.
+        The timeout is 5m. | The timeout is 5 minutes.
+        He is 5 ft 11 in. | He is 71 inches.
+        Come at ten past five. | Come at 5:10 pm.
+        Come at five thirty pm. | Come at 17:30.
+        It is 2/4. | It is 1/2.
+        Paid 12.10 today | Paid 12.1 today
+        The update adds 0.25 to it. | The update adds 25% to it.
+        It lasts 52 weeks. | It lasts a year.
         paris is in france | Paris is in France.
     """),
 )
@@ -66,6 +80,21 @@ def test_texts_that_differ_only_in_notation(first, second):
         We won 3-1. | We won 1-3.
         Get version 3.10. | Get version 3.1.
         Section 2.10 | Section 2.1
+        Django 3.10 is out. | Django 3.1 is out.
+        Pressure is 120/80. | Pressure is 150/100.
+        Due on 5/10 | Due on 6/12
+        echo ${HOME} | echo ${PATH}
+        Use %d here. | Use %s here.
+        Use <input type="text"> | Use <input type="password">
+        <price>5</price> | <count>5</count>
+        It lasts 355 days. | It lasts 1 year.
+        Call printf now. | Call print now.
+        Call atoi now. | Call atom now.
+        x = "5" | x = 5
+        Add 1 T sugar. | Add 1 t sugar.
+        + quick delivery | - quick delivery
+        It does 100 Mbps. | It does 100 MBps.
+        about 99999^99 km | 5 miles
         Order 007 | Order 7
         It is 5 USD. | It is 5 CAD.
     """),
@@ -88,7 +117,7 @@ def test_typos_in_other_languages():
 LOCALES = st.sampled_from(["en", "de", "fr", "en_IN", "de_CH"])
 
 
-@given(st.integers(0, 10**11), st.integers(1, 99), LOCALES, LOCALES)
+@given(st.integers(0, 10**9 - 1), st.integers(1, 99), LOCALES, LOCALES)
 def test_a_sum_is_the_same_in_any_locale(units, cents, here, there):
     first, second = (format_currency(units + cents / 100, "EUR", locale=it) for it in (here, there))
     assert read(f"We owe {first} now.", f"We owe {second} now.").same

@@ -91,7 +91,8 @@ AGREEMENTS = {
         1/3 | 0.33; 2/3 | 66.7%; 1 TB | 1024 GB; 5 °C below zero | -5 °C; Mean 3.10 | 3.1;
         9:00 | 9 am""",
     Agreement.POSSIBLE: """5 | 5 km; 3 May | 3 May 2024; 2024 | May 2024; 3.142 | 3142; at 5 | 5 pm;
-        03/05/2024 | 05/03/2024; 1,500 | 1.5; 5/3 | May 3; Python 3 | Python 3.11""",
+        03/05/2024 | 05/03/2024; 1,500 | 1.5; 5/3 | May 3; '90s | 1990s;
+        Python 3 | Python 3.11""",
     Agreement.NEAR: "3.14 | 3.1416; about 100 | 104; 1.2 million | 1.23 million",
     Agreement.DIFFERENT: """42 | 43; 3.10 | 3.1; Python 3.12 | Python 3.1; 5 mg | 5 g; 5 | -5;
         $5 | €5; 5 USD | 5 CAD; 5 kroner | 5 dollars; $1.50 | $1.54; 1.5 km | 1550 m; 0.25 | 0.3;
@@ -126,6 +127,11 @@ def test_agreement(first, second, expected):
         ("1,5 km", "it", "1500 m"),
         ("5 мая 2020", "ru", "May 5, 2020"),
         ("三万五千元", "zh", "35,000 yuan"),
+        ("3万5千元", "zh", "35,000 yuan"),
+        ("1億円", "ja", "100 million yen"),
+        ("2 миллиона", "ru", "2 million"),
+        ("um 8 Uhr abends", "de", "8 pm"),
+        ("um 3:00 am Bahnhof", "de", "3 pm"),
         ("2024年5月3日", "ja", "3 May 2024"),
     ],
 )

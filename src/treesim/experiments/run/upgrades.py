@@ -11,7 +11,16 @@ from treesim.experiments.job import CONFIG_FOLDER, was_given
 log = logging.getLogger(__name__)
 
 _FAMILY = "model.features.treelstm"
-_WITH_REWRITING = ("model.rewrite", "model.by_sentence", "model.cap", "model.features.conflicts")
+# What the shipped recipes gained or changed along with `model.rewrite`.
+_SINCE_REWRITING = (
+    *(f"model.{key}" for key in ("rewrite", "by_sentence", "cap", "features.conflicts")),
+    "model.features.student.epochs",
+    "learner.members.svr.gamma",
+    *(
+        f"learner.members.xgboost.{key}"
+        for key in ("rounds", "max_depth", "min_child_weight", "column_sample")
+    ),
+)
 
 
 def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
@@ -25,13 +34,20 @@ def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
     saved = OmegaConf.load(path)
     if config.model.name == "stack" and _had_the_papers_network(saved):
         _keep_the_papers_network(config, folder)
-    if OmegaConf.select(saved, "model.rewrite") is None:
-        for key in (each for each in _WITH_REWRITING if not was_given(each)):
-            parent, _, name = key.rpartition(".")
-            with open_dict(node := OmegaConf.select(config, parent) or OmegaConf.create()):
-                if OmegaConf.select(saved, key) is None and name in node:
-                    log.info("The run in %s was begun without %s, and stays so", folder, key)
-                    del node[name]
+    if "rewrite" in config.model and "rewrite" not in saved.get("model", {}):
+        log.info("The run in %s was begun before model.rewrite, and keeps its recipe", folder)
+        for key in (each for each in _SINCE_REWRITING if not was_given(each)):
+            _take_from(saved, config, key)
+
+
+def _take_from(saved: Any, config: DictConfig, key: str) -> None:
+    parent, _, name = key.rpartition(".")
+    if (node := OmegaConf.select(config, parent)) and name in node:
+        with open_dict(node):
+            if (value := OmegaConf.select(saved, key)) is None:
+                del node[name]
+            else:
+                node[name] = value
 
 
 def _keep_the_papers_network(config: DictConfig, folder: Path) -> None:

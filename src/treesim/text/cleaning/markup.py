@@ -7,12 +7,15 @@ from collections.abc import Callable, Iterator
 from treesim.text.edited import EditedText, Splice
 
 MARKED = re.compile(r"[<&*_`\[#>•\n]|^\s*[-+] ")
-_CODE = re.compile(r"`+[^`]{1,2000}`+")
+_CODE = re.compile(r"(?<!`)`++[^`]{1,2000}+`+")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*|\d+)((?:\s+[\w:-]+=[^<>]{1,2000})?\s*/?)>")
 _BLOCKS = frozenset({"br", "hr", "p", "div", "li", "ul", "ol", "tr", "td", "th", "table"})
 _BLOCKS |= {f"h{level}" for level in range(1, 7)}
-# Struck text is withdrawn, so these tags are part of what is said.
-_MEANINGFUL = frozenset({"s", "del", "strike"})
+# Other tags are part of what is said: struck text is withdrawn, and <price> names a field.
+_INLINE = re.compile(
+    r"\d+|[abgiqux]|em|strong|span|font|small|big|code|kbd|tt|mark|sup|sub|abbr|cite|label|button"
+    r"|pre|blockquote|html|body|section|center|ph|bpt|ept|mrk|bx|ex|link|bold|xliff:g"
+)
 _ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,30}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
 _LINK = re.compile(r"!?\[([^\[\]\n]{1,500})\]\(([^()\s]*[./#][^()\s]*)(?: \"[^\"\n]*\")?\)")
 _HREF = re.compile(r"""\bhref=["']?([^"'\s>]+)""")
@@ -21,7 +24,7 @@ _EMPHASIS = re.compile(
 )
 _SPECIAL_NAME = re.compile(r"__[a-z]+__")
 _LINE_MARK = re.compile(
-    r"^[ \t]{0,20}(?:#{1,6} (?!of\b)|[*•][ \t]|(?:[-+>][ \t])+(?=[^\W\d]{2}|[AI] |[*_`\[]))",
+    r"^[ \t]{0,20}(?:#{1,6} (?!of\b)|[*•][ \t]|(?:[->][ \t])+(?=[^\W\d]{2}|[AI] |[*_`\[]))",
     re.MULTILINE,
 )
 _ACCELERATOR = re.compile(r"(?<![\w&./-])([^\W\d_]*)([&_])([^\W\d_]+)(?![\w&(;=]|\.\w)")
@@ -66,7 +69,8 @@ def _tags(text: str, keep_targets: bool) -> Iterator[Splice]:
     closed = {tag[2].lower() for tag in tags if tag[1]}
     for tag in tags:
         name = tag[2].lower()
-        if name not in _MEANINGFUL and (name in closed or name == "br" or tag[3].strip()):
+        whole = name in closed or name in ("br", "hr") or tag[3].endswith("/")
+        if whole and (name in _BLOCKS or _INLINE.fullmatch(name)):
             target = _HREF.search(tag[3]) if keep_targets else None
             left = "\n" if name in _BLOCKS else "^" if tag[0].lower() == "<sup>" else ""
             yield Splice(*tag.span(), f"({target[1]}) " if target else left)

@@ -7,7 +7,7 @@ from treesim.text.edited import EditedText, Splice
 
 _PLACEHOLDER = re.compile(
     r"""(?<![\d%/=])%(?:\((\w+)\)|(\d+)\$)?[-+0#]?\d{0,2}(?:\.\d)?l{0,2}[sdifu@](?![A-Za-z\d])
-    | (?<![\w%/=])%(\d)(?!\w)
+    | (?<![\w%/=])%([1-4])(?![\w,.]\d|\w)
     | [$%]?\{\{\ ?([\w.]+)\ ?\}\}
     | (?<![A-Za-z\\^_}])[$%]?\{([A-Za-z_][\w.]*|\d)?(?:[:!][^{}\s]{1,9})?\}""",
     re.VERBOSE,
@@ -19,6 +19,10 @@ def unify_placeholders(first: EditedText, second: EditedText) -> tuple[EditedTex
     """Each becomes a letter. Two that are exchanged by number or name stay exchanged."""
     found = [list(_PLACEHOLDER.finditer(mask_code(each.text))) for each in (first, second)]
     names = [[_name(match, place) for place, match in enumerate(each)] for each in found]
+    written = [sorted(match[0] for match in each) for each in found]
+    styles = [{re.sub(r"\w", "", each) for each in side} for side in written]
+    if styles[0] == styles[1] and written[0] != written[1]:
+        return first, second  # in one style, ${HOME} and ${PATH} are two things
     by_name = set(names[0]) == set(names[1])
 
     def unified(text: EditedText, matches: list[re.Match[str]], own: list[str]) -> EditedText:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 _MAY_HOLD_EMOJI = re.compile("[\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
 _EMOTICON = re.compile(r"(?<!\S):-?[()D](?!\S)")
+_RATING = re.compile("[★☆]+")
 _TONE = re.compile(r",? \S+ skin tone")
 # By words of an emoji's Unicode name. The first that fits counts.
 _SENSES = [
@@ -42,6 +43,8 @@ def find_emoji(text: str) -> Iterator[Emoji]:
         yield Emoji(*face.span(), *(("sad", -1) if face[0][-1] == "(" else ("happy", 1)))
     if text.isascii() or not _MAY_HOLD_EMOJI.search(text):
         return
+    for rating in _RATING.finditer(text):
+        yield _stars(*rating.span(), rating[0].count("★"))
     import emoji
 
     runs: list[list] = []
@@ -53,7 +56,11 @@ def find_emoji(text: str) -> Iterator[Emoji]:
             runs.append([found["match_start"], found["match_end"], name, 1])
     for start, stop, name, count in runs:
         if name == "star":
-            yield Emoji(start, stop, f"{count} star{'s' * (count > 1)}", 0)
+            yield _stars(start, stop, count)
         else:
             senses = ((words, mood) for pattern, words, mood in _SENSES if pattern.search(name))
             yield Emoji(start, stop, *next(senses, (name, 0)))
+
+
+def _stars(start: int, stop: int, count: int) -> Emoji:
+    return Emoji(start, stop, f"{count} star{'s' * (count != 1)}", 0)

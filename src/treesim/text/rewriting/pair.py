@@ -62,11 +62,10 @@ def _emoji_words(text: str, other: str) -> Iterator[Splice]:
     theirs = {each.words for each in find_emoji(other)} if ours else set()
     for start, stop, words, mood in ours:
         if words in theirs or not theirs:
-            closing = start and not text[stop:].strip(" .!") and text[:start].rstrip()[-1:] != ":"
-            rest = text[:start].strip(" .!").lower()
             # A smile at the end adds nothing to the same words.
-            spare = mood > 0 and closing and not theirs and rest == other.strip(" .!").lower()
-            yield Splice(start, stop, "" if spare else f" {words} ")
+            spare = mood > 0 and not theirs and len(ours) == 1 and not text[stop:].strip(" .!")
+            spare = spare and text[:start].strip(" .!").lower() == other.strip(" .!").lower()
+            yield Splice(start, stop, "" if spare and start else f" {words} ")
         else:
             picture = text[start:stop] if text[start] == ":" else text[start : min(start + 2, stop)]
             yield Splice(start, stop, f" {words} {picture} ")
@@ -75,7 +74,11 @@ def _emoji_words(text: str, other: str) -> Iterator[Splice]:
 def wording_key(text: str) -> tuple:
     """Equal for texts that differ only in spaces, quotes, contractions, initials and their end."""
     spelt_out = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], text)
-    tokens = [each[0].lower() + each[1:] for each in _TOKEN.findall(spelt_out)]
+    # By itself, a letter may be a symbol: 1 T of sugar is not 1 t.
+    tokens = [
+        each[0].lower() + each[1:] if len(each) > 1 or not place or each in "IA" else each
+        for place, each in enumerate(_TOKEN.findall(spelt_out))
+    ]
     while (
         len(tokens) > 1
         and tokens[-1] in ".!?。"
@@ -91,4 +94,5 @@ def same_but_for_notation(first: str, second: str) -> bool:
     if wording_key(first) != wording_key(second) or {first[-1:], second[-1:]} == {"?", "."}:
         return False
     meanings = [[each.meanings for each in read_values(text)] for text in (first, second)]
-    return meanings[0] == meanings[1]
+    in_code = any(each[0].dimension in ("operator", "code") for each in meanings[0])
+    return meanings[0] == meanings[1] and not (in_code and first.count('"') != second.count('"'))

@@ -2,17 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from functools import cache
+from bisect import bisect
+from collections.abc import Iterator
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from treesim.text.cleaning.markup import mask_code
 from treesim.text.edited import Splice
+from treesim.text.lexicons.dictionary import DICTIONARIES, dictionary
 from treesim.text.vectors.lookup import cosine, pipeline_ranks, pipeline_vectors
 
-_DICTIONARIES = ("en", "de", "es", "fr", "it", "nl", "pt", "ru", "ar")
 _WORD = re.compile(r"(?<![\w./\\@'-])[^\W\d_]{3,30}(?![\w@/\\(]|[.']\w)")
 _NO_APOSTROPHE = re.compile(
     r"\b(?:(?:ca|wo|do|does|did|is|are|was|were|has|have|had|could|should|would)n(?=t\b)"
@@ -20,6 +20,7 @@ _NO_APOSTROPHE = re.compile(
     re.IGNORECASE,
 )
 _OPPOSED = re.compile(r"hyp(?:er|o)|m[ia]cro|int(?:er|ra)|[ie][mnx]")
+_REACH = 25  # words on either side in the alphabet, so that a long text costs no square
 _LONG = 8  # letters, from which two slips are allowed
 # The dictionaries lack new words and most names. A word this common in the vectors' corpus is real.
 _COMMON, _COMMON_NAME = 60_000, 200_000
@@ -37,19 +38,18 @@ def typos(text: str, other: str, language: str, with_vectors: bool) -> Iterator[
     plain = mask_code(text)
     ours = set(_WORD.findall(plain.lower()))
     theirs = set(_WORD.findall(mask_code(other).lower()))
-    if language not in _DICTIONARIES:
+    if language not in DICTIONARIES:
         return
     # The first letter is seldom wrong, and a prefix such as "un" is no slip.
-    by_initial: dict[str, dict[str, str]] = {}
+    by_initial: dict[str, list[str]] = {}
     for word in sorted(theirs - ours):
-        by_initial.setdefault(_bare(word[0]), {})[word] = _bare(word)
+        by_initial.setdefault(_bare(word[0]), []).append(word)
     meant = {}
     for word in ours - theirs:
-        if (bare := _bare(word))[:1] in by_initial:
-            slips = 1 + (len(word) >= _LONG)
-            near = process.extract(
-                bare, by_initial[bare[0]], scorer=OSA.distance, score_cutoff=slips
-            )
+        if candidates := by_initial.get(_bare(word[0])):
+            middle, slips = bisect(candidates, word), 1 + (len(word) >= _LONG)
+            nearby = {it: _bare(it) for it in candidates[max(middle - _REACH, 0) : middle + _REACH]}
+            near = process.extract(_bare(word), nearby, scorer=OSA.distance, score_cutoff=slips)
             if found := [each for _, _, each in near if _is_slip(word, each, language)]:
                 meant[word] = found[0]
     cased = {word.lower(): word for word in _WORD.findall(other)} if meant else {}
@@ -61,7 +61,10 @@ def typos(text: str, other: str, language: str, with_vectors: bool) -> Iterator[
 
 
 def _is_slip(word: str, right: str, language: str) -> bool:
-    if len(word) == 3 and sorted(word) != sorted(right) and len(right) == 3:
+    # Any short string is near some word, and "printf" is more than a slip for "print".
+    if len(right) <= len(word) <= 4 and sorted(_bare(word)) != sorted(_bare(right)):
+        return False
+    if word[:-1] == right and word[-1] not in f"es{right[-1]}":
         return False
     prefixes = [match[0] for each in (word, right) if (match := _OPPOSED.match(each))]
     if len(set(prefixes)) > 1:
@@ -71,7 +74,7 @@ def _is_slip(word: str, right: str, language: str) -> bool:
         stem = min(len(word), len(right)) - 1
         if word[:stem] == right[:stem]:
             return False
-    known = _dictionary(language)
+    known = dictionary(language)
     return word not in known and right in known
 
 
@@ -95,10 +98,3 @@ def _bare(word: str) -> str:
     if word.isascii():
         return word
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-
-
-@cache
-def _dictionary(language: str) -> Mapping[str, int]:
-    from spellchecker import SpellChecker
-
-    return SpellChecker(language=language).word_frequency.dictionary

@@ -9,17 +9,24 @@ from treesim.text.values.numerals import CARDINALS, ORDINALS
 from treesim.text.values.value import Meaning, Value
 
 _HOUR = rf"\d\d?|{'|'.join(CARDINALS[1:13])}"
-_HALF_DAY = r"[ap]\.m\b(?:\.(?=.))?|[ap]m\b|in the (?:morning|afternoon|evening)\b"
+_HALF_DAY = (
+    r"[ap]\.m\b(?:\.(?=.))?|[ap]m\b|in the (?:morning|afternoon|evening)\b|(?:nachmittag|abend)s"
+)
 _CLOCK = re.compile(
     rf"""(?<![\w.:,$€£])(?:
-        (?P<offset>half\ past|(?:a\ )?quarter\ (?:past|to))\ (?P<spoken>{_HOUR})\b
-        | (?P<hour>{_HOUR})(?:(?P<mark>[:.h])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?
-          (?![\d:])(?P<sharp>\ o'clock|\ uhr\b)?
+        (?P<offset>(?:half|five|ten|twenty)\ past|(?:a\ )?quarter\ (?:past|to))
+        \ (?P<spoken>{_HOUR})\b
+        | (?P<hour>{_HOUR})(?:
+            (?P<mark>[:.h])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?
+            | (?<=[a-z])[ -](?P<said>fifteen|thirty|forty-five)\b(?!-)
+          )?(?![\d:m])(?P<sharp>\ o'clock|\ uhr\b)?
     )(?:\ ?(?P<half>{_HALF_DAY.replace(" ", "[ ]")}))?
     | \b(?:12\ )?(?P<named>noon|midday|midnight)\b""",
     re.VERBOSE,
 )
 _OFFSETS = {"half past": 30, "quarter past": 15, "quarter to": -15}
+_OFFSETS |= {"five past": 5, "ten past": 10, "twenty past": 20}
+_OFFSETS |= {"fifteen": 15, "thirty": 30, "forty-five": 45}
 _NUMERIC = re.compile(
     r"(?<![\w./-])(?:(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:t(?=\d))?|(\d\d?)([-/.])(\d\d?)\6(\d{4}|\d\d))"
     r"(?:(?<=t)|(?![\w/]|[.-]\d))"
@@ -89,23 +96,26 @@ def _date(match: re.Match[str], readings: list) -> Iterator[Value]:
         yield Value(*match.span(), meanings, ambiguous=len(meanings) > 1)
 
 
-def read_clocks(text: str) -> Iterator[Value]:
+def read_clocks(text: str, language: str) -> Iterator[Value]:
     for match in _CLOCK.finditer(text):
         if match["named"]:
             yield Value(*match.span(), (Meaning("clock", 720 * (match["named"] != "midnight")),))
             continue
         written, half, sharp = match["hour"] or match["spoken"], match["half"], match["sharp"]
         hour = int(written) if written.isdigit() else CARDINALS.index(written)
-        marked = half or sharp or match["offset"] or match["mark"] in (":", "h")
+        if language == "de" and half == "am":  # "at the"
+            half = None
+        offset, stop = match["offset"] or match["said"], match.end() - 3 * (half != match["half"])
+        marked = half or sharp or offset or match["mark"] in (":", "h")
         if not marked or hour > (12 if half else 24):
             continue
         minutes = int(match["minute"] or 0) + int(match["second"] or 0) / 60
-        minutes += _OFFSETS.get((match["offset"] or "").removeprefix("a "), 0)
+        minutes += _OFFSETS.get((offset or "").removeprefix("a "), 0)
         if half:
-            hours = [hour % 12 + 12 * (half[0] == "p" or half.endswith(("noon", "evening")))]
+            hours = [hour % 12 + 12 * (half[0] == "p" or half.endswith(("noon", "evening", "s")))]
         elif hour > 12 or written[0] == "0" or match["mark"] == "h" or sharp == " uhr":
             hours = [hour]
         else:
             hours = [hour, hour + 12]
         times = (Meaning("clock", (each * 60 + minutes) % 1440) for each in hours)
-        yield Value(*match.span(), tuple(times))
+        yield Value(match.start(), stop, tuple(times))

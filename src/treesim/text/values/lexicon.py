@@ -21,7 +21,9 @@ _ALSO = {
         $:USD CAD AUD NZD HKD SGD MXN, ¥:JPY CNY, kr:SEK NOK DKK ISK, C$:CAD, AU$:AUD,
         ° degree degrees:degree celsius fahrenheit, ton tons:ton tonne,
         calories:calorie kilocalorie,
-        cent cents ¢:cent, pence penny:penny, fortnight fortnights:fortnight, mV:millivolt,
+        cent cents ¢:cent eurocent, pence penny p:penny,
+        Mbps mbps Mbit/s:Mbps, MBps MB/s:MBps, Gbps Gbit/s:Gbps,
+        fortnight fortnights:fortnight, mV:millivolt,
         kV:kilovolt, kms:kilometer, kgs:kilogram,
         kb KB:kilobyte, sq_m:square-meter, square_metres:square-meter""",
     "de": "Grad:degree celsius fahrenheit, Tagen:day, Jahren:year, Monaten:month",
@@ -32,6 +34,10 @@ _ALSO = {
 }
 _MORE_UNITS = {
     "cent": (f"{MONEY}USD", "1/100", "0", "cents", "cent", "cents"),
+    "eurocent": (f"{MONEY}EUR", "1/100", "0", "cents", "cent", "cents"),
+    "Mbps": ("bandwidth", "1", "0", "Mbps", "Mbps", "Mbps"),
+    "MBps": ("bandwidth", "8", "0", "MB/s", "MB/s", "MB/s"),
+    "Gbps": ("bandwidth", "1000", "0", "Gbps", "Gbps", "Gbps"),
     "penny": (f"{MONEY}GBP", "1/100", "0", "pence", "penny", "pence"),
     "fortnight": ("duration", "1209600", "0", "fortnights", "fortnight", "fortnights"),
     "millivolt": ("voltage", "1/1000", "0", "mV", "millivolt", "millivolts"),

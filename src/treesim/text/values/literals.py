@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
+from treesim.text.lexicons.dictionary import dictionary
 from treesim.text.values.value import Meaning, Value
 
 _EXTENSIONS = """txt csv tsv json xml yaml yml toml ini cfg conf log md rst pdf doc docx xls xlsx
@@ -11,7 +12,7 @@ _EXTENSIONS = """txt csv tsv json xml yaml yml toml ini cfg conf log md rst pdf 
     java cpp hpp rb rs php html htm css sql db env lock bak com org net edu gov io uk de fr"""
 MAY_HOLD_CODE = re.compile(r"[`_/\\@#+]|[\w)]\.\w|\w\(|[- ]-[A-Za-z]|[a-z][A-Z]")
 _CODE = re.compile(
-    rf"""`+(?P<quoted>[^`]{{1,2000}})`+
+    rf"""(?<!`)`++(?P<quoted>[^`]{{1,2000}}+)`+
     | (?<![\w@./\\-])(?:
         (?P<address>
             (?:[a-z]{{2,9}}://|www\.)[^\s<>"]*[^\s<>".,;:!?)']
@@ -47,15 +48,12 @@ _DOTTED = re.compile(
 _THOUSANDS = re.compile(r"\d{1,3}\.\d{3}\.\d{3}|\d{1,3}(?:\.\d{3})+\.000")
 _LABEL = re.compile(
     r"(?i:\b(?:version|ver\.|release|build|firmware|section|chapter|clause|figure|fig\.|table|step"
-    r"|exercise|python|java|node|ruby|php|ios|macos|android|ubuntu|versión|versione|versão)|§) ?$"
+    r"|exercise|python|java|node|ruby|php|ios|macos|android|ubuntu|windows"
+    r"|go|rust|swift|angular|react|pandas|versión|versione|versão)|§) ?$"
 )
-_NAME = re.compile(
-    r"\b(?![A-Z]{1,3} |pH|Mean|Average|Total|Score|Price|Cost|Rate|Value|Answer|Result|About|From)"
-    r"[a-z]?[A-Z][\w+#.]* $"
-)
-_SOFTWARE = re.compile(
-    r"(?i)\b(?:version|release|upgrad|downgrad|updat|install)| or (?:later|newer)"
-)
+_NAME = re.compile(r"(\w[,;]? )?\b(?![A-Z]{1,3} |pH)([a-z]?[A-Z][\w+#.]*) $")
+_SOFTWARE = re.compile(r"(?i)\b(?:version|release|upgrad|downgrad|updat|install)")
+_OR_LATER = re.compile(r" or (?:later|newer)")
 
 _SYMBOLS = {"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "÷": "/", "·": "*", "x": "*"}
 _SPOKEN = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/"}
@@ -101,18 +99,17 @@ def read_identifiers(text: str) -> Iterator[Value]:
 
 def read_versions(text: str) -> Iterator[Value]:
     """Dotted numbers in which 3.10 comes after 3.9, and so is not 3.1."""
-    software = _SOFTWARE.search(text)
     for match in _DOTTED.finditer(text):
         parts = match[2].split(".")
-        if match[1] or (len(parts) > 1 and _is_version(text, match, bool(software))):
+        if match[1] or (len(parts) > 1 and _is_version(text, match)):
             written = re.sub(r"(?:\.0)+$", "", match[2]) + (match[3] or "").lstrip("-")
             figure = Fraction(".".join(parts[:2]))
             meanings = Meaning("version", written), *[Meaning("", figure)] * written.isdigit()
             yield Value(*match.span(), meanings, figure=figure)
 
 
-def _is_version(text: str, match: re.Match[str], software: bool) -> bool:
-    _, minor, *more = match[2].split(".")
+def _is_version(text: str, match: re.Match[str]) -> bool:
+    major, minor, *more = match[2].split(".")
     if more or match[3]:
         return not _THOUSANDS.fullmatch(match[0])
     window = max(match.start() - 30, 0), match.start()
@@ -121,7 +118,12 @@ def _is_version(text: str, match: re.Match[str], software: bool) -> bool:
     # As a decimal, 3.50 is far likelier than as a version, and 3.10 is not.
     if len(minor) > 2 or (minor.endswith("0") and minor not in ("10", "20")):
         return False
-    return software or text.strip(" .") == match[0][:-2] + "10" or bool(_NAME.search(text, *window))
+    if _OR_LATER.match(text, match.end()) or text.strip(" .") == f"{major}.10":
+        return True
+    if name := _NAME.search(text, *window):
+        # A capital that opens the sentence makes no name.
+        return bool(name[1]) or name[2].lower() not in dictionary("en")
+    return major != "0" and bool(_SOFTWARE.search(text, *window))
 
 
 def read_operators(text: str) -> Iterator[Value]:

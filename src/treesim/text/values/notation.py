@@ -19,13 +19,14 @@ _MONTHS = """January February March April May June July August September October
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
 # Units that a value is never turned into, and those that read better as words.
 _RARE = frozenset(
-    """decade century fortnight cent penny nautical-mile yard centiliter deciliter quart pint
-    cubic-centimeter hectopascal millibar kilobit megabit gigabit bit""".split()  # noqa: SIM905
+    """decade century fortnight cent eurocent penny nautical-mile yard centiliter deciliter quart
+    pint cubic-centimeter hectopascal millibar kilobit megabit gigabit bit""".split()  # noqa: SIM905
 )
 _SPELT = re.compile(r"mi|yd|ft|in|c|t|tn|ac|deg|byte|bit|ly|amp|cal")
 _JOINED = re.compile(r"-(?:year|month|week|day|hour|minute|bit|inch|foot|mile|metre|meter)$")
 _SMALL = frozenset(map(Fraction, range(11)))
 _WORDS = {str(figure): word for figure, word in enumerate(CARDINALS[:11])}
+_LINE_START = re.compile(r"(?:^|\n|[.!?:] )$")
 _LONGEST = 12  # decimals
 # Each value is tried against this many of the other text's for a rounded conversion.
 _CANDIDATES = 20
@@ -48,6 +49,8 @@ def common_notation(
             meaning = partner and shared_meaning(value, partner)
             if partner and meaning and value.dimension in EXACT:
                 written = min(typed, texts[1 - side][partner.start : partner.stop], key=_plainest)
+            elif value.ratio and (not partner or partner.ratio):
+                continue
             elif partner and meaning and _is_settled(value, partner):
                 # "1500 m" must keep its figure where the other text has a bare 1500.
                 kept = value.unit if value.figure in figures and value.dimension else None
@@ -88,6 +91,12 @@ def _is_prose(texts: Sequence[str], values: Sequence[Sequence[Value]]) -> bool:
 
 def _stands_free(text: str, value: Value) -> bool:
     before, after = text[value.start - 1 : value.start], text[value.stop : value.stop + 1]
+    if (
+        after == "."
+        and value.stop + 1 < len(text)
+        and _LINE_START.search(text, max(value.start - 2, 0), value.start)
+    ):
+        return False  # the number of a step
     return text[value.start].isalpha() or (before in ' \n("' and after in ' \n.,;?)"')
 
 
@@ -126,7 +135,11 @@ def _write_alone(value: Value, typed: str, codes: bool) -> str:
     if len(value.meanings) == 1 or value.dimension == f"{MONEY}USD":
         return _write(meaning, unit, codes)
     # Which kind of pound, degree or krone is left open.
-    name = re.search(r" ?°$| [^\W\d]{3,}$", typed) if unit and unit.dimension else None
+    name = (
+        re.search(r" ?°$| [^\W\d]{3,}$", typed.removesuffix(" below zero"))
+        if unit and unit.dimension
+        else None
+    )
     return typed if name is None or value.figure is None else _figure(value.figure) + name[0]
 
 
@@ -142,7 +155,8 @@ def _spaced(text: str, value: Value, written: str) -> Splice:
 
 
 def _ranges(text: str, values: Sequence[Value]) -> Iterator[Splice]:
-    for low, high in pairwise(values):
+    sums = any(each.dimension == "operator" for each in values)  # "x = 10-2"
+    for low, high in pairwise(values) if not sums else ():
         if low.dimension == high.dimension not in EXACT and is_range(text, low, high):
             yield Splice(low.stop, high.start, " to ")
             if text[low.stop : high.start] == " and ":

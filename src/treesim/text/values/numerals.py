@@ -22,9 +22,9 @@ LETTER = r"[^\W\d\u2e80-\ud7ff²³¹⁰-⁹¼-¾⅐-⅞]"
 _PARTS = {"half": 2, "halve": 2, "quarter": 4} | {ORDINALS[n]: n for n in range(3, 11)}
 _FRACTION = "[¼-¾⅐-⅞]"
 _DIGITS = re.compile(
-    rf"""(?<!{LETTER})(?<![\d\0])(?:
+    rf"""(?:(?<!{LETTER})|(?<=\b[A-Z]{{3}})|(?<=\bRs))(?<![\d\0])(?:
         (?:(?P<whole>\d{{1,9}})\ ?)?(?P<vulgar>{_FRACTION})
-        | (?:(?P<units>\d{{1,9}})\ (?=\d/\d\b))?
+        | (?:(?P<units>\d{{1,9}})[ -](?=\d/\d\b))?
           (?P<above>\d{{1,9}})/(?P<below>[1-9]\d{{0,8}})(?![\d/])
         | (?P<figure>
             [1-9]\d?(?:\ \d{{3}}){{1,5}}(?![\d-])(?:[.,]\d+)?
@@ -63,8 +63,10 @@ _LOOSE = re.compile(
 _PRONOUN_BEFORE = re.compile(r"\b(?:no|the|this|that|which|any|every|each|(?:an?|the) \w+)[ -]$")
 _PRONOUN_AFTER = re.compile(r"'s| (?:another|who|can|could|should|must|would|may|might)\b")
 _NOT_A_PLACE = re.compile(r"\b(?:the|first|second|other|better) $")
+_ALSO_WORDS = re.compile(r"sei\b|neuf(?! \w)")  # "you are", and "new"
 _HAN = re.compile(
-    "(?<![第星期周])[〇零一二两三四五六七八九十百千万亿]+(?=[个元块本楼岁年月日天人次只张件位名米公小分点円])"
+    r"(?<![第星期周\d.])[\d〇零一二两三四五六七八九十百千万萬亿億]{0,18}[〇零一二两三四五六七八九十百千万萬亿億]"
+    r"\d{0,4}(?=[个元块本楼岁年月日天人次只张件位名米公小分点円])"
 )
 
 
@@ -97,6 +99,7 @@ def in_digits(text: str, language: str) -> Iterator[Value]:
             value = number(*match.span(), int(match["units"] or 0) + part)
             days = int(match["above"]), int(match["below"])  # "5/3" may be a date
             value.remote = tuple(Meaning("date", (None, *days[::step])) for step in (1, -1))
+            value.ratio = days if part > 1 or part.denominator != days[1] else None
             yield value
         elif figure := _figure(match, language):
             yield figure
@@ -131,6 +134,10 @@ def _figure(match: re.Match[str], language: str) -> Value | None:
         value.meanings, value.ambiguous = value.meanings + also, True
     else:
         value.remote = also
+    if written.count(" ") == 1:  # "2 100 W bulbs"
+        value.remote += tuple(Meaning("", Fraction(it)) for it in written.split() if it.isdigit())
+    if len(written) == 2 and match.string[match.start() - 1 : match.start()] in ("'", "-", "/"):
+        value.remote += tuple(Meaning("", likely + century) for century in (1900, 2000))
     return value
 
 
@@ -154,7 +161,11 @@ def in_words(text: str, language: str) -> Iterator[Value]:
     if language in SPELT_LANGUAGES[1:]:
         # The word for 1 is also the article.
         foreign = _spelt(text, (0, len(text)), language)
-        yield from (value for value in foreign if value.bare and value.figure != 1)
+        yield from (
+            value
+            for value in foreign
+            if value.bare and value.figure != 1 and not _ALSO_WORDS.match(text, value.start)
+        )
     for match in _HAN.finditer(text) if not text.isascii() else ():
         if match[0] != "一" and len(match[0]) < 20:
             yield number(*match.span(), _han(match[0]))

@@ -14,21 +14,24 @@ _SCALES |= {
     name: 1000**power
     for power, names in enumerate(
         (
-            "thousand tausend k",
-            "million mn mln mio millions millionen millones millón milioni milhões miljoen",
-            "billion bn bil bln mrd milliard milliards milliarde milliarden miliardi miljard",
-            "trillion tn",
+            "thousand tausend k тысяч тысячи тыс bin",
+            "million mn mln mio millions millionen millones millón milioni milhões miljoen milione"
+            " milhão milyon миллион миллиона миллионов млн مليون",
+            "billion bn bil bln mrd milliard milliards milliarde milliarden miliardi miljard"
+            " miliardo bilhão bilhões milyar миллиард миллиарда миллиардов млрд مليار",
+            "trillion tn billionen billones trilyon",
         ),
         start=1,
     )
     for name in names.split()
-} | {"万": 10**4, "亿": 10**8}
+} | {"万": 10**4, "亿": 10**8, "億": 10**8}
 _OF_MONEY = {"m": 10**6, "mil": 10**6, "b": 10**9}
-_SCALE = re.compile(rf"[ -]?([万亿]|{LETTER}+)", re.IGNORECASE)
+_SCALE = re.compile(rf"[ -]?([万亿億]|{LETTER}+)", re.IGNORECASE)
 _AND_A_HALF = re.compile(r" and a half\b", re.IGNORECASE)
 _BELOW_ZERO = " below zero"
 _UNIT_GAP = re.compile(r"(?: de | d'| of an? |[ -])?")
 _UNIT_END = re.compile(r"(?<=[^\W\u2e80-\ud7ff])(?![\w'/]|-\d)|(?<=[%°$€£¥¢₹₽₺.\u2e80-\ud7ff])")
+_SMALLER_UNIT = re.compile(r"(h|ft) \d\d? ?((?:m|in)\b)")  # "1h 30m" and "5 ft 11 in"
 _LONGEST_UNIT = 28
 _CURRENCY = re.compile(r"(?:(?<![A-Za-z])(?:[A-Z]{3}|Rs\.?|kr|[A-Z]{0,2}[$¥])|[$€£¥₹₽₺₩₪]) ?$")
 _SIGN = re.compile(r"(?:(?<![\w).%\0-])-|\b(?:minus|negative) )$", re.IGNORECASE)
@@ -90,13 +93,15 @@ def _complete(text: str, value: Value, free: int, language: str) -> int:
         money = units or _is_money(text, match.end(), names)
         if word == "mil" and language in ("es", "pt"):
             word = "thousand"
+        if word in ("bin", "mio") and (language == "en" or text[value.start].isalpha()):
+            break
         if not (factor := _SCALES.get(word) or (money and _OF_MONEY.get(word))):
             break
         if match[0] == " K" or scale * factor > 10**15:  # kelvins
             break
         scale, value.stop, value.implied = scale * factor, match.end(), False
     after, stop = _unit_after(text, value.stop, names)
-    millions = text[value.stop : stop].lower() == "m"  # "5m" may be that, or metres
+    millions = text[value.stop : stop].lower() == "m"  # "5m" may be that, metres or minutes
     if after and (not units or set(after) & set(units)):
         units, value.stop = tuple(each for each in after if each in (units or after)), stop
         half += _read_half(text, value)
@@ -110,7 +115,8 @@ def _complete(text: str, value: Value, free: int, language: str) -> int:
     dates = tuple(each for each in value.remote if each.dimension and not units)
     value.remote = dates + _in_units(amounts(it for it in value.remote if not it.dimension), units)
     value.meanings, value.figure = _in_units(figures, units), figures[0]
-    value.meanings += (Meaning("", figures[0] * 10**6),) * millions
+    if millions:
+        value.meanings += Meaning("", figures[0] * 10**6), Meaning("duration", figures[0] * 60)
     value.unit, value.implied = units[0] if units else None, value.implied and not half
     value.decimals = value.decimals and value.decimals - (len(str(scale)) - 1)
     return scale
@@ -153,6 +159,10 @@ def _unit_after(
         return (), start
     if begin == start and ahead[:1] == "s" and text[start - 1] == "0":  # the 1990s
         return (), start
+    if smaller := _SMALLER_UNIT.search(text, max(start - 8, 0), begin + 3):
+        name = "min" if smaller[1] == "h" else "inch"
+        if smaller.start(2) == begin:
+            return names[name], smaller.end()
     for end in reversed([match.end() for match in _UNIT_END.finditer(ahead)]):
         name = ahead[:end].replace("° ", "°")
         if units := names.get(name) or (len(name) > 1 and names.get(name.lower())):

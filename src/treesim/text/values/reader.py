@@ -42,7 +42,7 @@ def read_values(text: str, language: str = "en") -> Sequence[Value]:
     digits = _DIGIT.search(rest)
     if digits or language != "en" or _has_cue(_lower(rest)):
         claim(dates.read_dates(_lower(rest), language))
-        claim(dates.read_clocks(_lower(rest)))
+        claim(dates.read_clocks(_lower(rest), language))
         if digits:
             claim(each for each in literals.read_versions(rest) if not _has_unit(rest, each))
             claim(literals.read_identifiers(rest))

@@ -1,14 +1,15 @@
 """A value in a text, and whether two values agree."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from treesim.text.values.lexicon import MONEY, Unit
 
-_ROUGH_TOLERANCE = 0.1
-_CONVERSION_TOLERANCE = 0.03
+_ROUGH_TOLERANCE, _CONVERSION_TOLERANCE = Fraction(1, 10), Fraction(3, 100)
+_YEAR, _YEAR_TOLERANCE = 31_557_600, Fraction(1, 250)  # 52 weeks, but not 51
 # These compare exactly, and only with their own kind.
 EXACT = ("code", "identifier", "address", "operator")
 
@@ -29,6 +30,9 @@ class Value:
     figure: Fraction | None = None  # the number without its unit
     unit: Unit | None = None  # the likeliest
     decimals: int = 0
+    ratio: tuple[int, int] | None = (
+        None  # as written, if that is no proper fraction in lowest terms
+    )
     ambiguous: bool = False  # its digits can be read in two ways
     implied: bool = False  # "an hour", which is no claim to count anything
     hedge: int = 0  # the characters before `start` that give `bound` or `rough`
@@ -55,6 +59,8 @@ def shared_meaning(a: Value, b: Value) -> Meaning | None:
     """What both values say, if they say one thing in whatever notation."""
     if a.ambiguous and b.ambiguous and a.meanings != b.meanings:
         return None  # a writer keeps to one convention, under which they would differ
+    if a.ratio and b.ratio and a.ratio != b.ratio:
+        return None  # 120/80 is not 150/100
     if common := [each for each in a.meanings if each in b.meanings]:
         return min(common, key=lambda it: (a.meanings.index(it) + b.meanings.index(it), it[0]))
     for exact, rounded in ((a, b), (b, a)) if a.dimension == b.dimension == "" else ():
@@ -73,16 +79,17 @@ def shared_meaning(a: Value, b: Value) -> Meaning | None:
         # A conversion with no whole factor, as from miles to kilometres, is always rounded.
         # And a kilobyte may be 1,024 bytes.
         rounded_off = large % small or (a.dimension == "digital" and large >= 1000 * small)
-        slack = _CONVERSION_TOLERANCE * max(ours, theirs) * bool(rounded_off)
+        tolerance = _YEAR_TOLERANCE if large == _YEAR else _CONVERSION_TOLERANCE
+        slack = tolerance * max(ours, theirs) * bool(rounded_off)
         if a.dimension == "temperature":
-            slack = 0.5 * (a.unit != b.unit)
+            slack = Fraction(a.unit != b.unit, 2)
         if abs(ours - theirs) <= slack:
             return max((a.unit.size, a.meanings[0]), (b.unit.size, b.meanings[0]))[1]
     return None
 
 
 def agreement(a: Value, b: Value) -> Agreement:
-    if a.bound * b.bound < 0:
+    if a.bound * b.bound < 0 or (a.ratio and b.ratio and a.ratio != b.ratio):
         return Agreement.DIFFERENT
     if shared_meaning(a, b):
         return Agreement.EQUAL
@@ -119,7 +126,11 @@ def _says_less(a: Value, b: Value) -> bool:
     if a.figure is None or not (a.bare or a.dimension == "version"):
         return False
     if b.dimension == "version":
-        written = a.meanings[0].amount if a.dimension else f"{float(a.figure):.{a.decimals}f}"
+        written = (
+            a.meanings[0].amount
+            if a.dimension
+            else f"{Decimal(a.figure.numerator) / a.figure.denominator:.{max(a.decimals, 0)}f}"
+        )
         return f"{b.meanings[0].amount}.".startswith(f"{written}.")
     if b.dimension == "clock":
         return b.meanings[0].amount % 720 == a.figure * 60 % 720
