@@ -83,8 +83,8 @@ def test_results_keep_their_fields(fast):
         (fast.scale, "low high"),
         (comparison, "first second model scale explanation meaning match to_dict to_html"),
         (explanation, "score interval base contributions tokens heads relations alignment"),
-        (explanation, "aligned_words differences flags phrases"),
-        (explanation.differences[0], "kind description first second"),
+        (explanation, "aligned_words differences flags phrases spans"),
+        (explanation.differences[0], "kind description first second effect"),
         (treesim.rank(["A dog."], ["A dog."], model=fast)[0][0], "index text score"),
         (treesim.dedupe(["A dog."], model=fast)[0], "representative members scores"),
         (

@@ -38,6 +38,7 @@ CASES = {
         Half of the class passed. | 80% of the class passed.
         Tea is $2 and cake is $4. | Tea is $4 and cake is $2.
         Ann: 12, Bob: 15 | Ann: 15, Bob: 12
+        tea $2 cake $4 | tea $4 cake $2
         17 | 71
         Install Ruby 2.10 first. | Install Ruby 2.1 first.
         The fee is 30 rupees. | The fee is 30 pesos.

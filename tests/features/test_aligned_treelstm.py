@@ -105,9 +105,10 @@ def test_compare_shows_the_phrases_in_each_form(run, command, tmp_path, capsys):
     assert ([2], [5]) in [(each["first"], each["second"]) for each in phrases]
 
 
-def test_agreement_is_not_mistaken_for_having_no_rules(run, command, capsys):
-    command("compare", "--model", run, BUDGET, BUDGET.lower())
-    assert "No rule found a difference." in capsys.readouterr().out
+def test_a_low_score_has_a_reason_though_no_rule_has_one(run):
+    why = treesim.load(run).explain(BUDGET, BUDGET.lower())
+    assert why.score < 4
+    assert [each.kind for each in why.differences] == ["meaning"]
 
 
 def test_the_stack_exports_the_score_out_of_fold(stack_run):

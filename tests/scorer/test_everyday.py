@@ -130,7 +130,8 @@ def test_another_value_lowers_the_score_and_is_named(scorer, form, value, step):
 
 
 def test_a_replacement_is_one_reason_and_a_paraphrase_none(fast):
-    assert reasons(fast, "The flight leaves at 5 pm.", "The plane departs at 17:00.") == []
+    best = treesim.load("best")
+    assert reasons(best, "The flight leaves at 5 pm.", "The plane departs at 17:00.") == []
     assert reasons(fast, "The flight leaves at 5 pm.", "The plane departs at 18:00.") == [
         'different times: "5 pm" against "18:00"'
     ]
@@ -209,8 +210,8 @@ def test_cells_name_the_columns_and_hold_five_reasons(fast, tmp_path):
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         short, long = (row["reasons"] for row in csv.DictReader(file))
     assert (
-        short
-        == 'different names: "Monday" in answer against "Friday" in key; "town" is only in answer'
+        short == 'different names: "Monday" (answer) against "Friday" (key); '
+        '"town" is only in the answer column'
     )
     assert long.count(";") == 5
     assert long.endswith("and 2 more")

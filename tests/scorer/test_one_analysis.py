@@ -44,8 +44,8 @@ def test_reasons_align_each_row_once(fast, monkeypatch, tmp_path):
     treesim.score_file(tmp_path / "in.csv", tmp_path / "out.csv", model=fast, reasons=True)
     assert len(calls) == 2
     _, first, second = (tmp_path / "out.csv").read_text().splitlines()
-    assert "only in the first" in first
-    assert "only in the second" in second
+    assert "only in the a column" in first
+    assert "only in the b column" in second
 
 
 @pytest.mark.parametrize("step", [1, -1])

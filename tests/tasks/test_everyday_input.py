@@ -99,7 +99,9 @@ def test_long_pairs_are_analysed_a_few_at_a_time(fast, monkeypatch):
     whole, sizes, analyse = fast.estimate(FRAME), [], fast._analyse
     monkeypatch.setattr(scorer_module, "CHUNK_CHARACTERS", 30)
     monkeypatch.setattr(
-        type(fast), "_analyse", lambda _, pairs: sizes.append(len(pairs)) or analyse(pairs)
+        type(fast),
+        "_analyse",
+        lambda _, pairs, *rest: sizes.append(len(pairs)) or analyse(pairs, *rest),
     )
     assert fast.estimate(FRAME) == pytest.approx(whole)
     assert sizes == [1, 1]
@@ -119,9 +121,8 @@ def test_closed_standard_streams_stop_no_job(command, monkeypatch):
         command("score", "-", *FAST)
 
 
-def test_blank_reasons_are_explained(fast, treelstm_run, caplog):
-    options = {"output": "out.csv", "columns": ["answer", "one"], "reasons": True}
-    treesim.score_file("pairs.csv", model=fast, **options)
-    assert "names no differences" not in caplog.text
-    treesim.score_file("pairs.csv", model=treelstm_run, **options)
-    assert "names no differences" in caplog.text
+def test_a_model_with_no_rules_of_its_own_still_gives_reasons(treelstm_run):
+    Path("prices.csv").write_text("answer,key\nIt costs $5.,It costs $6.\n")
+    options = {"output": "out.csv", "columns": ["answer", "key"], "reasons": True}
+    treesim.score_file("prices.csv", model=treelstm_run, **options)
+    assert 'different numbers: ""$5"" (answer) against ""$6"" (key)' in Path("out.csv").read_text()

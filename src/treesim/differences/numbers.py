@@ -162,7 +162,7 @@ def _find_exchanged(aligned: AlignedPair, ours: list[Quantity], theirs: list[Qua
 
 
 def _described(side: Side, quantities: list[Quantity]) -> dict[int, Quantity]:
-    """For each word of a clause or list item that holds just one value, that value."""
+    """For each word of a clause or list item that holds one value, or labels one, that value."""
     inside = {token: each for each in quantities for token in each.tokens}
     clauses: list[list[int]] = [[]]
     for token, word in enumerate(side.words):
@@ -175,4 +175,8 @@ def _described(side: Side, quantities: list[Quantity]) -> dict[int, Quantity]:
         if len(held := {inside[token].tokens for token in clause if token in inside}) == 1:
             value = inside[held.pop().start]
             described |= {token: value for token in clause if token not in inside}
+        elif held and clause[0] not in inside and clause[-1] in inside:  # "tea $2 cake $4"
+            for token in reversed(clause):
+                value = inside.get(token) or value
+                described |= {} if token in inside else {token: value}
     return described

@@ -76,9 +76,7 @@ def find_reasons(
         else:
             spare[left] += own[:1] if own[0] else ()
             spare[right] += own[1:] if own[1] else ()
-            reasons.append(
-                replace(_replacement(aligned, weigher, ours, theirs), tier=Tier.LAST_RESORT)
-            )
+            reasons.append(_rewording(aligned, ours, theirs))
     for (side, other), passed in zip(aligned.directions, reworded, strict=True):
         for phrase in spare[side]:
             own_words = _trimmed(side, phrase, passed)
@@ -127,10 +125,11 @@ def _substitutions(aligned: AlignedPair, weigher: Weigher) -> Iterator[Differenc
         single = not more and len(right.links[j]) == 1 and left.content[i] and right.content[j]
         own = left.lemmas[i] not in lemmas[1] and right.lemmas[j] not in lemmas[0]
         if single and own and not aligned.is_reported([i], [j]):
-            found = _replacement(aligned, weigher, [i], [j])
             same = are_paraphrases(left.lemmas[i], right.lemmas[j])
             same = same or not (left.words[i] + right.words[j]).isalpha()
-            yield replace(found, tier=Tier.LAST_RESORT) if same else found
+            yield (
+                _rewording(aligned, [i], [j]) if same else _replacement(aligned, weigher, [i], [j])
+            )
 
 
 def _in_one_place(
@@ -155,6 +154,11 @@ def _in_one_place(
     spare[left] = [phrase for phrase in spare[left] if phrase[0] not in pairs]
     spare[right] = [phrase for phrase in spare[right] if phrase[0] not in taken]
     return list(pairs.values())
+
+
+def _rewording(aligned: AlignedPair, ours: Phrase, theirs: Phrase) -> Difference:
+    aligned.contrast("replacement", "worded differently", ours, theirs)
+    return replace(aligned.found[-1], effect=ROUNDING, tier=Tier.LAST_RESORT)
 
 
 def _neighbour(side: Side, phrase: Phrase, step: int) -> int:

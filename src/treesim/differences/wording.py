@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 _QUOTED_WORDS, _QUOTED_CHARACTERS = 12, 120
-_SIDES = ("the first sentence", "the second sentence")
+_SIDES = ("first sentence", "second sentence")
 
 
 class Quote(NamedTuple):
@@ -28,15 +28,15 @@ class Wording:
     contrast: tuple[Quote, ...] = ()  # what each side has, if they differ in one place
 
     def sentence(self, names: Sequence[str] = ()) -> str:
-        """`names` are those of the two sides, such as their columns'."""
+        """`names` are those of the two texts' columns, if they have any."""
         claim = self.claim.format(*self.quotes)
         if self.only_in is not None:
-            return f"{claim} only in {(names or _SIDES)[self.only_in]}"
+            side = f"{names[self.only_in]} column" if names else _SIDES[self.only_in]
+            return f"{claim} only in the {side}"
         if not self.contrast:
             return claim
         sides = (
-            f"{each} in {names[each.side]}" if names else str(each)
-            for each in sorted(self.contrast)
+            f"{each} ({names[each.side]})" if names else str(each) for each in sorted(self.contrast)
         )
         return f"{claim}: {' against '.join(sides)}"
 

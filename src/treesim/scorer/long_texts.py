@@ -16,6 +16,8 @@ from treesim.text.sentences import sentence_spans
 SHARPNESS = 7.5
 # The most that sentences which both texts have can give back of what the others lack.
 SHARED_LIFT = 0.3
+# Characters. People judge a shorter line, such as a tweet, as a whole.
+SHORT = 100
 _SLIGHT = 0.005  # a weight that is left out
 
 Embed = Callable[[Sequence[str]], np.ndarray]
@@ -56,6 +58,8 @@ def split(pair: ReadPair, rewritten: bool, embed: Embed | None) -> Parts:
     sentences = [pair.first[a:b] for a, b in ours], [pair.second[a:b] for a, b in theirs]
     equal, spare = _equal_sentences(*sentences)
     if not equal and min(len(ours), len(theirs)) < 3:
+        return whole
+    if any(spare) and any(len(it.text) < SHORT and "\n" not in it.text for it in pair.texts):
         return whole
     matches = _matched(sentences, equal, spare, embed)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from treesim.differences.difference import Difference
+from treesim.differences.difference import DECISIVE, Difference, in_order
 from treesim.differences.wording import Quote
 from treesim.features.family import Findings
 from treesim.scorer.reading import ReadPair
@@ -50,11 +50,21 @@ def place(pair: ReadPair, parts: Sequence[Part]) -> Findings:
             ends = first.moved(number, match.first), second.moved(number, match.second)
             placed.phrases.append(replace(match, first=ends[0], second=ends[1]))
         placed.flags += [flag for flag in found.flags if flag not in placed.flags]
-    placed.differences.sort(key=lambda it: (-round(it.effect, 6), it.first, it.second))
+    placed.differences = sorted(_once_each(placed.differences), key=lambda it: -round(it.effect, 6))
     if any(any(found.heads) for _, found in parts):
         trees = _tree(parts, 0, first), _tree(parts, 1, second)
         placed.heads, placed.relations = (trees[0][0], trees[1][0]), (trees[0][1], trees[1][1])
     return placed
+
+
+def _once_each(differences: Sequence[Difference]) -> list[Difference]:
+    """Two rules may find one thing, as in an emoji and its words. The later kind says more."""
+    kept: dict[tuple, Difference] = {}
+    for each in in_order(differences):
+        is_conflict = each.kind in DECISIVE and each.first and each.second
+        key = each.first, each.second, "" if is_conflict else each.description
+        kept[key] = replace(each, effect=each.effect + (kept[key].effect if key in kept else 0))
+    return list(kept.values())
 
 
 def _side(parts: Sequence[Part], side: int) -> _Side:

@@ -51,7 +51,8 @@ def test_the_json_fields_are_stable(comparison_of):
         alignment={(1, 0)},
         heads=((1, -1), (-1,)),
         relations=(("det", "ROOT"), ("ROOT",)),
-        differences=[Difference("negation", "negated", (0, 1), (0,))],
+        differences=[Difference("negation", "negated", (0, 1), (0,), 3)],
+        spans=(((0, 2), (3, 7)), ((0, 4),)),
     )
     assert comparison.to_dict() == {
         "model": "mine",
@@ -64,13 +65,26 @@ def test_the_json_fields_are_stable(comparison_of):
         "first": {
             "text": "No dogs",
             "tokens": ["No", "dogs"],
+            "spans": [[0, 2], [3, 7]],
             "heads": [1, -1],
             "relations": ["det", "ROOT"],
         },
-        "second": {"text": "Dogs", "tokens": ["Dogs"], "heads": [-1], "relations": ["ROOT"]},
+        "second": {
+            "text": "Dogs",
+            "tokens": ["Dogs"],
+            "spans": [[0, 4]],
+            "heads": [-1],
+            "relations": ["ROOT"],
+        },
         "links": [[1, 0]],
         "differences": [
-            {"kind": "negation", "description": "negated", "first": [0, 1], "second": [0]}
+            {
+                "kind": "negation",
+                "description": "negated",
+                "first": [0, 1],
+                "second": [0],
+                "effect": 3,
+            }
         ],
         "phrases": [],
         "base": 3,

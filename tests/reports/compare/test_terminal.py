@@ -19,7 +19,7 @@ def plain_terminal(monkeypatch):
 @pytest.fixture
 def shop(comparison_of):
     return comparison_of(
-        "The cafe\u0301  isn't open, sadly.",
+        "The café  isn't open, sadly.",
         "The café is open.",
         tokens=(
             ("The", "café", "is", "n't", "open", ",", "sadly", "."),
@@ -89,3 +89,11 @@ def test_an_ascii_terminal_gets_escapes_in_place_of_an_error(shop, monkeypatch):
     print_comparison(shop)
     assert rb"caf\xe9" in output.buffer.getvalue()
     assert b"+0.50  #####" in output.buffer.getvalue()
+
+
+def test_five_reasons_are_shown_and_the_rest_counted(comparison_of, capsys):
+    differences = [Difference("replacement", f"reason {n}", (), ()) for n in range(7)]
+    print_comparison(comparison_of("a", "b", differences=differences))
+    printed = capsys.readouterr().out
+    assert re.findall(r"reason (\d)", printed) == list("01234")
+    assert "And 2 more" in printed

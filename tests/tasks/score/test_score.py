@@ -61,7 +61,7 @@ def test_interval_reasons_and_coverage(table, fast, capsys):
     treesim.score_file(table, model=fast, interval=True, reasons=True, coverage=True)
     rows = records(capsys.readouterr().out)
     explained = fast.explain(*ROWS[2][1:3])
-    assert rows[1]["reasons"] == explained.differences[0].description
+    assert rows[1]["reasons"] == explained.differences[0].description.replace("sentence", "column")
     ends = [float(rows[1][f"similarity_{end}"]) for end in ("low", "high")]
     assert ends == pytest.approx(explained.interval, abs=6e-4)
     # dog and runs, of dog and runs; and of brown, dog, runs and beach.

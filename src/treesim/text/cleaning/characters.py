@@ -18,6 +18,8 @@ _FLAG = re.compile("🏴[\U000e0020-\U000e007f]+")
 _UNUSUAL = re.compile(f"{_FLAG.pattern}|[^\\t-\\r -~]")
 _WORD = re.compile(r"\S+")
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])[`′](?=(?:s|t|d|m|ll|re|ve)\b(?!`))", re.IGNORECASE)
+# An ordinary space might part two numbers, but these only ever group one's digits.
+_THOUSANDS = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}(?!\d))")
 _MINUS = re.compile(r"(?<![^\s(=])–(?=\d)")
 # A word that a PDF broke at the end of a line.
 _BROKEN_WORD = re.compile(r"(?<=[a-z]{2})-\r?\n(?=[a-z]{2})|\xad\r?\n")
@@ -28,6 +30,8 @@ _RULE = re.compile(r"([=\-_.*~#+!?])\1{10,}")
 def clean_characters(text: EditedText) -> EditedText:
     if "\n" in text.text:
         text = text.replaced(_BROKEN_WORD, "")
+    if not text.text.isascii():
+        text = text.replaced(_THOUSANDS, "")
     text = text.replaced(_UNUSUAL, lambda match: _plain(match[0]))
     if not text.text.isascii() or "`" in text.text:
         text = text.replaced(_APOSTROPHE, "'").replaced(_MINUS, "-")
