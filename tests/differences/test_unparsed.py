@@ -17,6 +17,8 @@ CASES = """
     code | Öffne datei.txt | Open datei.csv
     emoji | Gut 👍 | Gut 👎
     | Züge von Bonn nach Ulm | Trains to Ulm from Bonn
+    | Hay 11 casos en Lima y 3 en Quito. | Hay 3 casos en Quito y 11 en Lima.
+    | Dos chicos en un sofá están jugando a algo. | Dos chicos están jugando a un juego.
     | Heute kommt er. | Er kommt heute.
     | Tengo perros y gatos. | Tengo gatos y perros.
     | Er ist nicht glücklich. | Er ist unglücklich.

@@ -140,6 +140,12 @@ def test_a_replacement_is_one_reason_and_a_paraphrase_none(fast):
     ]
 
 
+def test_an_emoji_is_told_once(fast):
+    assert reasons(fast, "Please check the ticket 👍", "Please check the ticket 👎") == [
+        'opposite emoji: "👍" against "👎"'
+    ]
+
+
 def test_tokens_and_quotes_are_the_users_own(scorer):
     texts = "The **ﬁrm** DIDN´T pay\u200b  forty-two euros.", "The firm paid €43."
     why = scorer.explain(*texts)

@@ -17,9 +17,9 @@ PAIRS = [
 ]
 # Rebuilding a model changes these on purpose. Nothing else may.
 PINNED = {
-    "fast": [4.511, 2.195, 0.063],
-    "best": [4.698, 1.966, 0.066],
-    "multilingual": [4.8, 2.372, 0.129],
+    "fast": [4.584, 2.188, 0.057],
+    "best": [4.677, 1.987, 0.064],
+    "multilingual": [4.809, 1.972, 0.127],
 }
 SAMPLE = [(pair.first, pair.second) for pair in load_benchmark("sample").test[:40]]
 
@@ -54,9 +54,10 @@ def test_the_families_parts_add_up_to_the_learners_prediction(scorer, pair):
     explanation = scorer.explain(*pair)
     assert explanation.score == pytest.approx(scorer.score([pair])[0], abs=1e-4)
     (predicted,) = scorer.learner.predict(scorer.feature_matrix([Pair(*pair)]))
-    parts = [explanation.contributions[name] for name in scorer.families]
+    names = [*scorer.families, *({"cap"} & explanation.contributions.keys())]
+    parts = [explanation.contributions[name] for name in names]
     assert explanation.base + sum(parts) == pytest.approx(predicted, abs=1e-3)
-    assert list(explanation.contributions) == [*scorer.families, "calibration"]
+    assert list(explanation.contributions) == [*names, "calibration"]
     assert explanation.interval[0] <= explanation.score <= explanation.interval[1]
     assert bool(explanation.flags) == (pair[0] == "")
 

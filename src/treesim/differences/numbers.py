@@ -10,7 +10,7 @@ from treesim.text.values.value import EXACT, Agreement, Value, agreement, compar
 
 # In a longer list, equal values are matched first, and the others only with their neighbours.
 _FEW, _REACH = 20, 2
-_BREAKS = word_set(", ; . and but while whereas und aber y pero et mais e ma en и а ve")
+_BREAKS = word_set(", ; . and but while whereas und aber y pero et mais e ma и а ve")
 _PARALLEL = 0.5  # the overlap from which two values that are left over must mean the same thing
 
 

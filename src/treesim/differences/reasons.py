@@ -72,6 +72,9 @@ def find_reasons(
     for ours, theirs in _in_one_place(aligned, spare):
         own = _trimmed(left, ours, reworded[0]), _trimmed(right, theirs, reworded[1])
         if all(own):
+            # A paraphrase that stays inside one phrase must stay in the other too.
+            inside = any(not it.isdisjoint(each) for it, each in zip(reworded, own, strict=True))
+            own = (ours, theirs) if inside else own
             reasons.append(_replacement(aligned, weigher, *own))
         else:
             spare[left] += own[:1] if own[0] else ()

@@ -19,9 +19,10 @@ _MARKERS = {
 }
 _FOREIGN_GOALS = word_set("a à en para in")
 _SOURCES = word_set("from von aus de desde depuis da van из от 从")
-_STOPS = word_set(", ; : . ? ! and or but then")
+_STOPS = word_set(", ; : . ? ! and or but then y o und oder et ou e и или")
 _REPLACING = word_set("replace substitute overwrite reemplaza sustituye remplacez ersetze")
 _PHRASE = 4  # tokens on either side of a marker
+_ALL_BUT, _MOST = 0.85, 0.5  # overlaps
 _THEN = word_set("then afterwards finally subsequently followed dann danach luego puis ensuite poi")
 _RELATIVE = {"before": 1, "prior": 1, "bevor": 1, "antes": 1, "avant": 1}
 _RELATIVE |= {"after": -1, "nachdem": -1, "después": -1, "après": -1}
@@ -36,7 +37,14 @@ def find_reversal(aligned: AlignedPair) -> None:
     for i, j in aligned.anchors.items():
         # Before a verb, "to" marks no goal.
         is_verb = left.tags[i][:1] == right.tags[j][:1] == "V"
-        for marker, is_after in () if is_verb else ours.get(i, ()):
+        # With no parse, small words pass for content, so only names count among other changes.
+        is_doubtful = (
+            not aligned.parsed
+            and left.sentence.words[i].isalpha()
+            and left.sentence.words[i].islower()
+        )
+        skipped = is_verb or (is_doubtful and aligned.overlap < _ALL_BUT)
+        for marker, is_after in () if skipped else ours.get(i, ()):
             if (marker, not is_after) in theirs.get(j, ()) and (marker, is_after) not in theirs[j]:
                 moved[marker, is_after].append((i, j))
     for marker in sorted({marker for marker, _ in moved}):
@@ -96,6 +104,8 @@ def _either_way(aligned: AlignedPair, marker: str) -> bool:
 def find_reordering(aligned: AlignedPair) -> None:
     left, right = aligned.left, aligned.right
     if not (ours := _steps(left)) or not (theirs := _steps(right)):
+        return
+    if aligned.overlap < _MOST:
         return
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     for i, j in aligned.anchors.items():

@@ -24,6 +24,7 @@ def cleaned(first, second):
         ("The pass-\nword was\nwrong.", "The password was wrong."),
         ("WHERE IS MY PARCEL? I NEED IT.", "Where is my parcel? I need it."),
         ("SET THE PUMP TO 5 MW FOR OPS-12", "Set the pump to 5 MW for OPS-12"),
+        ("We DIDN'T pay.", "We didn't pay."),
         ("## Press **Start**, *then* _wait_", "Press Start, then wait"),
         ("***Very*** **much _so_**", "Very much so"),
         ("See [the guide](https://example.org/a).", "See the guide."),

@@ -128,6 +128,8 @@ def test_agreement(first, second, expected):
         ("5 мая 2020", "ru", "May 5, 2020"),
         ("三万五千元", "zh", "35,000 yuan"),
         ("3万5千元", "zh", "35,000 yuan"),
+        ("بـ62.6 مليون دولار", "ar", "$62.6m"),
+        ("à 17 h 30", "fr", "5:30 pm"),
         ("1億円", "ja", "100 million yen"),
         ("2 миллиона", "ru", "2 million"),
         ("um 8 Uhr abends", "de", "8 pm"),

@@ -8,6 +8,7 @@ from treesim.text.edited import EditedText, Splice
 # Not part of a code such as "OPS-4417" or "README.MD".
 _WORD = re.compile(r"(?<![\w./\\@])[^\W\d_]+(?![\w@/\\]|-\d|\.\w)")
 _OPENING = re.compile(r"(?:^|[.!?] |\n)[\W_]{0,3}$")
+_STRESSED = re.compile(r"\b[A-Z]+N'T\b")
 _LONGEST_ACRONYM = 4
 
 
@@ -32,6 +33,11 @@ def calm_capitals(text: EditedText, other: str) -> EditedText:
         return known.get(lower, lower)
 
     return text.spliced(Splice(*w.span(), cased(w)) for w in words if w[0].isupper())
+
+
+def calm_negations(text: EditedText) -> EditedText:
+    """The parser finds no "not" in a stressed "DIDN'T"."""
+    return text.replaced(_STRESSED, lambda match: match[0].lower()) if "N'T" in text.text else text
 
 
 def borrow_case(text: EditedText, other: str) -> EditedText:

@@ -1,6 +1,6 @@
 """Cleaning two texts that are to be compared."""
 
-from treesim.text.cleaning.capitals import calm_capitals
+from treesim.text.cleaning.capitals import calm_capitals, calm_negations
 from treesim.text.cleaning.characters import clean_characters
 from treesim.text.cleaning.markup import MARKED, link_targets, strip_markup
 from treesim.text.cleaning.placeholders import unify_placeholders
@@ -32,4 +32,4 @@ def _stripped(text: EditedText, other: str, keep_targets: bool) -> EditedText:
 
 
 def _calmed(text: EditedText, other: str) -> EditedText:
-    return calm_capitals(text, other) if text.text.isupper() else text
+    return calm_capitals(text, other) if text.text.isupper() else calm_negations(text)

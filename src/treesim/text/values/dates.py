@@ -17,9 +17,9 @@ _CLOCK = re.compile(
         (?P<offset>(?:half|five|ten|twenty)\ past|(?:a\ )?quarter\ (?:past|to))
         \ (?P<spoken>{_HOUR})\b
         | (?P<hour>{_HOUR})(?:
-            (?P<mark>[:.h])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?
+            (?P<mark>[:.h]|\ h\ )(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?
             | (?<=[a-z])[ -](?P<said>fifteen|thirty|forty-five)\b(?!-)
-          )?(?![\d:m])(?P<sharp>\ o'clock|\ uhr\b)?
+          )?(?![\d:m]|(?<=h\ \d\d)\ m)(?P<sharp>\ o'clock|\ uhr\b)?
     )(?:\ ?(?P<half>{_HALF_DAY.replace(" ", "[ ]")}))?
     | \b(?:12\ )?(?P<named>noon|midday|midnight)\b""",
     re.VERBOSE,
@@ -106,14 +106,15 @@ def read_clocks(text: str, language: str) -> Iterator[Value]:
         if language == "de" and half == "am":  # "at the"
             half = None
         offset, stop = match["offset"] or match["said"], match.end() - 3 * (half != match["half"])
-        marked = half or sharp or offset or match["mark"] in (":", "h")
+        mark = (match["mark"] or "").strip()
+        marked = half or sharp or offset or mark in (":", "h")
         if not marked or hour > (12 if half else 24):
             continue
         minutes = int(match["minute"] or 0) + int(match["second"] or 0) / 60
         minutes += _OFFSETS.get((offset or "").removeprefix("a "), 0)
         if half:
             hours = [hour % 12 + 12 * (half[0] == "p" or half.endswith(("noon", "evening", "s")))]
-        elif hour > 12 or written[0] == "0" or match["mark"] == "h" or sharp == " uhr":
+        elif hour > 12 or written[0] == "0" or mark == "h" or sharp == " uhr":
             hours = [hour]
         else:
             hours = [hour, hour + 12]

@@ -26,6 +26,7 @@ _ALSO = {
         fortnight fortnights:fortnight, mV:millivolt,
         kV:kilovolt, kms:kilometer, kgs:kilogram,
         kb KB:kilobyte, sq_m:square-meter, square_metres:square-meter""",
+    "ar": "في_المائة في_المئة بالمائة بالمئة:percent",
     "de": "Grad:degree celsius fahrenheit, Tagen:day, Jahren:year, Monaten:month",
     "es": "grados:degree celsius fahrenheit",
     "fr": "degrés:degree celsius fahrenheit",

@@ -16,13 +16,13 @@ CARDINALS = """zero one two three four five six seven eight nine ten eleven twel
     ninety""".split()  # noqa: SIM905
 ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 SPELT_LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pt")
-# Scripts with no spaces put letters right beside a number.
-LETTER = r"[^\W\d\u2e80-\ud7ff²³¹⁰-⁹¼-¾⅐-⅞]"
+# Arabic, and scripts with no spaces, put letters right beside a number.
+LETTER = r"[^\W\d\u0600-\u06ff\u2e80-\ud7ff²³¹⁰-⁹¼-¾⅐-⅞]"
 
 _PARTS = {"half": 2, "halve": 2, "quarter": 4} | {ORDINALS[n]: n for n in range(3, 11)}
 _FRACTION = "[¼-¾⅐-⅞]"
 _DIGITS = re.compile(
-    rf"""(?:(?<!{LETTER})|(?<=\b[A-Z]{{3}})|(?<=\bRs))(?<![\d\0])(?:
+    rf"""(?:(?<!{LETTER})|(?<=\b[A-Z]{{3}})|(?<=\bRs))(?<![\d\0])(?<!\d\.)(?:
         (?:(?P<whole>\d{{1,9}})\ ?)?(?P<vulgar>{_FRACTION})
         | (?:(?P<units>\d{{1,9}})[ -](?=\d/\d\b))?
           (?P<above>\d{{1,9}})/(?P<below>[1-9]\d{{0,8}})(?![\d/])
@@ -135,8 +135,8 @@ def _figure(match: re.Match[str], language: str) -> Value | None:
         value.meanings, value.ambiguous = value.meanings + also, True
     else:
         value.remote = also
-    if written.count(" ") == 1:  # "2 100 W bulbs"
-        value.remote += tuple(Meaning("", Fraction(it)) for it in written.split() if it.isdigit())
+    if two := re.fullmatch(r"(\d+) (\d+)|(\d),(\d)", written):  # "2 100 W bulbs", "valves 4,5"
+        value.remote += tuple(Meaning("", Fraction(it)) for it in two.groups() if it)
     if len(written) == 2 and match.string[match.start() - 1 : match.start()] in ("'", "-", "/"):
         value.remote += tuple(Meaning("", likely + century) for century in (1900, 2000))
     return value

@@ -26,7 +26,7 @@ _SCALES |= {
     for name in names.split()
 } | {"万": 10**4, "亿": 10**8, "億": 10**8}
 _OF_MONEY = {"m": 10**6, "mil": 10**6, "b": 10**9}
-_SCALE = re.compile(rf"[ -]?([万亿億]|{LETTER}+)", re.IGNORECASE)
+_SCALE = re.compile(rf"[ -]?([万亿億]|مليون|مليار|{LETTER}+)", re.IGNORECASE)
 _AND_A_HALF = re.compile(r" and a half\b", re.IGNORECASE)
 _BELOW_ZERO = " below zero"
 _UNIT_GAP = re.compile(r"(?: de | d'| of an? |[ -])?")
