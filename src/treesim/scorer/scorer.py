@@ -21,6 +21,7 @@ from treesim.resources import model_folder
 from treesim.resources.fingerprint import fingerprint
 from treesim.runtime.atomic import atomic_folder
 from treesim.runtime.components import locate, targets
+from treesim.runtime.parallel import in_shares
 from treesim.runtime.progress import track
 from treesim.scorer.contributions import contributions_to
 from treesim.scorer.explanation import Explanation
@@ -35,6 +36,8 @@ from treesim.text.parsing.sentence import Sentence
 
 # Pairs and characters analysed at once, which bounds memory.
 CHUNK, CHUNK_CHARACTERS = 2000, 600_000
+# The fewest pairs whose reading repays a process of its own.
+READ_SHARE = 400
 # Whose versions a saved model records.
 LIBRARIES = ("treesim", "torch", "spacy", "numpy", "scikit-learn", "transformers")
 
@@ -176,7 +179,7 @@ class Scorer:
         self, pairs: Sequence[Pair], explaining: bool = False, in_depth: bool = False
     ) -> list[Outcome]:
         """One pass over the pairs. Sentences that both texts have are only analysed to be shown."""
-        read = list(map(self.read, pairs))
+        read = in_shares(lambda share: list(map(self.read, share)), pairs, READ_SHARE)
         if self.reads_english:
             check_lengths([text for pair in read for text in (pair.first, pair.second)])
         plans = list(map(self.parts, read))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from treesim.errors import ResourceError
 from treesim.runtime.imports import without
+from treesim.text.parsing.token_rules import TokenRules
 from treesim.text.vectors.lookup import read_vector_table
 
 if TYPE_CHECKING:
@@ -44,6 +45,9 @@ def load_pipeline(folder: Path, entities: bool) -> "Language":
         if model := getattr(component, "model", None):
             for layer in model.walk():
                 layer.ops = operations
+    if "attribute_ruler" in pipeline.pipe_names:
+        ruler: Any = pipeline.get_pipe("attribute_ruler")
+        ruler.matcher = TokenRules(ruler)
     # A rule lemmatiser looks each word up in these lists, from end to end.
     lookups = getattr(pipeline.get_pipe("lemmatizer"), "lookups", None)
     known_lemmas = lookups.get_table("lemma_index", {}) if lookups else {}
