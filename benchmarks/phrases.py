@@ -24,13 +24,13 @@ from treesim.runtime.progress import track
 from treesim.text.lexicons.words import is_content
 from treesim.text.parsing.chunks import find_phrases
 from treesim.text.parsing.parser import Parser
-from treesim.treelstm.aligned.inputs import Reading
+from treesim.treelstm.aligned.inputs import ParsedPair
 from treesim.treelstm.aligned.phrases import PhraseMatch
 
 Phrases = Sequence[Sequence[Tokens]]
 
 
-def by_aligner(reading: Reading, phrases: Phrases) -> list[PhraseMatch]:
+def by_aligner(reading: ParsedPair, phrases: Phrases) -> list[PhraseMatch]:
     """Phrases with the most links go together first. A match costs its unlinked content words."""
     owners = [{token: tuple(each) for each in side for token in each} for side in phrases]
     counts = Counter(
@@ -91,7 +91,7 @@ def measure(family: TreeLSTMScore, pairs: Sequence[Annotated]) -> dict[str, list
     analysis.sentences = list(zip(parsed[::2], parsed[1::2], strict=True))
     readings = family.maker_.readings(analysis)
 
-    def by_network(reading: Reading, phrases: Phrases, costs: bool) -> list[PhraseMatch]:
+    def by_network(reading: ParsedPair, phrases: Phrases, costs: bool) -> list[PhraseMatch]:
         predict = family.predict if costs else lambda pairs: np.zeros(len(pairs))
         return explain_phrases(reading, family.maker_, family.networks_, predict, phrases)
 

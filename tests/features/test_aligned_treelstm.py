@@ -159,6 +159,8 @@ def test_the_stack_can_still_train_the_papers_network(train, tmp_path):
     ("overrides", "message"),
     [
         (["model.network_share=2"], "from 0 to 1"),
+        (["+model.cap=0.78"], "what the conflicts family finds"),
+        (["+model.rewrite=always"], "true or false"),
         (["model=baseline", "+model.network_share=0.3"], "needs the family treelstm"),
         (["model=treelstm", f"+{FAMILY}.network.structure=chain"], "aligned is false"),
         (["model=treelstm", f"+{FAMILY}.student=fast"], "Only the aligned"),

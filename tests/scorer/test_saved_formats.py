@@ -1,7 +1,8 @@
 """What an earlier release saved must open whole. Never rewrite these files: add a new folder.
 
 format1/run is a tiny stack on the sample, with most families and learners. format1/adapted is that
-model after `fit`. The folders named after a commit were saved by it, with the settings below. Each
+model after `fit`. format1/aligned-capped has the aligned Tree-LSTM, rewriting and a cap.
+The folders named after a commit were saved by it, with the settings below. Each
 lies beside the scores that it gave when it was saved.
 """
 
@@ -29,6 +30,7 @@ COMMANDS = {
     [
         "run/predictions.tsv",
         "adapted/predictions.tsv",
+        "aligned-capped/scores.tsv",
         *(f"2632c53-{name}/scores.tsv" for name in ("treelstm", "stack", "adapted")),
     ],
 )
@@ -38,6 +40,14 @@ def test_a_saved_model_gives_the_scores_that_it_gave(scores, no_data):
     table = pd.read_csv(SAVED / scores, sep="\t", keep_default_na=False).head(30)
     estimates = treesim.load(folder).estimate(zip(table["first"], table.second, strict=True))
     assert estimates == pytest.approx(table[["predicted", "low", "high"]].to_numpy(), abs=1e-3)
+
+
+def test_an_earlier_model_cleans_characters_but_rewrites_no_value():
+    scorer, other = treesim.load(SAVED / "2632c53-stack"), "We bought 1500 units."
+    texts = "We sold five fine units.", "We sold ﬁve **fi\u200bne** units.", "We sold 5 fine units."
+    plain, pasted, digits = scorer.score([(text, other) for text in texts])
+    assert pasted == pytest.approx(plain)
+    assert digits != pytest.approx(plain)
 
 
 def test_a_saved_cutoff_is_kept():

@@ -22,7 +22,7 @@ from treesim.text.parsing.parser import Parser, parser_version
 from treesim.text.parsing.roles import ROLES, with_roles
 from treesim.text.parsing.sentence import Sentence
 from treesim.text.vectors.lookup import pipeline_vectors
-from treesim.treelstm.aligned.inputs import Reading, aligned_pairs
+from treesim.treelstm.aligned.inputs import ParsedPair, aligned_pairs
 from treesim.treelstm.aligned.pairs import MARKS, AlignedPairs
 from treesim.treelstm.aligned.words import centred_vectors
 from treesim.treelstm.settings import Settings
@@ -76,8 +76,8 @@ class InputMaker:
                 save_file({name: arrays[name] for name in arrays if name != "gold"}, draft)
         return AlignedPairs(**load_file(path), gold=gold)
 
-    def readings(self, analysis: Analysis) -> list[Reading]:
-        readings = [Reading(*pair) for pair in analysis.sentences]
+    def readings(self, analysis: Analysis) -> list[ParsedPair]:
+        readings = [ParsedPair(*pair) for pair in analysis.sentences]
         options = self.similarity, self.entities
         if self.aligns and self.entities and not analysis.parser.entities:
             # A recipe learns what an adopted network needs only after it has chosen its parser.
@@ -90,7 +90,7 @@ class InputMaker:
                 readings[row] = readings[row]._replace(marks=_marks(differences))
         return readings
 
-    def of_readings(self, readings: Sequence[Reading]) -> AlignedPairs:
+    def of_readings(self, readings: Sequence[ParsedPair]) -> AlignedPairs:
         vectors = self._student_vectors if self.student else centred_vectors
         return aligned_pairs(readings, vectors, self.settings.relations)
 

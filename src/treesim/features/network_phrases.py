@@ -7,14 +7,14 @@ import numpy as np
 from treesim.features.network_inputs import InputMaker
 from treesim.text.parsing.chunks import find_phrases
 from treesim.treelstm.aligned.costs import Predict, with_costs
-from treesim.treelstm.aligned.inputs import Reading
+from treesim.treelstm.aligned.inputs import ParsedPair
 from treesim.treelstm.aligned.phrases import PhraseMatch, Phrases, in_reading_order, match_phrases
 from treesim.treelstm.aligned.scoring import soft_alignment
 from treesim.treelstm.trained import TrainedNetwork
 
 
 def explain_phrases(
-    reading: Reading,
+    reading: ParsedPair,
     maker: InputMaker,
     networks: Sequence[TrainedNetwork],
     predict: Predict,
@@ -29,5 +29,5 @@ def explain_phrases(
     attention = np.mean([soft_alignment(each.weights, pair.evidence) for each in networks], axis=0)
     matches = match_phrases(pair, attention, *(phrases or map(find_phrases, sentences)))
     links = [[(i, i) for i in range(len(each) * maker.settings.links)] for each in sentences]
-    mended = maker.of_readings(list(map(Reading, sentences, sentences, links)))
+    mended = maker.of_readings(list(map(ParsedPair, sentences, sentences, links)))
     return with_costs(matches, pair, mended, predict)

@@ -19,7 +19,7 @@ Part = tuple[ReadPair, Findings]
 
 
 @dataclass
-class _Side:
+class _TypedTokens:
     """One text's tokens as typed. Those that came from one stretch, as of "17:00", are joined."""
 
     spans: list[Span] = field(default_factory=list)
@@ -76,14 +76,14 @@ def _places(difference: Difference) -> set[tuple[int, int]]:
     return {(0, token) for token in difference.first} | {(1, token) for token in difference.second}
 
 
-def _side(parts: Sequence[Part], side: int) -> _Side:
+def _side(parts: Sequence[Part], side: int) -> _TypedTokens:
     found = [
         (part.texts[side].source(*span), number, token)
         for number, (part, findings) in enumerate(parts)
         for token, span in enumerate(token_spans(part.texts[side].text, findings.tokens[side]))
         if span
     ]
-    placed = _Side()
+    placed = _TypedTokens()
     for (start, stop), number, token in sorted(found):
         if placed.spans and start < placed.spans[-1][1]:
             placed.spans[-1] = placed.spans[-1][0], max(stop, placed.spans[-1][1])
@@ -94,7 +94,7 @@ def _side(parts: Sequence[Part], side: int) -> _Side:
 
 
 def _tree(
-    parts: Sequence[Part], side: int, placed: _Side
+    parts: Sequence[Part], side: int, placed: _TypedTokens
 ) -> tuple[tuple[int, ...], tuple[str, ...]]:
     """Joined tokens take the edge of the one nearest the root. The first root adopts the others."""
     edges: dict[int, tuple[int, str]] = {}

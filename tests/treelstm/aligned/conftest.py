@@ -5,7 +5,7 @@ import torch
 from treesim.text.parsing.sentence import Sentence
 from treesim.text.vectors.lookup import WordVectors
 from treesim.treelstm.aligned import words
-from treesim.treelstm.aligned.inputs import Reading, aligned_pairs
+from treesim.treelstm.aligned.inputs import ParsedPair, aligned_pairs
 from treesim.treelstm.aligned.network import AlignedNetwork
 from treesim.treelstm.aligned.pairs import MARKS
 from treesim.treelstm.settings import Settings
@@ -56,7 +56,7 @@ def random_readings(sentence):
 
         def reading(first, second):
             links = [(rng.integers(len(first)), rng.integers(len(second))) for _ in range(2)]
-            return Reading(first, second, links, [(1, len(second) - 1, rng.choice(MARKS))])
+            return ParsedPair(first, second, links, [(1, len(second) - 1, rng.choice(MARKS))])
 
         return [reading(side(), side()) for _ in range(count)]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from treesim.treelstm.aligned import inputs
-from treesim.treelstm.aligned.inputs import Reading
+from treesim.treelstm.aligned.inputs import ParsedPair
 from treesim.treelstm.aligned.pairs import EVIDENCE, MARKS, PARTS
 from treesim.treelstm.aligned.scoring import soft_alignment
 
@@ -15,7 +15,7 @@ def partners(pairs):
 
 
 def test_words_find_their_likes(nodes, sentence):
-    pairs = nodes([Reading(sentence("chased dog cat"), sentence("chased cat big hound"))])
+    pairs = nodes([ParsedPair(sentence("chased dog cat"), sentence("chased cat big hound"))])
     found = partners(pairs)
     assert found[:3] == [3, 6, 4]
     assert [found[node] for node in (3, 4, 6)] == [0, 2, 1]
@@ -24,11 +24,11 @@ def test_words_find_their_likes(nodes, sentence):
 def test_a_repeated_word_follows_its_head(nodes, sentence):
     first = sentence("ran the dog the cat", [-1, 2, 0, 4, 0])
     second = sentence("ran the cat the dog", [-1, 2, 0, 4, 0])
-    assert partners(nodes([Reading(first, second)]))[:5] == [5, 8, 9, 6, 7]
+    assert partners(nodes([ParsedPair(first, second)]))[:5] == [5, 8, 9, 6, 7]
 
 
 def test_a_sentence_s_figures_are_the_usual_ones(nodes, sentence):
-    pairs = nodes([Reading(sentence("dog chased"), sentence("dog big cat ran"), [(0, 0)])])
+    pairs = nodes([ParsedPair(sentence("dog chased"), sentence("dog big cat ran"), [(0, 0)])])
     first = dict(zip(PARTS, pairs.features[:2].sum(axis=0), strict=False))
     second = dict(zip(PARTS, pairs.features[2:].sum(axis=0), strict=False))
     vectors = pairs.vectors[pairs.words]
@@ -41,7 +41,7 @@ def test_a_sentence_s_figures_are_the_usual_ones(nodes, sentence):
 
 def test_links_and_marks_reach_their_nodes(nodes, sentence):
     sides = sentence("ran big"), sentence("ran not Paris")
-    pairs = nodes([Reading(*sides, [(1, 2)], [(1, 1, "negation")])])
+    pairs = nodes([ParsedPair(*sides, [(1, 2)], [(1, 1, "negation")])])
     linked = pairs.evidence[..., list(EVIDENCE).index("link")] == 1
     assert (linked.nonzero()[0].tolist(), pairs.candidates[linked].tolist()) == ([1, 4], [4, 1])
     marked = np.argwhere(pairs.features[:, -len(MARKS) :]).tolist()
@@ -64,7 +64,7 @@ def test_memory_does_not_grow_with_the_square_of_the_length(nodes, sentence, mon
     def peak(words):
         side = sentence(" ".join(f"w{number % 50}" for number in range(words)))
         tracemalloc.start()
-        nodes([Reading(side, side)])
+        nodes([ParsedPair(side, side)])
         found = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return found

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from treesim.treelstm import trained
-from treesim.treelstm.aligned.inputs import Reading
+from treesim.treelstm.aligned.inputs import ParsedPair
 from treesim.treelstm.aligned.pairs import FIXED_WEIGHTS, PARTS, ROLE_COLUMNS
 from treesim.treelstm.forest import training_order
 from treesim.treelstm.network import predict
@@ -122,7 +122,7 @@ def test_scores_ignore_the_order_of_texts_and_the_batch(
 @pytest.mark.parametrize("first", ["", "dog", "qqq zzz", "! ?", "dog " * 40])
 @pytest.mark.parametrize("second", ["", "dog", "xxx yyy www"])
 def test_odd_text_has_a_finite_score(nodes, sentence, new_network, first, second):
-    network, pairs = new_network(**EXTRAS), nodes([Reading(sentence(first), sentence(second))])
+    network, pairs = new_network(**EXTRAS), nodes([ParsedPair(sentence(first), sentence(second))])
     scores = TrainedNetwork.of(network).predict(pairs)
     assert 0 < scores[0] < 5
     np.testing.assert_allclose(predict(network, pairs), scores, atol=1e-4)
@@ -155,7 +155,7 @@ def test_training_learns_to_match_words_that_it_never_saw(
         for number in shared:
             tokens = ["".join(each) for each in rng.choice(list("abcdefghijk"), (8, 7))]
             sides = tokens[:4], tokens[4 - number : 8 - number]
-            readings.append(Reading(*(sentence(" ".join(side)) for side in sides)))
+            readings.append(ParsedPair(*(sentence(" ".join(side)) for side in sides)))
         return nodes(readings, 1.25 * shared)
 
     fit = {"engine": engine, "learning_rate": 0.05, "max_epochs": 2, "batch_size": 10}

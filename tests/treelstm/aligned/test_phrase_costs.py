@@ -5,7 +5,7 @@ import pytest
 
 from treesim.treelstm.aligned import costs
 from treesim.treelstm.aligned.costs import shapley_values, with_costs
-from treesim.treelstm.aligned.inputs import Reading
+from treesim.treelstm.aligned.inputs import ParsedPair
 from treesim.treelstm.aligned.pairs import PARTS
 from treesim.treelstm.aligned.phrases import match_phrases
 from treesim.treelstm.aligned.scoring import soft_alignment
@@ -35,10 +35,10 @@ def test_drawn_orders_share_a_joint_gain_equally():
 @pytest.fixture
 def matched(nodes, sentence):
     sides = sentence("chased the dog the cat"), sentence("chased the hound why")
-    pair = nodes([Reading(*sides)])
+    pair = nodes([ParsedPair(*sides)])
     phrases = [range(1), range(1, 3), range(3, 5)], [range(1), range(1, 3), range(3, 4)]
     matches = match_phrases(pair, soft_alignment({}, pair.evidence), *phrases)
-    return matches, pair, nodes([Reading(side, side) for side in sides])
+    return matches, pair, nodes([ParsedPair(side, side) for side in sides])
 
 
 def test_each_phrase_has_at_most_one_partner(matched):

@@ -13,7 +13,7 @@ from treesim.runtime.console import inert_lines
 LogWriter = Callable[[Path], AbstractContextManager[None]]
 
 
-class _Lines(logging.Formatter):
+class _TimedLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return inert_lines(super().format(record))
 
@@ -26,7 +26,7 @@ def kept_messages() -> Iterator[LogWriter]:
     @contextmanager
     def writing_to(path: Path) -> Iterator[None]:
         with closing(logging.FileHandler(path, encoding="utf-8")) as file:
-            file.setFormatter(_Lines("%(asctime)s %(levelname)s %(message)s"))
+            file.setFormatter(_TimedLines("%(asctime)s %(levelname)s %(message)s"))
             held.setTarget(file)
             held.flush()
             try:

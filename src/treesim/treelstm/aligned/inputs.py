@@ -28,7 +28,7 @@ _EMPTY = Sentence(("",), ("",), ("",), (-1,), ("ROOT",), (False,))
 _COLUMN = {name: column for column, name in enumerate(EVIDENCE)}
 
 
-class Reading(NamedTuple):
+class ParsedPair(NamedTuple):
     """A parsed pair, with what the aligner and the difference rules found in it."""
 
     first: Sentence
@@ -36,9 +36,9 @@ class Reading(NamedTuple):
     links: Collection[tuple[int, int]] = ()
     marks: Collection[tuple[int, int, str]] = ()  # a side, a token, and one of MARKS
 
-    def mirrored(self) -> "Reading":
+    def mirrored(self) -> "ParsedPair":
         marks = [(1 - side, token, mark) for side, token, mark in self.marks]
-        return Reading(self.second, self.first, [(j, i) for i, j in self.links], marks)
+        return ParsedPair(self.second, self.first, [(j, i) for i, j in self.links], marks)
 
 
 class _Side(NamedTuple):
@@ -55,7 +55,10 @@ class _Side(NamedTuple):
 
 
 def aligned_pairs(
-    readings: Sequence[Reading], vectors: Vectors, relations: bool, gold: np.ndarray | None = None
+    readings: Sequence[ParsedPair],
+    vectors: Vectors,
+    relations: bool,
+    gold: np.ndarray | None = None,
 ) -> AlignedPairs:
     """Empty text becomes one unknown word. Without `relations`, all nodes have the same role."""
     sentences = [side if len(side) else _EMPTY for each in readings for side in each[:2]]
@@ -98,7 +101,7 @@ def _side(
     return _Side(vectors, table.trigrams[padded], *own, weights @ vectors[:-1])
 
 
-def _fill(pairs: AlignedPairs, pair: int, reading: Reading, sides: list[_Side]) -> None:
+def _fill(pairs: AlignedPairs, pair: int, reading: ParsedPair, sides: list[_Side]) -> None:
     links = np.array(list(reading.links), np.int64).reshape(-1, 2).T
     start, (first, second) = pairs.starts[pair], pairs.sizes[pair]
     nodes = slice(start, start + first + second)
