@@ -34,7 +34,7 @@ def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
     saved = OmegaConf.load(path)
     if config.model.name == "stack" and _had_the_papers_network(saved):
         _keep_the_papers_network(config, folder)
-    if "rewrite" in config.model and "rewrite" not in saved.get("model", {}):
+    if "rewrite" in config.model and OmegaConf.select(saved, "model.rewrite") is None:
         log.info("The run in %s was begun before model.rewrite, and keeps its recipe", folder)
         for key in (each for each in _SINCE_REWRITING if not was_given(each)):
             _take_from(saved, config, key)
