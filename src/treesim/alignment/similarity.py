@@ -87,10 +87,13 @@ class WordSimilarity:
             if _may_paraphrase(word, other):
                 self._record(left[word], right[other], PARAPHRASE)
         by_root: dict[str, list[_Kind]] = defaultdict(list)
+        # Stemming is slow, and leaves a word's opening as it is.
+        openings = set(map(_opening, left)) & set(map(_opening, right))
         for word, kinds in right.items():
-            by_root[root(word)] += kinds
+            if _opening(word) in openings:
+                by_root[root(word)] += kinds
         for word, kinds in left.items():
-            if same := by_root.get(root(word)):
+            if _opening(word) in openings and (same := by_root.get(root(word))):
                 self._record(kinds, same, SAME)
 
     def __call__(self, i: int, j: int) -> float:
@@ -126,10 +129,21 @@ def within_reach(first: Sequence[int], second: Sequence[int]) -> Iterator[Link]:
 @lru_cache(maxsize=200_000)
 def root(word: str) -> str:
     """The stem without dots, hyphens and commas, so that "u.s." is "us"."""
-    word = _VARIANTS.get(word, word).replace("’", "'")
-    bare = re.sub(r"[-.,]", "", word) or word
+    bare = _bare(word)
     # A stemmer holds state as it works, so threads cannot share one.
     return bare if bare.isdigit() else snowballstemmer.stemmer("english").stemWord(bare)
+
+
+def _bare(word: str) -> str:
+    word = _VARIANTS.get(word, word).replace("’", "'")
+    return re.sub(r"[-.,]", "", word) or word
+
+
+@lru_cache(maxsize=200_000)
+def _opening(word: str) -> str:
+    """The same for any two words with one root, "dying" and "die" included."""
+    opening = _bare(word).lstrip("'")[:2].replace("y", "i")
+    return opening[:1] if opening[1:] in ("'", "s", "e", "i") else opening
 
 
 _Kind = tuple[str, str, bool]  # form, lemma, and whether it is a number word

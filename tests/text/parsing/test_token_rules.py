@@ -14,6 +14,7 @@ def test_the_lookups_find_what_spacys_own_matcher_does():
     texts += [
         "Let's go, y'all! I ain't gonna do it.",
         "There's nothin' that he hasn't told me.",
+        "Two  spaces,\nand a line.",
         "",
     ]
     for document in quick.pipe(texts):

@@ -47,7 +47,10 @@ def load_pipeline(folder: Path, entities: bool) -> "Language":
                 layer.ops = operations
     if "attribute_ruler" in pipeline.pipe_names:
         ruler: Any = pipeline.get_pipe("attribute_ruler")
-        ruler.matcher = TokenRules(ruler)
+        labels = pipeline.pipe_labels
+        ruler.matcher = TokenRules(
+            ruler, {"TAG": labels.get("tagger", []), "DEP": labels["parser"]}
+        )
     # A rule lemmatiser looks each word up in these lists, from end to end.
     lookups = getattr(pipeline.get_pipe("lemmatizer"), "lookups", None)
     known_lemmas = lookups.get_table("lemma_index", {}) if lookups else {}
