@@ -84,7 +84,9 @@ def test_matching_in_blocks_changes_nothing(monkeypatch):
     rarities = [np.arange(len(side)) for side in sides]
     whole = compare_bags(sides, rarities), matching.Matching(*sides).links(0.5)
     monkeypatch.setattr(matching, "BLOCK", 60)
-    np.testing.assert_allclose(compare_bags(sides, rarities), whole[0])
+    np.testing.assert_allclose(
+        compare_bags(sides, rarities), whole[0], rtol=1e-5
+    )  # blocks are in single precision
     assert matching.Matching(*sides).links(0.5) == whole[1]
 
 

@@ -40,6 +40,8 @@ def distinct(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray | slice]:
 def products(first: np.ndarray, second: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
     """`first @ second.T`, some rows at a time."""
     step = max(BLOCK // max(len(second), 1), 1)
+    if len(first) > step:  # twice as quick, where the square of the length starts to count
+        first, second = first.astype(np.float32), second.astype(np.float32)
     for start in range(0, len(first), step):
         yield slice(start, start + step), first[start : start + step] @ second.T
 
@@ -76,7 +78,8 @@ class Matching:
             return [0.0] * len(COLUMNS)
         best, weights = self.best, [lengths + 1e-9 for lengths in self.lengths]
         # How close each pair comes to being both words' best: a count of links would jump.
-        by_row, by_column = self._kind_best
+        exact = np.prod(self._kind_counts) <= BLOCK
+        by_row, by_column = (each if exact else each.astype(np.float32) for each in self._kind_best)
         closeness = (
             (rows, np.exp(20 * (2 * cosines - by_row[rows, None] - by_column)) * cosines)
             for rows, cosines in products(*self._kinds)

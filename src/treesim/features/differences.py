@@ -12,6 +12,7 @@ from treesim.alignment.similarity import Source
 from treesim.differences.difference import CONFLICTS, Difference
 from treesim.differences.finder import find_differences
 from treesim.differences.reasons import Weigher, find_reasons
+from treesim.encoders.matching import maxima, products
 from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings
@@ -158,8 +159,8 @@ def _best_cosines(
         table = vectors.embed([sentence.words[token] for token in tokens]).astype(float)
         units.append(table / np.maximum(np.linalg.norm(table, axis=1, keepdims=True), 1e-9))
     # Rounding hides the last bits, which depend on the order of the two sentences.
-    cosines = (units[0] @ units[1].T).clip(0, 1).round(6)
-    return cosines.max(axis=1).tolist(), cosines.max(axis=0).tolist()
+    best = maxima(products(*units), (len(spare[0]), len(spare[1])))
+    return best[0].clip(0, 1).round(6).tolist(), best[1].clip(0, 1).round(6).tolist()
 
 
 def _question_words(sentence: Sentence) -> set[str]:

@@ -17,7 +17,7 @@ class TokenRules:
         self.matcher, strings = ruler.matcher, ruler.vocab.strings
         # For each choice of attributes, the rules for each of their values.
         self.tables: dict[tuple[int, ...], dict[tuple, list[int]]] = defaultdict(dict)
-        cues = []
+        cues: list[str] = []
         for number, rule in enumerate(ruler.patterns):
             (token, *more), *others = rule["patterns"]
             allowed = {name: _listed(it, labels.get(name, ())) for name, it in token.items()}

@@ -65,13 +65,9 @@ def shared_meaning(a: Value, b: Value) -> Meaning | None:
         return min(common, key=lambda it: (a.meanings.index(it) + b.meanings.index(it), it[0]))
     for exact, rounded in ((a, b), (b, a)) if a.dimension == b.dimension == "" else ():
         # No decimal is a third, so 0.33 must do.
-        step = Fraction(10) ** -(rounded.decimals + 2 * bool(rounded.unit))
-        endless = 10**12 % exact.meanings[0].amount.denominator
-        if (
-            endless
-            and step * 100 <= 1
-            and abs(a.meanings[0].amount - b.meanings[0].amount) <= step / 2
-        ):
+        amount, places = exact.meanings[0].amount, rounded.decimals + 2 * bool(rounded.unit)
+        endless = places >= 2 and 10**12 % amount.denominator
+        if endless and abs(amount - rounded.meanings[0].amount) * 2 * 10**places <= 1:
             return exact.meanings[0]
     if a.unit and b.unit and a.dimension == b.dimension and not (a.ambiguous or b.ambiguous):
         small, large = sorted((a.unit.size, b.unit.size))
