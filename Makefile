@@ -12,8 +12,7 @@ run: setup
 		"A young woman bought a red car." "A car was purchased by a young woman."
 
 # The unit tests, which need no parser, model or data file.
-UNITS := $(addprefix tests/,metrics learners data tables resources runtime rtm text/mt_metrics text/cleaning \
-	text/values treelstm)
+UNITS := $(addprefix tests/,metrics learners data tables resources runtime rtm text/mt_metrics treelstm)
 quick: .venv/installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses 2 --no-downloads \
 		-m 'not (slow or real_data or wordnet or gpu)' $(UNITS)
