@@ -134,6 +134,11 @@ class AlignedPair:
         ]
         return sum(linked) / len(linked) if linked else 1.0
 
+    def adopt(self, named: Sequence[Difference]) -> None:
+        """Count the tokens of differences that were found earlier as reported."""
+        for side in self.left, self.right:
+            side.reported = {t for each in named for t in (each.first, each.second)[side.index]}
+
     def is_reported(self, left: Iterable[int], right: Iterable[int]) -> bool:
         return not (self.left.reported.isdisjoint(left) and self.right.reported.isdisjoint(right))
 

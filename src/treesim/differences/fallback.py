@@ -18,8 +18,7 @@ def changed_words(alignment: Alignment, named: list[Difference]) -> list[Differe
     """The runs of words that must change to turn one text into the other, apart from `named`."""
     aligned = AlignedPair(alignment, parsed=False)
     left, right = aligned.left, aligned.right
-    for side in left, right:
-        side.reported = {token for each in named for token in (each.first, each.second)[side.index]}
+    aligned.adopt(named)
     runs = [(0, 0, 0)] + [
         tuple(each) for each in Indel.opcodes(left.words, right.words).as_matching_blocks()
     ]

@@ -13,15 +13,11 @@ def find_list_items(aligned: AlignedPair, spare: dict[Side, list[range]]) -> Non
     """`spare` holds each sentence's phrases with no link. Nearly all of them must be items."""
     items = {side: _items(side, other, spare[side]) for side, other in aligned.directions}
     others = sum(len(spare[side]) - len(items[side]) for side in spare)
-    ours, theirs = items[aligned.left], items[aligned.right]
-    if others > 1 or aligned.overlap < 0.5:
+    if others > 1 or aligned.overlap < 0.5 or all(items.values()):
         return
     # An item that has a counterpart may be the same thing in other words.
     for side, other in aligned.directions:
-        extra = len(items[side]) - len(spare[other])
-        for phrase in (
-            items[side][len(items[side]) - extra :] if extra > 0 and not (ours and theirs) else ()
-        ):
+        for phrase in items[side][len(spare[other]) :]:
             claim = Wording("{} is listed", (side.quote(phrase),))
             aligned.only_in("list", claim, side, phrase, ())
 

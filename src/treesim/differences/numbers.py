@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.opposites import word_set
+from treesim.text.values.lexicon import MONEY
 from treesim.text.values.value import EXACT, Agreement, Value, agreement, comparable
 
 # In a longer list, equal values are matched first, and the others only with their neighbours.
@@ -116,7 +117,7 @@ def _label(a: Value, b: Value) -> str:
     if a.bound * b.bound < 0:
         return "opposite limits"
     if a.figure == b.figure and a.unit and b.unit:
-        money = all(each.dimension.startswith("money") for each in (a, b))
+        money = all(each.dimension.startswith(MONEY) for each in (a, b))
         return "different currencies" if money else "different units"
     names = {"date": "dates", "quarter": "dates", "clock": "times", "version": "versions"}
     return f"different {names.get(min(a.dimension, b.dimension), 'numbers')}"

@@ -56,9 +56,9 @@ def find_reasons(
     aligned = AlignedPair(alignment)
     left, right = aligned.left, aligned.right
     named = [weighed(each) for each in differences if each.kind not in LEFTOVERS]
+    aligned.adopt(named)
     spare = {}
     for side in left, right:
-        side.reported = {token for each in named for token in (each.first, each.second)[side.index]}
         phrases = (
             each.first or each.second for each in differences if each.kind == f"only_{side.name}"
         )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from treesim.alignment.aligner import Alignment
 from treesim.differences.difference import Difference, Tier
 from treesim.differences.fallback import changed_words, unplaced
 from treesim.differences.reasons import weighed
@@ -22,22 +23,26 @@ def reasons_for(pair: ReadPair, found: Findings, share: float) -> list[Differenc
         return []
     candidates = [it if it.effect else replace(it, effect=1.0) for it in found.differences]
     if not found.compared:
-        alignment = flat_alignment(pair.first, pair.second)
-        named = list(map(weighed, find_unparsed(alignment)))
-        candidates += _onto(found, pair, [*named, *changed_words(alignment, named)])
+        flat = flat_alignment(pair.first, pair.second)
+        named = list(map(weighed, find_unparsed(flat)))
+        candidates += _onto(found, pair, flat, [*named, *changed_words(flat, named)])
     reasons = [each for each in candidates if each.tier <= Tier.IF_LOW * low]
+    if low and not candidates and found.compared:
+        flat = flat_alignment(pair.first, pair.second)
+        reasons = _onto(found, pair, flat, changed_words(flat, []))
     if low and not reasons:
-        changed = changed_words(flat_alignment(pair.first, pair.second), [])
-        reasons = candidates or _onto(found, pair, changed) or [unplaced()]
+        reasons = candidates or [unplaced()]
     total = sum(each.effect for each in reasons)
     return [replace(each, effect=each.effect / total) for each in reasons]
 
 
-def _onto(found: Findings, pair: ReadPair, differences: Sequence[Difference]) -> list[Difference]:
+def _onto(
+    found: Findings, pair: ReadPair, flat: Alignment, differences: Sequence[Difference]
+) -> list[Difference]:
     """Differences between unparsed texts, with their positions among the model's own tokens."""
     if not differences:
         return []
-    flat, texts = flat_alignment(pair.first, pair.second), (pair.first, pair.second)
+    texts = pair.first, pair.second
     touched = []
     for text, sentence, tokens in zip(texts, (flat.first, flat.second), found.tokens, strict=True):
         spans = enumerate(token_spans(text, tokens))
