@@ -72,11 +72,13 @@ def load(model: str | Path = "best", *, device: str = "cpu", trust_code: bool = 
     return load_scorer(model, device=device, trust_code=trust_code)
 
 
-def compare(first: str, second: str, *, model: "Model" = "best") -> "Comparison":
+def compare(
+    first: str, second: str, *, model: "Model" = "best", languages: Sequence[str] | None = None
+) -> "Comparison":
     """The score of two texts with its meaning and reasons, ready for JSON or HTML."""
     from treesim.reports.compare.comparison import compare
 
-    return compare(first, second, _scorer(model))
+    return compare(first, second, _scorer(model), languages)
 
 
 def score_file(
@@ -88,6 +90,7 @@ def score_file(
     interval: bool = False,
     reasons: bool = False,
     coverage: bool = False,
+    languages: Sequence[str] | None = None,
     sheet: str | None = None,
     delimiter: str | None = None,
     encoding: str | None = None,
@@ -109,7 +112,7 @@ def score_file(
         Reading(sheet, delimiter, encoding, header_row),
         columns,
         lambda: _scorer(model),
-        Extras(interval, reasons, coverage),
+        Extras(interval, reasons, coverage, languages),
         Destination.named(output, overwrite, raw_cells),
     )
 

@@ -152,3 +152,28 @@ def test_repeated_words_are_compared_once_to_the_same_values(monkeypatch):
     assert len(matching.distinct(sides[1])[0]) <= 12
     np.testing.assert_allclose(compare_bags(sides, rarities), plain[0], atol=1e-12)
     assert matching.Matching(*sides).links(0.5) == plain[1]
+
+
+@pytest.mark.parametrize("words", [1, 3, 40])
+def test_a_small_random_deberta_matches_transformers(encoder_folder, tmp_path, words):
+    """With 8 buckets, the longer texts reach the shared buckets and the last one."""
+    torch.manual_seed(0)
+    config = transformers.DebertaV2Config(
+        **{"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 3},
+        **{"relative_attention": True, "share_att_key": True, "position_biased_input": False},
+        **{"norm_rel_ebd": "layer_norm", "pos_att_type": ["p2c", "c2p"], "position_buckets": 8},
+        **{"vocab_size": 30522, "initializer_range": 0.5, "max_position_embeddings": 64},
+        id2label={0: "entailment", 1: "neutral"},
+    )
+    model = AutoModelForSequenceClassification.from_config(config).eval()
+    model.save_pretrained(tmp_path)
+    tokenizer = AutoTokenizer.from_pretrained(encoder_folder)
+    tokenizer.save_pretrained(tmp_path)
+    pair = " ".join(map(str, range(words))), TEXTS[0]
+    with torch.no_grad():
+        plain = model(**tokenizer(*pair, return_tensors="pt"), output_hidden_states=True)
+    expected = torch.hstack([plain.logits, plain.hidden_states[-1][:, 0]])
+    for device, kind in ("cpu", "OnnxModel"), ("cpu:0", "TorchModel"):
+        ours = Entailment(tmp_path, device, False)
+        assert type(ours.transformer.model).__name__ == kind
+        np.testing.assert_allclose(ours.outputs([pair]), expected, atol=1e-3)

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from treesim.cli.options import Device, Model, TrustCode
+from treesim.cli.options import Device, Languages, Model, TrustCode
 from treesim.errors import DataError
 from treesim.runtime.atomic import atomic_file
 from treesim.runtime.console import clean_exit, show_messages
@@ -64,6 +64,7 @@ def compare(
         Path | None,
         typer.Option(metavar="FILE", help="Also write a page that draws both sentences' trees."),
     ] = None,
+    languages: Languages = None,
 ) -> None:
     """Score one pair and say why, as in: treesim compare "The shop is open." "It is closed." """
     show_messages()
@@ -74,7 +75,8 @@ def compare(
         from treesim.reports.compare.comparison import compare as compare_texts
         from treesim.reports.compare.terminal import print_comparison
 
-        comparison = compare_texts(first, second, load(model, device=device, trust_code=trust_code))
+        scorer = load(model, device=device, trust_code=trust_code)
+        comparison = compare_texts(first, second, scorer, languages)
         if html:
             _write_page(html, comparison.to_html())
         if as_json:

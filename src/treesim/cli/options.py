@@ -40,3 +40,10 @@ HeaderRow = Annotated[
     int | None,
     typer.Option(min=0, help="The header's line, or 0 if there is none.", rich_help_panel=_FILE),
 ]
+Languages = Annotated[
+    tuple[str, str] | None,
+    typer.Option(
+        metavar="FIRST SECOND",
+        help="The two texts' languages, as in: en de. An untranslated text is then flagged.",
+    ),
+]

@@ -51,6 +51,7 @@ def score(
     coverage: Annotated[
         bool, typer.Option("--coverage", help="Add each text's share of words found in the other.")
     ] = False,
+    languages: options.Languages = None,
     overwrite: options.Overwrite = False,
     raw_cells: options.RawCells = False,
     sheet: options.Sheet = None,
@@ -75,7 +76,7 @@ def score(
             Reading(sheet, delimiter, encoding, header_row),
             names,
             partial(treesim.load, model, device=device, trust_code=trust_code),
-            Extras(interval, reasons, coverage),
+            Extras(interval, reasons, coverage, languages),
             Destination.named(output, overwrite, raw_cells),
         )
 

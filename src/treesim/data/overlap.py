@@ -3,10 +3,11 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from treesim.data.pairs import Pair
+from treesim.data.pairs import Dataset, Pair
 
 
 class _Kept(dict[int, int | None]):
@@ -43,3 +44,9 @@ def remove_overlap(train: Sequence[Pair], held_out: Iterable[Pair]) -> list[Pair
     """The pairs of `train` that are not in `held_out`, in their order."""
     held_out_keys = {pair_key(pair) for pair in held_out}
     return [pair for pair in train if pair_key(pair) not in held_out_keys]
+
+
+def without_test_pairs(dataset: Dataset) -> Dataset:
+    """`dataset` with its test pairs taken out of training, and counted."""
+    train = remove_overlap(dataset.train, dataset.test)
+    return replace(dataset, train=train, overlap_removed=len(dataset.train) - len(train))

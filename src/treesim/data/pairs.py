@@ -1,7 +1,7 @@
 """Sentence pairs, their label scale, and the splits of a data set."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -10,6 +10,9 @@ import pandas as pd
 # How a benchmark turns its subsets into one figure: over all pairs at once, as a mean
 # weighted by subset size, or as a plain mean.
 Aggregation = Literal["pooled", "weighted", "mean"]
+# A similarity is a point on the data set's scale. Yes and no are that scale's two ends. A grade,
+# such as a translation's quality, only says which pairs are better than which.
+Labels = Literal["similarity", "yes_no", "graded"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,14 @@ class Scale:
 STS_SCALE = Scale(0.0, 5.0)
 
 
+@dataclass(frozen=True, slots=True)
+class Source:
+    """What the labels of a group of pairs mean, and how much each pair counts in training."""
+
+    labels: Labels = "similarity"
+    weight: float = 1.0
+
+
 @dataclass(frozen=True)
 class Dataset:
     name: str
@@ -59,6 +70,20 @@ class Dataset:
     aggregation: Aggregation = "pooled"
     overlap_removed: int = 0  # training pairs dropped because they are test pairs
     overlap_kept: int = 0  # the same, left in to keep a published split
+    # By subset. The labels of any other subset are similarities, with a weight of 1.
+    sources: Mapping[str, Source] = field(default_factory=dict)
+
+    def source_of(self, pair: Pair) -> Source:
+        return self.sources.get(pair.subset, Source())
+
+    def on_scale(self, pairs: Sequence[Pair]) -> np.ndarray:
+        """Which pairs set the scale: those whose labels are similarities, or else all."""
+        found = np.array([self.source_of(pair).labels == "similarity" for pair in pairs], bool)
+        return found if found.any() else ~found
+
+
+def yes_or_no(yes: bool) -> float:
+    return STS_SCALE.high if yes else STS_SCALE.low
 
 
 def gold_scores(pairs: Sequence[Pair]) -> np.ndarray:

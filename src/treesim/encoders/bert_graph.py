@@ -8,22 +8,24 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from onnx import ModelProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 # Weights keep 7 bits: with 8, the sums in x86's older integer instructions can overflow.
 WEIGHT_STEPS, INPUT_STEPS = 63, 255
 _TINY = np.array(1e-12, np.float32)
-_RUNTIME = "com.microsoft"
+RUNTIME = "com.microsoft"
 
 
 class BertGraph:
     """`weight` gives an array by its name in the checkpoint, without the model's prefix."""
 
+    projections = ("query", "key", "value")
+
     def __init__(
         self, config: Mapping[str, Any], weight: Callable[[str], np.ndarray], int8: bool
     ) -> None:
         self.config, self.weight, self.int8 = config, weight, int8
-        self.width = config["hidden_size"]
+        self.width, self.heads = config["hidden_size"], config["num_attention_heads"]
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
         self.quantised: dict[str, tuple[str, str, str]] = {}
@@ -44,27 +46,22 @@ class BertGraph:
         graph = helper.make_graph(
             self.nodes,
             "bert",
-            [
-                helper.make_tensor_value_info(
-                    "embedded", TensorProto.FLOAT, [None, None, self.width]
-                )
-            ],
+            self._inputs(),
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             self.constants,
         )
-        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
         return helper.make_model(graph, ir_version=8, opset_imports=versions)
 
     def _layer(self, name: str, states: str, pooled: bool) -> str:
         queries = states
         if pooled:
             queries = self._add("Gather", self._by_text(states), np.array(0), axis=1)
-        projected = (
+        query, key, value = (
             self._by_text(self._linear(f"{name}.attention.self.{part}", source))
-            for part, source in (("query", queries), ("key", states), ("value", states))
+            for part, source in zip(self.projections, (queries, states, states), strict=True)
         )
-        heads = self.config["num_attention_heads"]
-        attended = self._add("MultiHeadAttention", *projected, num_heads=heads, domain=_RUNTIME)
+        attended = self._attend(name, query, key, value, pooled)
         mixed = self._linear(
             f"{name}.attention.output.dense", self._reshape(attended, [-1, self.width])
         )
@@ -72,10 +69,19 @@ class BertGraph:
             f"{name}.attention.output.LayerNorm", self._add("Add", mixed, queries)
         )
         inner = self._add(
-            "Gelu", self._linear(f"{name}.intermediate.dense", states), domain=_RUNTIME
+            "Gelu", self._linear(f"{name}.intermediate.dense", states), domain=RUNTIME
         )
         outer = self._linear(f"{name}.output.dense", inner)
         return self._normalise(f"{name}.output.LayerNorm", self._add("Add", outer, states))
+
+    def _attend(self, layer: str, query: str, key: str, value: str, pooled: bool) -> str:
+        return self._add(
+            "MultiHeadAttention", query, key, value, num_heads=self.heads, domain=RUNTIME
+        )
+
+    def _inputs(self) -> list[ValueInfoProto]:
+        shape = [None, None, self.width]
+        return [helper.make_tensor_value_info("embedded", TensorProto.FLOAT, shape)]
 
     def _linear(self, name: str, rows: str) -> str:
         matrix, bias = self.weight(f"{name}.weight").T, self.weight(f"{name}.bias")
@@ -86,7 +92,7 @@ class BertGraph:
         scales = np.maximum(np.abs(matrix).max(axis=0), _TINY) / WEIGHT_STEPS
         integers = (matrix / scales).round().astype(np.int8)
         one = np.array(1, np.float32)
-        product = self._add("MatMulIntegerToFloat", levels, integers, one, scales, domain=_RUNTIME)
+        product = self._add("MatMulIntegerToFloat", levels, integers, one, scales, domain=RUNTIME)
         sums = integers.sum(axis=0, dtype=np.float32) * scales
         offset = self._add("Add", self._add("Mul", low, sums), bias)
         return self._add("Add", self._add("Mul", product, step), offset)

@@ -23,12 +23,19 @@ class Entailment:
         self.transformer = Transformer(folder, classify=True, device=device, int8=int8)
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """By pair and label. A pair beyond the window is read part against part, and averaged."""
+        """By pair and label."""
+        return self.outputs(pairs)[:, : len(self.labels)]
+
+    def outputs(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """For each pair, the logits and then the state that they were read from.
+
+        A pair beyond the window is read part against part, and averaged.
+        """
         windows = list(map(self.transformer.windows, pairs))
         parts = [tokens for each in windows for _, tokens in each]
-        logits = np.array(self.transformer.run(parts), np.float64)
+        outputs = np.array(self.transformer.run(parts), np.float64)
         sizes = np.array([len(each) for each in windows])
-        return np.add.reduceat(logits, sizes.cumsum() - sizes) / sizes[:, None]
+        return np.add.reduceat(outputs, sizes.cumsum() - sizes) / sizes[:, None]
 
 
 @cache

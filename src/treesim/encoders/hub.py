@@ -9,11 +9,19 @@ from tqdm import tqdm
 
 from treesim.errors import ResourceUnavailableError
 from treesim.resources.cache import file_sha256
-from treesim.resources.download import announce_download
+from treesim.resources.download import amount, announce_download
 from treesim.resources.fingerprint import fingerprint
 
 # Weights in any other format are pickles, or copies for other runtimes.
 _FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]
+# The shipped models' downloads, in bytes, since a hub that cannot be reached cannot be asked.
+KNOWN_SIZES = {
+    "sentence-transformers/all-MiniLM-L6-v2": 90_000_000,
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": 480_000_000,
+    "cross-encoder/nli-MiniLM2-L6-H768": 330_000_000,
+    "cross-encoder/nli-deberta-v3-xsmall": 290_000_000,
+    "cross-encoder/nli-deberta-v3-base": 750_000_000,
+}
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,7 @@ class _NoBar(tqdm):
 def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
+    size = KNOWN_SIZES.get(name)
     try:
         # Mirrors of the hub may leave sizes out of a model's metadata. A dry run finds them.
         files = snapshot_download(
@@ -64,7 +73,9 @@ def _download(name: str, revision: str | None) -> Path:
         return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # each release of the client has its own HTTP library's errors
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        large = f", a download of {amount(size)}," if size else ""
         raise ResourceUnavailableError(
-            f"Cannot get the model {name} from Hugging Face ({cause}). Check the name and the "
-            "connection. The treesim model `fast` needs no transformer."
+            f"Cannot get the model {name}{large} from Hugging Face ({cause}). Check the name, the "
+            "connection and the free disk space. The treesim model `fast` needs no transformer: "
+            "use it with --model fast."
         ) from error

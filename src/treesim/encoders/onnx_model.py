@@ -1,28 +1,41 @@
-"""BERT and RoBERTa checkpoints on a CPU, through ONNX Runtime and without torch."""
+"""BERT, RoBERTa and DeBERTa-v3 checkpoints on a CPU, through ONNX Runtime and without torch."""
 
-import json
 import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors import safe_open
+from scipy.special import ndtr
 
-from treesim.encoders.checkpoint import load_tokenizer
+from treesim.encoders.checkpoint import load_tokenizer, read_settings
 
-_PREFIXES = ("", "bert.", "roberta.")
+_PREFIXES = ("", "bert.", "roberta.", "deberta.")
 _WORDS = "embeddings.word_embeddings.weight"
+_DEBERTA = "deberta-v2"  # the type that v3 states too
 # A classifier's hidden and output layers.
 _HEADS = {
     "bert": ("pooler.dense", "classifier"),
     "roberta": ("classifier.dense", "classifier.out_proj"),
 }
-_HEADS["xlm-roberta"] = _HEADS["roberta"]
+_HEADS |= {"xlm-roberta": _HEADS["roberta"], _DEBERTA: _HEADS["bert"]}
+_DEBERTA_V3 = {
+    "relative_attention": True,
+    "share_att_key": True,
+    "position_biased_input": False,
+    "norm_rel_ebd": "layer_norm",
+    "pooler_hidden_act": "gelu",
+    "max_relative_positions": -1,
+    "type_vocab_size": 0,
+    "conv_kernel_size": None,
+    "embedding_size": None,
+}
 
 
 def is_supported(folder: Path) -> bool:
     if not all((folder / name).is_file() for name in ("model.safetensors", "tokenizer.json")):
         return False
-    config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    config = read_settings(folder / "config.json")
     with safe_open(folder / "model.safetensors", "numpy") as file:
         names = set(file.keys())
         words = [prefix + _WORDS for prefix in _PREFIXES if prefix + _WORDS in names]
@@ -31,9 +44,18 @@ def is_supported(folder: Path) -> bool:
         readable
         and any(name.endswith("embeddings.LayerNorm.weight") for name in names)
         and config.get("model_type") in _HEADS
+        and (config["model_type"] != _DEBERTA or _is_deberta_v3(config))
         and config.get("hidden_act") == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
         and not config.get("is_decoder")
+    )
+
+
+def _is_deberta_v3(config: dict[str, Any]) -> bool:
+    return (
+        all(config.get(name) == value for name, value in _DEBERTA_V3.items())
+        and sorted(config.get("pos_att_type") or ()) == ["c2p", "p2c"]
+        and config.get("position_buckets", -1) > 0
     )
 
 
@@ -48,43 +70,57 @@ class OnnxModel:
         import onnxruntime
 
         from treesim.encoders.bert_graph import BertGraph
+        from treesim.encoders.deberta_graph import DebertaGraph
 
         self.tokenizer = load_tokenizer(folder)
-        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        with safe_open(folder / "model.safetensors", "numpy") as file:
-            names = set(file.keys())
-
-            def weight(name: str) -> np.ndarray:
-                found = [prefix + name for prefix in _PREFIXES if prefix + name in names]
-                if not found:
-                    raise ValueError(f"it lacks the weight {name}")
-                return file.get_tensor(found[0]).astype(np.float32, copy=False)
-
-            self.words, self.positions, self.types = (
-                weight(f"embeddings.{kind}_embeddings.weight")
-                for kind in ("word", "position", "token_type")
+        self.config = config = read_settings(folder / "config.json")
+        self.path, self.relative = folder / "model.safetensors", config["model_type"] == _DEBERTA
+        weight = self._weight
+        self.words = weight(_WORDS)
+        self.max_tokens = config["max_position_embeddings"]
+        if not self.relative:
+            self.positions, self.types = (
+                weight(f"embeddings.{kind}_embeddings.weight") for kind in ("position", "token_type")
             )
-            layers = _HEADS[config["model_type"]] if classify else ()
-            self.head = [(weight(f"{name}.weight"), weight(f"{name}.bias")) for name in layers]
-            graph = BertGraph(config, weight, int8).build(first_token_only=classify)
-        if config["model_type"] != "bert":  # RoBERTa counts positions from its padding token
-            self.positions = self.positions[config.get("pad_token_id", 1) + 1 :]
-        self.max_tokens = len(self.positions)
+            if config["model_type"] != "bert":  # RoBERTa counts positions from its padding token
+                self.positions = self.positions[config.get("pad_token_id", 1) + 1 :]
+            self.max_tokens = len(self.positions)
+        layers = _HEADS[config["model_type"]] if classify else ()
+        self.head = [(weight(f"{name}.weight"), weight(f"{name}.bias")) for name in layers]
+        builder = DebertaGraph if self.relative else BertGraph
+        graph = builder(config, weight, int8).build(first_token_only=classify).SerializeToString()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # Planning memory for each shape of input would keep a block for every length.
         options.enable_mem_pattern = False
         self.session = onnxruntime.InferenceSession(
-            graph.SerializeToString(), options, providers=["CPUExecutionProvider"]
+            graph, options, providers=["CPUExecutionProvider"]
         )
 
     def __call__(self, ids: np.ndarray, types: np.ndarray) -> np.ndarray:
-        types = types if len(self.types) > 1 else np.zeros_like(types)
-        embedded = self.words[ids] + self.types[types] + self.positions[: ids.shape[1]]
-        outputs = self.session.run(None, {"embedded": embedded})
+        inputs = self._inputs(ids, types)
+        outputs = self.session.run(None, inputs)
         if not self.head:
-            return np.stack([states.reshape(embedded.shape) for states in outputs], axis=1)
+            return np.stack([each.reshape(inputs["embedded"].shape) for each in outputs], axis=1)
         (hidden, hidden_bias), (output, output_bias) = self.head
         # Unlike a matrix product, einsum starts no threads and rounds alike in every batch.
-        pooled = np.tanh(np.einsum("ti,oi->to", outputs[0], hidden) + hidden_bias)
-        return np.einsum("ti,oi->to", pooled, output) + output_bias
+        pooled = np.einsum("ti,oi->to", outputs[0], hidden) + hidden_bias
+        pooled = pooled * ndtr(pooled) if self.relative else np.tanh(pooled)
+        return np.hstack([np.einsum("ti,oi->to", pooled, output) + output_bias, outputs[0]])
+
+    def _inputs(self, ids: np.ndarray, types: np.ndarray) -> dict[str, np.ndarray]:
+        from treesim.encoders.deberta_graph import relative_positions
+
+        if self.relative:
+            return {"embedded": self.words[ids], **relative_positions(self.config, ids.shape[1])}
+        types = types if len(self.types) > 1 else np.zeros_like(types)
+        return {"embedded": self.words[ids] + self.types[types] + self.positions[: ids.shape[1]]}
+
+    def _weight(self, name: str) -> np.ndarray:
+        # The file is opened for each array, so that its pages do not add up in memory.
+        with safe_open(self.path, "numpy") as file:
+            names = set(file.keys())
+            found = [prefix + name for prefix in _PREFIXES if prefix + name in names]
+            if not found:
+                raise ValueError(f"it lacks the weight {name}")
+            return file.get_tensor(found[0]).astype(np.float32, copy=False)

@@ -37,9 +37,11 @@ class TorchModel:
         arrays = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
         arrays |= {"token_type_ids": types} if self.takes_types else {}
         inputs = {name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()}
+        outputs = self.model(**inputs, output_hidden_states=True)
+        # A model with a decoder classifies by the decoder's states.
+        layers = outputs.get("hidden_states") or outputs.decoder_hidden_states
         if self.classify:
-            return self.model(**inputs).logits.cpu().numpy()
-        layers = self.model(**inputs, output_hidden_states=True).hidden_states
+            return torch.hstack([outputs.logits, layers[-1][:, 0]]).cpu().numpy()
         return torch.stack([layers[len(layers) // 2], layers[-1]], dim=1).cpu().numpy()
 
 

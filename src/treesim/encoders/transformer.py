@@ -29,7 +29,10 @@ class Model(Protocol):
     parallel: bool  # whether to give each core its own batches
 
     def __call__(self, ids: np.ndarray, types: np.ndarray) -> np.ndarray:
-        """For inputs of one length, their logits, or their middle and last layers' states."""
+        """For inputs of one length, their middle and last layers' states.
+
+        A classifier gives its logits, followed by the first token's last state.
+        """
 
 
 class Transformer:

@@ -4,12 +4,15 @@ import inspect
 import logging
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from omegaconf import DictConfig, OmegaConf, open_dict
 
 from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.data.benchmarks.jobs import JOBS, load_job
+from treesim.data.benchmarks.mixture import mixed
 from treesim.data.benchmarks.sts2017 import load_sts2017
 from treesim.data.files import load_files
 from treesim.data.pairs import Dataset
@@ -20,17 +23,21 @@ from treesim.runtime.components import refuse_unknown
 log = logging.getLogger(__name__)
 
 _CONFIGURABLE: dict[str, Callable[..., Dataset]] = {"file": load_files, "sts2017": load_sts2017}
+_CONFIGURABLE |= {name: partial(load_job, name) for name in JOBS}
 _FOR_RECIPES = ("word_similarity", "corpus")  # which they read by interpolation
+_FOR_MIXING = ("sources", "leave_out", "pairs_per_domain")
 
 
 def load_data(config: DictConfig) -> Dataset:
     settings: Any = OmegaConf.to_container(config, resolve=True)
     name = settings.pop("name")
     load = _CONFIGURABLE.get(name)
-    valid = [*(inspect.signature(load).parameters if load else ()), *_FOR_RECIPES]
-    refuse_unknown(f"data set {name}", settings, valid, "data.")
-    arguments = {key: value for key, value in settings.items() if key not in _FOR_RECIPES}
-    return load(**arguments) if load else load_benchmark(name)
+    own = list(inspect.signature(load).parameters) if load else []
+    refuse_unknown(f"data set {name}", settings, [*own, *_FOR_RECIPES, *_FOR_MIXING], "data.")
+    arguments = {key: value for key, value in settings.items() if key in own}
+    data = load(**arguments) if load else load_benchmark(name)
+    mixing = {key: settings[key] for key in _FOR_MIXING if settings.get(key) is not None}
+    return mixed(data, **mixing) if mixing else data
 
 
 def load_or_fall_back(config: DictConfig) -> tuple[Dataset, str | None]:

@@ -17,6 +17,7 @@ _SHARED = ("data", "logger", "output_dir", "overwrite", "cache", "tags")
 _TRAINING = ("model", "learner", "seed", "resume", "trainer", "optimizer", "scheduler", "callbacks")
 _EVALUATION = ("checkpoint", "predictions", "score_column", "submission", "trust_code")
 _RECIPE = ("name", "features", "engine", "level_subsets", "network_share", "calibrated", "edits")
+_RECIPE_SCORES = ("spread", "optional")
 _RECIPE_TEXT = ("rewrite", "by_sentence", "cap")
 _RECIPE_DATA = ("pairs_per_subset", "per_track", "sample_fallback")
 _LOGGERS = {
@@ -35,7 +36,7 @@ def check_evaluation(config: DictConfig) -> None:
 def settle_training(config: DictConfig) -> None:
     """Changes `config`, so that the saved one says what was run."""
     _check_shared(config, (*_TRAINING, *["without"] * in_sweep()))
-    _refuse_unread(config, "model", (*_RECIPE, *_RECIPE_TEXT, *_RECIPE_DATA))
+    _refuse_unread(config, "model", (*_RECIPE, *_RECIPE_TEXT, *_RECIPE_SCORES, *_RECIPE_DATA))
     if type(config.seed) is not int or not 0 <= config.seed < 2**32:
         raise ConfigError(f"seed={config.seed} is out of range. Give a whole number below 2^32.")
     for key in given_keys():

@@ -20,6 +20,7 @@ from treesim.experiments.run.resuming import Attempt
 from treesim.experiments.run.tracking import log_results, tracked
 from treesim.experiments.run.upgrades import keep_earlier_defaults
 from treesim.experiments.settings import settle_training
+from treesim.metrics.summary import proper_measure
 from treesim.reports.tables import print_results
 from treesim.runtime.console import clean_exit, show_messages
 from treesim.runtime.ranks import accept_launch
@@ -38,7 +39,7 @@ def main() -> None:
 
 
 def train(config: DictConfig) -> float | None:
-    """Returns the validation Pearson, by which sweeps rank their jobs."""
+    """Returns the validation figure, by which sweeps rank their jobs."""
     show_messages()
     with kept_messages() as writing_log:
         folder = job_folder(config)
@@ -59,7 +60,7 @@ def train(config: DictConfig) -> float | None:
                 outcome = "Saved the model and its results in"
     print_results(metrics)
     log.info("%s %s", outcome, folder)
-    return metrics["val"]["pearson"]
+    return metrics["val"][proper_measure(metrics["val"])]
 
 
 def _checked_settings(config: DictConfig) -> dict[str, Any]:

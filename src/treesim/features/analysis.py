@@ -37,7 +37,7 @@ class Analysis:
         if foreign := {code for pair in self.pairs for code in pair.languages} - {"en"}:
             raise DataError(
                 f"This model parses English, and a pair is in {min(foreign)!r}. "
-                "Use English pairs, or a language-independent recipe such as model=rtm."
+                "Use English pairs, the model multilingual, or a recipe such as model=rtm."
             )
         parsed = self.parser.parse([text for texts in self.texts for text in texts])
         return list(zip(parsed[::2], parsed[1::2], strict=True))

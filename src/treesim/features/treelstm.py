@@ -80,7 +80,7 @@ class TreeLSTMScore(Family):
             self.networks_ = self._ensemble(train, val, training, name, start)
             return self.transform(analysis)
         train, val = map(self.maker_.labelled, (analysis, Analysis(data.val, analysis.parser)))
-        kept = self._kept(data.train)
+        kept = self._kept(data.train) & data.on_scale(data.train)
         if len(val) and not training.stacked:
             rows = np.flatnonzero(kept)
             self.networks_ = self._ensemble(train.select(rows), val, training, name, start)
@@ -126,6 +126,7 @@ class TreeLSTMScore(Family):
             self.student and student_of(self.student),
             gold_scores(data.train),
             [pair.domain in self.leave_out for pair in data.train],
+            data.on_scale(data.train),
             data.val,
             data.scale,
             training.folds,

@@ -45,7 +45,8 @@ class XGBoost(Learner):
         if self.log_target and examples.gold.min() <= -1:
             raise ConfigError("log_target needs labels above -1. Set learner.log_target=false.")
         transform = np.log1p if self.log_target else np.asarray
-        tables = {"train": xgboost.DMatrix(examples.features, transform(examples.gold))}
+        gold, weights = transform(examples.gold), examples.weights
+        tables = {"train": xgboost.DMatrix(examples.features, gold, weight=weights)}
         watched, callbacks = examples.watched, []
         if watched is not None and not (self.log_target and watched.gold.min() <= -1):
             tables["val"] = xgboost.DMatrix(watched.features, transform(watched.gold))

@@ -42,7 +42,7 @@ class ExtraTrees(ArrayLearner):
             n_jobs=-1,
         )
         columns = np.asfortranarray(examples.features, np.float32)
-        return _flatten(forest.fit(columns, examples.gold).estimators_)
+        return _flatten(forest.fit(columns, examples.gold, examples.weights).estimators_)
 
     def predict(self, features: np.ndarray) -> np.ndarray:
         return _leaves(self.arrays_, features).mean(axis=1, dtype=np.float64)
@@ -62,7 +62,7 @@ class AdaBoost(ArrayLearner):
         tree = DecisionTreeRegressor(max_depth=3, max_features=float(self.column_sample))
         booster = AdaBoostRegressor(
             tree, n_estimators=self.trees, loss="exponential", random_state=seed
-        ).fit(examples.features.astype(np.float32), examples.gold)
+        ).fit(examples.features.astype(np.float32), examples.gold, examples.weights)
         weights = booster.estimator_weights_[: len(booster.estimators_)]
         return _flatten(booster.estimators_) | {"weights": weights}
 

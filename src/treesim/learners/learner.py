@@ -25,6 +25,7 @@ KINDS = {
     "adaboost": "treesim.learners.forests:AdaBoost",
     "reduced": "treesim.learners.reduced:Reduced",
     "levelled": "treesim.learners.levelled:Levelled",
+    "latent": "treesim.learners.latent:Latent",
     "blended": "treesim.learners.blended:Blended",
     "capped": "treesim.learners.capped:Capped",
     "corrected": "treesim.learners.corrected:Corrected",
@@ -43,10 +44,12 @@ class Examples:
     folds: np.ndarray  # a learner that tunes itself holds out whole folds
     sources: np.ndarray | None = None  # who labelled each pair, or "" for nobody
     watched: "Examples | None" = None  # held-out pairs, only ever measured for learning curves
+    weights: np.ndarray | None = None  # how much each pair counts; None: all alike
+    labels: np.ndarray | None = None  # the kind of each pair's label; None: all similarities
 
     def select(self, rows: np.ndarray) -> "Examples":
-        sources = None if self.sources is None else self.sources[rows]
-        return Examples(self.features[rows], self.gold[rows], self.folds[rows], sources)
+        arrays = {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
+        return replace(self, watched=None, **{name: each[rows] for name, each in arrays.items()})
 
     def watching(self, held_out: "Examples") -> "Examples":
         """These examples, with the labelled pairs of `held_out` to be measured during a fit."""
@@ -132,7 +135,8 @@ class Learner(ABC):
         return min(candidates, key=lambda each: each.for_tuning().error(subset, seed))
 
     def error(self, examples: Examples, seed: int) -> float:
-        return float(np.mean((self.out_of_fold(examples, seed) - examples.gold) ** 2))
+        squares = (self.out_of_fold(examples, seed) - examples.gold) ** 2
+        return float(np.average(squares, weights=examples.weights))
 
     def out_of_fold(self, examples: Examples, seed: int) -> np.ndarray:
         """Predict each fold with a fresh copy of this learner, fitted to the other folds."""

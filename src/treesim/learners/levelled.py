@@ -5,13 +5,11 @@ learns to tell the sources apart by style, which only misleads it on a new one.
 """
 
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, Self
 
 import numpy as np
 
-from treesim.learners.curves import Curves
-from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
+from treesim.learners.learner import Examples
+from treesim.learners.relabelled import Relabelled
 from treesim.learners.scaling import fit_scaling, standardise
 
 # Ridge penalties on the columns' weights and on the sources' offsets.
@@ -19,33 +17,9 @@ COLUMN_ALPHA, SOURCE_ALPHA = 300.0, 30.0
 
 
 @dataclass
-class Levelled(Learner):
-    learner: dict[str, Any]
-
-    def __post_init__(self) -> None:
-        self.learner_ = build_learner(self.learner)
-        self.learner = describe_learner(self.learner_)
-
-    def fit(self, examples: Examples, seed: int) -> Self:
-        self.learner_.fit(replace(examples, gold=examples.gold - source_offsets(examples)), seed)
-        return self
-
-    def fit_curves(self) -> Curves:
-        return self.learner_.curves()
-
-    def predict(self, features: np.ndarray) -> np.ndarray:
-        return self.learner_.predict(features)
-
-    def attribute(
-        self, row: np.ndarray, typical: np.ndarray, groups: np.ndarray
-    ) -> tuple[float, np.ndarray]:
-        return self.learner_.attribute(row, typical, groups)
-
-    def save(self, folder: Path) -> None:
-        self.learner_.save(folder)
-
-    def load(self, folder: Path) -> None:
-        self.learner_.load(folder)
+class Levelled(Relabelled):
+    def relabel(self, examples: Examples) -> Examples:
+        return replace(examples, gold=examples.gold - source_offsets(examples))
 
 
 def source_offsets(examples: Examples) -> np.ndarray:

@@ -20,7 +20,8 @@ class Linear(ArrayLearner):
 
     def learn(self, examples: Examples, seed: int) -> dict[str, np.ndarray]:
         mean, spread = fit_scaling(examples.features).values()
-        solver = self.solver().fit((examples.features - mean) / spread, examples.gold)
+        solver = self.solver()
+        solver.fit((examples.features - mean) / spread, examples.gold, examples.weights)
         weights = solver.coef_ / spread
         return {
             "weights": weights,

@@ -45,7 +45,7 @@ class SVR(ArrayLearner):
         points = standardise(examples.features, scaling)
         # One matrix product is many times quicker than LIBSVM's own kernel.
         solver = svm.SVR(kernel="precomputed", C=self.c, epsilon=self.epsilon, tol=1e-2)
-        solver.fit(rbf_kernel(points, gamma=self.gamma), examples.gold)
+        solver.fit(rbf_kernel(points, gamma=self.gamma), examples.gold, examples.weights)
         # With no support vector, one of weight 0 keeps the shapes whole.
         support = solver.support_ if len(solver.support_) else [0]
         return scaling | {

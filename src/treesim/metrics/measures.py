@@ -24,6 +24,15 @@ def spearman(predicted: ArrayLike, gold: ArrayLike) -> float:
     return pearson(rankdata(predicted), rankdata(gold))
 
 
+def auc(predicted: ArrayLike, gold: ArrayLike) -> float:
+    """Area under ROC: how often a yes, which is the higher label, outscores a no."""
+    predicted, gold = _vectors(predicted, gold)
+    if _is_constant(gold):
+        return math.nan
+    yes = gold == gold.max()
+    return float((rankdata(predicted)[yes].mean() - (yes.sum() + 1) / 2) / (~yes).sum())
+
+
 def mae(predicted: ArrayLike, gold: ArrayLike) -> float:
     """Mean absolute error."""
     predicted, gold = _vectors(predicted, gold)

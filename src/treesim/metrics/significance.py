@@ -1,6 +1,6 @@
-"""How sure a Pearson figure is, and whether two systems' figures differ."""
+"""How sure a figure is, and whether two systems' figures differ."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,6 +41,7 @@ def bootstrap(
     subsets: Sequence[str],
     aggregation: str,
     resamples: int = RESAMPLES,
+    measure: str = "pearson",
 ) -> Bootstrap:
     """`predicted` has a row for each run. All runs get the same resamples, on every call.
 
@@ -55,16 +56,15 @@ def bootstrap(
     for rows in domains:
         size = len(rows)
         weight = 1 / len(domains) if aggregation == "mean" else size / len(gold)
-        x, y = _standardised(scores[rows]), _standardised(gold[rows, None])
-        terms = np.hstack([x, x * x, x * y, y, y * y]) / size
-        figures[:1] += weight * _pearson(terms.sum(axis=0, keepdims=True))
+        of_counts = {"pearson": _pearson_of, "auc": _auc_of}[measure](scores[rows], gold[rows])
+        figures[:1] += weight * of_counts(np.ones((1, size)))
         step = max(1, _COUNTS_AT_ONCE // size)
         for start in track(range(1, len(figures), step), "Resampling"):
             block = figures[start : start + step]
             draws = random.integers(size, size=(len(block), size))
             draws += size * np.arange(len(block))[:, None]
             counts = np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape)
-            block += weight * _pearson(counts.astype(np.float64) @ terms)
+            block += weight * of_counts(counts.astype(np.float64))
     return Bootstrap(figures[0], figures[1:], len(gold) - len(domains))
 
 
@@ -119,6 +119,32 @@ def holm(p_values: Sequence[float]) -> list[float]:
     scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
     adjusted[order] = np.minimum(np.maximum.accumulate(scaled), 1.0)
     return [float(p) for p in adjusted]
+
+
+def _pearson_of(scores: np.ndarray, gold: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """From how often each resample holds each pair, to its figure for each run."""
+    x, y = _standardised(scores), _standardised(gold[:, None])
+    terms = np.hstack([x, x * x, x * y, y, y * y]) / len(gold)
+    return lambda counts: _pearson(counts @ terms)
+
+
+def _auc_of(scores: np.ndarray, gold: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """The same for the area under ROC. A tie counts half."""
+    yes, no = np.flatnonzero(gold == gold.max()), np.flatnonzero(gold < gold.max())
+    runs = []
+    for own in scores.T:
+        rising = no[own[no].argsort()]
+        runs.append((rising, *(own[rising].searchsorted(own[yes], end) for end in ("left", "right"))))
+
+    def areas(counts: np.ndarray) -> np.ndarray:
+        wins, of_yes = [], counts[:, yes]
+        for rising, below, up_to in runs:
+            beaten = np.pad(counts[:, rising].cumsum(axis=1), ((0, 0), (1, 0)))
+            wins.append((of_yes * (beaten[:, below] + beaten[:, up_to])).sum(axis=1) / 2)
+        contests = of_yes.sum(axis=1) * (len(gold) - of_yes.sum(axis=1))
+        return (np.array(wins) / np.where(contests > 0, contests, np.nan)).T
+
+    return areas
 
 
 def _standardised(columns: np.ndarray) -> np.ndarray:

@@ -26,6 +26,7 @@ def adaptation_record(adaptation: Adaptation, folder: Path) -> dict[str, Any]:
     """The report, ready for JSON."""
     return {
         "model": _as_model_option(folder),
+        "model_version": adaptation.scorer.version,
         "pairs": adaptation.pairs,
         "seen": adaptation.seen,
         "yes_no": adaptation.yes_no,

@@ -80,10 +80,10 @@ def fetch(path: str) -> Path:
 
 def announce_download(what: str, size: int) -> None:
     # The level at which Python prints to standard error for a caller who has set up no logging.
-    log.warning("Downloading %s (%s), once.", what, _amount(size), extra={"notice": True})
+    log.warning("Downloading %s (%s), once.", what, amount(size), extra={"notice": True})
 
 
-def _amount(size: int) -> str:
+def amount(size: int) -> str:
     if size >= 1e7:
         return f"{size / 1e6:,.0f} MB"
     return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.1f} kB"
@@ -106,7 +106,7 @@ def _in_mirror(mirror: str, path: str) -> str | Path:
 def _transfer(source: str | Path, destination: Path, size: int) -> None:
     if isinstance(source, Path):
         shutil.copyfile(source, destination)
-        log.info("Copied %s (%s) into the cache", source, _amount(size))
+        log.info("Copied %s (%s) into the cache", source, amount(size))
     else:
         announce_download(source, size)
         pooch.HTTPDownloader(timeout=_TIMEOUT, chunk_size=1 << 16)(source, str(destination), None)

@@ -80,7 +80,7 @@ def adapt(base: Scorer, labelled: Labelled) -> Adaptation:
             len(pairs),
         )
     features = base.feature_matrix(pairs)
-    base_scores = base.finish(base.learner.predict(features), pairs)[:, 0]
+    base_scores = base.finish(base.learner.predict(features), pairs, features)[:, 0]
     _refuse_backwards(base_scores, gold)
 
     upper = gold == 1 if labelled.yes_no else stats.rankdata(gold, "ordinal") > len(gold) / 2
@@ -151,6 +151,7 @@ class _Fitter:
             if labelled.yes_no
             else graded_calibration(held_out, examples.gold, labelled.scale),
             cutoff=None,
+            spread=None,
         )
         if labelled.positive_from is not None:
             matches = examples.gold >= labelled.positive_from
@@ -169,7 +170,8 @@ class _Fitter:
         return scores, chosen
 
     def _finish(self, scorer: Scorer, raw: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return scorer.finish(raw, [self.labelled.pairs[row] for row in rows])[:, 0]
+        pairs = [self.labelled.pairs[row] for row in rows]
+        return scorer.finish(raw, pairs, self.examples.features[rows])[:, 0]
 
 
 def _figures(

@@ -8,6 +8,7 @@ import pandas as pd
 from treesim.data.pairs import Pair
 from treesim.errors import DataError
 from treesim.text.foreign import doubt_about
+from treesim.text.untranslated import untranslated_flag
 from treesim.text.vectors.lookup import pipeline_vectors
 
 FOR_NO_TEXT = 'Give "" for no text: in pandas, .fillna("").astype(str) does that.'
@@ -69,5 +70,7 @@ def text_flags(pairs: Iterable[Pair], english: bool) -> list[list[str]]:
         for side, text in ("first", pair.first), ("second", pair.second):
             if doubt := "is empty" if not text.strip() else vectors and doubt_about(text, vectors):
                 yield f"The {side} text {doubt}."
+        if flag := untranslated_flag(*pair.typed, pair.languages):
+            yield flag
 
     return [list(flags(pair)) for pair in pairs]

@@ -10,6 +10,7 @@ from treesim.errors import ModelError
 from treesim.features.family import build_family, use_device
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import build_learner
+from treesim.learners.spread import Spread
 from treesim.resources import model_folder
 from treesim.resources.fingerprint import fingerprint
 from treesim.runtime.components import locate, targets
@@ -46,6 +47,8 @@ def load_scorer(
         cutoff=index.get("cutoff"),
         rewrite=index.get("rewrite", False),
         by_sentence=index.get("by_sentence", False),
+        version=index.get("version"),
+        spread=Spread(**index["spread"]) if index.get("spread") else None,
     )
 
 

@@ -1,5 +1,6 @@
 """A recipe, which is feature families and one learner, and how it is fitted to a data set."""
 
+import json
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from treesim.data.overlap import pair_hashes
-from treesim.data.pairs import Pair, gold_scores, pair_table
+from treesim.data.pairs import Dataset, Pair, Scale, gold_scores, pair_table
 from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis
 from treesim.features.cache import CachedFamily
@@ -19,7 +20,9 @@ from treesim.features.family import FAMILIES, Family, Training, build_family
 from treesim.learners.blended import Blended
 from treesim.learners.calibration import Calibration
 from treesim.learners.capped import Capped
+from treesim.learners.latent import Latent
 from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
+from treesim.learners.spread import Spread
 from treesim.resources.cache import cache_dir
 from treesim.runtime import components
 from treesim.runtime.progress import track
@@ -35,6 +38,7 @@ log = logging.getLogger(__name__)
 NETWORK_COLUMN = "treelstm.score"
 # The share of the scale below a cap from which scores bend towards it.
 CAP_BEND = 0.15
+_SWITCHES = ("rewrite", "by_sentence", "spread")
 
 
 @dataclass(frozen=True)
@@ -59,14 +63,19 @@ class Recipe:
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
         self.network_share = _share(model, "network_share")
-        self.rewrite, self.by_sentence, self.cap = _reading_and_cap(model)
+        self.rewrite, self.by_sentence, self.spread = (_switch(model, key) for key in _SWITCHES)
+        self.cap = _share(model, "cap")
 
-    def learner_for(self, columns: Sequence[str]) -> Learner:
-        """The recipe's learner, blended with the Tree-LSTM's score if that is one of `columns`."""
-        if not (self.network_share and self.learner.learns and NETWORK_COLUMN in columns):
-            return self.learner
-        column = columns.index(NETWORK_COLUMN)
-        return Blended(describe_learner(self.learner), column, self.network_share)
+    def learner_for(self, columns: Sequence[str], mixed: bool = False) -> Learner:
+        """The recipe's learner, blended with the Tree-LSTM's score if that is one of `columns`.
+
+        With `mixed`, it takes verdicts and grades beside similarities.
+        """
+        learner = self.learner
+        if self.network_share and learner.learns and NETWORK_COLUMN in columns:
+            column = columns.index(NETWORK_COLUMN)
+            learner = Blended(describe_learner(learner), column, self.network_share)
+        return Latent(describe_learner(learner)) if mixed and learner.learns else learner
 
     def fit(self, training: Training, cache: bool, stages: Path) -> Fitted:
         """Each fitted family is kept in the cache, or else in the run's own `stages`."""
@@ -74,39 +83,33 @@ class Recipe:
         training = self._prepared(training, parser)
         tables = self._tables(training, parser, stages)
         columns = _varying_columns(tables["train"])
-        capped = self.cap and DECISIVE_COLUMN in tables["train"]
-        if capped and DECISIVE_COLUMN not in columns:
+        if self.cap and DECISIVE_COLUMN in tables["train"] and DECISIVE_COLUMN not in columns:
             columns.append(DECISIVE_COLUMN)
         features = {split: table[columns].to_numpy(np.float64) for split, table in tables.items()}
-        pairs = training.data.train
-        sources = _sources(pairs)
-        examples = Examples(features["train"], gold_scores(pairs), training.folds, sources)
+        examples = examples_of(data, training.data.train, features["train"], training.folds)
         if data.val:
             unused_folds = np.zeros(len(data.val))
             examples = examples.watching(
                 Examples(features["val"], gold_scores(data.val), unused_folds)
             )
         log.info("Fitting the learner to %d pairs and %d columns", *examples.features.shape)
-        learner = self.learner_for(columns)
+        learner = self.learner_for(columns, examples.labels is not None)
+        _warn_if_unweighted(learner, examples)
         learner.fit(examples, training.seed)
 
         # Synthetic pairs come last, and have no say in calibration or in the figures.
-        held_out = data.val or data.train
+        read = training.data
+        held_out = read.val or read.train[: len(data.train)]
+        rows = features["val" if data.val else "train"][: len(held_out)]
         if data.val:
-            raw = learner.predict(features["val"])
+            raw = learner.predict(rows)
         else:
-            raw = learner.out_of_fold(examples, training.seed)[: len(data.train)]
-        gold, sources_held_out = gold_scores(held_out), _sources(held_out)
-        calibration = Calibration.fit(raw, gold, data.scale, self.calibrated, sources_held_out)
-        if capped:
-            ends = (
-                data.scale.low + it * (data.scale.high - data.scale.low)
-                for it in (self.cap - CAP_BEND, self.cap)
-            )
-            learner = Capped.around(
-                learner, columns.index(DECISIVE_COLUMN), *map(calibration.raw_for, ends)
-            )
-            raw = learner.hold(raw, features["val" if data.val else "train"][: len(raw)])
+            raw = learner.out_of_fold(examples, training.seed)[: len(held_out)]
+        judged = examples_of(data, held_out, rows, np.zeros(len(rows)))
+        calibration, spread = self._calibration(data, raw, judged, data.on_scale(held_out))
+        if self.cap and DECISIVE_COLUMN in columns:
+            learner = self._capped(learner, columns, calibration, data.scale)
+            raw = learner.hold(raw, rows)
         seen = [pair_hashes(data.train), *(each.seen_pairs() for each in self.families.values())]
         scorer = Scorer(
             name=self.name,
@@ -120,16 +123,35 @@ class Recipe:
             training_hashes=np.unique(np.concatenate(seen)),
             rewrite=self.rewrite,
             by_sentence=self.by_sentence,
+            spread=spread,
         )
-        test = learner.predict(features["test"]) if data.test else np.empty(0)
+        val = _with_long_pairs(scorer, scorer.finish(raw, held_out, rows), read.val)
+        test = np.empty((0, 3))
+        if data.test:
+            test = scorer.finish(learner.predict(features["test"]), read.test, features["test"])
         tables = {
-            split: pd.concat([pair_table(getattr(training.data, split)), table], axis=1)
+            split: pd.concat([pair_table(getattr(read, split)), table], axis=1)
             for split, table in tables.items()
         }
         tables["train"].insert(0, "fold", training.folds)
-        tables["train"].insert(1, "source", sources)
-        val = _as_scored(scorer, raw, data.val) if data.val else scorer.finish(raw, data.train)
-        return Fitted(scorer, tables, val, _as_scored(scorer, test, data.test))
+        tables["train"].insert(1, "source", _sources(read.train))
+        return Fitted(scorer, tables, val, _with_long_pairs(scorer, test, read.test))
+
+    def _calibration(
+        self, data: Dataset, raw: np.ndarray, held_out: Examples, on_scale: np.ndarray
+    ) -> tuple[Calibration, Spread | None]:
+        raw, held_out = raw[on_scale], held_out.select(on_scale)
+        calibration = Calibration.fit(
+            raw, held_out.gold, data.scale, self.calibrated, held_out.sources
+        )
+        return calibration, Spread.fit(calibration.scores(raw), held_out, data.scale) if self.spread else None
+
+    def _capped(
+        self, learner: Learner, columns: list[str], calibration: Calibration, scale: Scale
+    ) -> Capped:
+        shares = self.cap - CAP_BEND, self.cap
+        ends = (calibration.raw_for(scale.low + it * (scale.high - scale.low)) for it in shares)
+        return Capped.around(learner, columns.index(DECISIVE_COLUMN), *ends)
 
     def _prepared(self, training: Training, parser: Parser) -> Training:
         data = training.data
@@ -165,13 +187,29 @@ class Recipe:
         return {split: join_tables(parts) for split, parts in tables.items()}
 
 
-def _as_scored(scorer: Scorer, raw: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
+def examples_of(
+    data: Dataset, pairs: Sequence[Pair], features: np.ndarray, folds: np.ndarray
+) -> Examples:
+    examples = Examples(features, gold_scores(pairs), folds, _sources(pairs))
+    weights = np.array([data.source_of(pair).weight for pair in pairs])
+    if np.ptp(weights):
+        examples = replace(examples, weights=weights)
+    if not data.on_scale(pairs).all():
+        examples = replace(examples, labels=np.array([data.source_of(it).labels for it in pairs]))
+    return examples
+
+
+def _with_long_pairs(scorer: Scorer, estimates: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
     """Training reads each text whole, so a long pair is scored again, as a user's would be."""
     read = list(map(scorer.read, pairs))
-    estimates = scorer.finish(raw, read)
     if long := [row for row, pair in enumerate(read) if scorer.parts(pair).differing != [pair]]:
         estimates[long] = scorer.estimate([read[row] for row in long])
     return estimates
+
+
+def _warn_if_unweighted(learner: Learner, examples: Examples) -> None:
+    if examples.weights is not None and '"knn"' in json.dumps(describe_learner(learner)):
+        log.warning("The learner knn counts every pair alike, whatever its source's weight.")
 
 
 def check_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
@@ -179,7 +217,9 @@ def check_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
     components.validate("recipe's edits", Edits, model.get("edits") or {})
     build_learner(learner)
     _share(model, "network_share")
-    if _reading_and_cap(model)[2] and "conflicts" not in model["features"]:
+    for key in _SWITCHES:
+        _switch(model, key)
+    if _share(model, "cap") and "conflicts" not in model["features"]:
         raise ConfigError(
             "model.cap acts on what the conflicts family finds, and the recipe has none. "
             "Add +model.features.conflicts={}, or leave out model.cap."
@@ -195,11 +235,10 @@ def _share(model: Mapping[str, Any], key: str) -> float:
     return float(share)
 
 
-def _reading_and_cap(model: Mapping[str, Any]) -> tuple[bool, bool, float]:
-    for key in "rewrite", "by_sentence":
-        if type(model.get(key) or False) is not bool:
-            raise ConfigError(f"model.{key} cannot be {model[key]!r}. Set it to true or false.")
-    return bool(model.get("rewrite")), bool(model.get("by_sentence")), _share(model, "cap")
+def _switch(model: Mapping[str, Any], key: str) -> bool:
+    if type(value := model.get(key) or False) is not bool:
+        raise ConfigError(f"model.{key} cannot be {value!r}. Set it to true or false.")
+    return value
 
 
 def _families(model: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

@@ -17,6 +17,7 @@ from treesim.features.conflicts import DECISIVE_COLUMN
 from treesim.features.family import Embeds, Family, Findings, describe_family
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Learner, describe_learner
+from treesim.learners.spread import Spread
 from treesim.resources import model_folder
 from treesim.resources.fingerprint import fingerprint
 from treesim.runtime.atomic import atomic_folder
@@ -60,9 +61,15 @@ class Scorer:
     shared_parser: Parser | None = None
     rewrite: bool = False  # values, typos and emoji are written alike in both texts
     by_sentence: bool = False  # long texts are matched sentence by sentence
+    version: str | None = None  # of the shipped model that this is, or was adapted from
+    spread: Spread | None = None  # without it, the interval depends on the score alone
 
     def __repr__(self) -> str:
         return f"<Scorer {self.name}, {self.scale.low:g} to {self.scale.high:g}>"
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}, version {self.version}" if self.version else self.name
 
     def score(
         self, pairs: Iterable[Sequence[str] | Pair], languages: Sequence[str] | None = None
@@ -128,9 +135,12 @@ class Scorer:
             [it.weights @ it.features for chunk in chunks for it in self._outcomes(chunk)]
         )
 
-    def finish(self, raw: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
-        """Scores and their intervals, from the learner's output."""
-        estimates = np.column_stack([self.calibration.scores(raw), self.calibration.intervals(raw)])
+    def finish(self, raw: np.ndarray, pairs: Sequence[Pair], features: np.ndarray) -> np.ndarray:
+        """Scores and their intervals, from the learner's output for these `features`."""
+        scores, intervals = self.calibration.scores(raw), self.calibration.intervals(raw)
+        if self.spread:
+            intervals = self.spread.intervals(scores, features, self.scale)
+        estimates = np.column_stack([scores, intervals])
         for row, pair in enumerate(pairs if self.calibrated else ()):
             if (settled := self.read(pair).settled_score(self.scale)) is not None:
                 estimates[row] = settled
@@ -169,6 +179,8 @@ class Scorer:
             "cutoff": self.cutoff,
             "rewrite": self.rewrite,
             "by_sentence": self.by_sentence,
+            "version": self.version,
+            "spread": self.spread and asdict(self.spread),
         }
 
     @cached_property
@@ -186,7 +198,7 @@ class Scorer:
         owned = [[*plan.differing, *(plan.shared if explaining else ())] for plan in plans]
         parts = [part for each in owned for part in each]
         features, findings = self._analyse(parts, explaining, in_depth)
-        estimates = self.finish(self.learner.predict(features), parts)
+        estimates = self.finish(self.learner.predict(features), parts, features)
         decisive = features @ [name == DECISIVE_COLUMN for name in self.columns] > 0
         outcomes, start = [], 0
         for pair, plan, own in zip(read, plans, owned, strict=True):

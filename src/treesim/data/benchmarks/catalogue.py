@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from treesim.data.benchmarks.corpora import read_rows, sick_pairs, stsb_pairs, year_pairs
+from treesim.data.benchmarks.jobs import JOBS, load_job
 from treesim.data.benchmarks.sts2017 import load_sts2017
-from treesim.data.overlap import remove_overlap
+from treesim.data.overlap import remove_overlap, without_test_pairs
 from treesim.data.pairs import STS_SCALE, Dataset, Pair, Scale
 from treesim.errors import ConfigError
 
@@ -18,12 +19,6 @@ def load_benchmark(name: str) -> Dataset:
     if name not in BENCHMARKS:
         raise ConfigError(f"There is no data set {name!r}. Choose from {', '.join(BENCHMARKS)}.")
     return BENCHMARKS[name]()
-
-
-def without_test_pairs(dataset: Dataset) -> Dataset:
-    """`dataset` with its test pairs taken out of training, and counted."""
-    train = remove_overlap(dataset.train, dataset.test)
-    return replace(dataset, train=train, overlap_removed=len(dataset.train) - len(train))
 
 
 def _sample() -> Dataset:
@@ -64,4 +59,5 @@ BENCHMARKS: dict[str, Callable[[], Dataset]] = {
     "sts2015": partial(_yearly, 2015),
     "sts2016": partial(_yearly, 2016),
     "sts2017": load_sts2017,
+    **{name: partial(load_job, name) for name in JOBS},
 }

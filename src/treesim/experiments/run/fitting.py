@@ -11,6 +11,7 @@ import pandas as pd
 
 from treesim.data.folds import make_folds
 from treesim.data.pairs import Dataset
+from treesim.errors import ConfigError
 from treesim.experiments.lightning.trainers import lightning_settings
 from treesim.experiments.run.diagnostics import write_curves
 from treesim.experiments.run.stages import load_fitted, save_fitted
@@ -38,6 +39,8 @@ def fit_models(
     """Finished work is kept in `stages`, and what is already there is not done again."""
     model, seed = settings["model"], settings["seed"]
     per_track = model.get("per_track") and data.name == "sts2017"
+    if per_track and data.sources:
+        raise ConfigError("model.per_track has no track for data.sources. Leave out one of them.")
     names = dict.fromkeys(pair.subset for pair in data.train) if per_track else [tracks.ALL]
     on_gpu = settings["trainer"].get("accelerator") in ("gpu", "cuda")
     lightning = lightning_settings(settings)

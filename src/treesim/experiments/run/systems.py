@@ -37,7 +37,7 @@ def run_model(
                 "which flatters its figures."
             )
             log.warning(warnings[-1])
-    if scale != data.scale:
+    if scale != data.scale and not data.sources:
         warnings.append(
             f"Scores were mapped linearly from the model's scale, {scale.low:g} to "
             f"{scale.high:g}, to the data's, {data.scale.low:g} to {data.scale.high:g}."
@@ -66,7 +66,7 @@ def judge_predictions(path: Path, scores: np.ndarray, data: Dataset) -> Evaluati
     low, high, width = scores.min(), scores.max(), data.scale.high - data.scale.low
     # A regressor may overshoot a little and still be on the scale.
     beyond = max(data.scale.low - low, high - data.scale.high) > width / 4
-    if beyond or high - low <= width / 4:
+    if metrics["test"]["mae"] is not None and (beyond or high - low <= width / 4):
         metrics["notes"].append(
             f"These scores run from {low:.3g} to {high:.3g}, on data from {data.scale.low:g} to "
             f"{data.scale.high:g}. If theirs is another scale, only the correlations mean anything."

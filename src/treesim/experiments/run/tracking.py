@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_HEADLINE = ("val/pearson", "test/pearson", "test/mae")
+_HEADLINE = ("val/combined", "val/auc", "val/pearson", "test/auc", "test/pearson", "test/mae")
 
 
 @contextmanager

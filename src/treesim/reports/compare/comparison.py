@@ -1,5 +1,7 @@
 """What `treesim.compare` returns."""
 
+from collections.abc import Sequence
+
 from treesim.learners.corrected import Corrected
 from treesim.reports.compare.page import comparison_page
 from treesim.reports.compare.scored_pair import ScoredPair
@@ -12,7 +14,9 @@ class Comparison(ScoredPair):
         return comparison_page(self)
 
 
-def compare(first: str, second: str, scorer: Scorer) -> Comparison:
-    explanation = scorer.explain(first, second)
-    adapted = isinstance(scorer.learner, Corrected)
-    return Comparison(first, second, scorer.name, scorer.scale, explanation, scorer.cutoff, adapted)
+def compare(
+    first: str, second: str, scorer: Scorer, languages: Sequence[str] | None = None
+) -> Comparison:
+    explanation = scorer.explain(first, second, languages)
+    model = scorer.cutoff, isinstance(scorer.learner, Corrected), scorer.version
+    return Comparison(first, second, scorer.name, scorer.scale, explanation, *model)

@@ -28,6 +28,7 @@ class ScoredPair:
     explanation: Explanation
     cutoff: float | None = None  # the score from which a pair counts as a match
     adapted: bool = False  # to someone's own labels, whose points mean what that person meant
+    model_version: str | None = None
 
     @property
     def on_sts_scale(self) -> bool:
@@ -58,6 +59,7 @@ class ScoredPair:
         why = self.explanation
         return {
             "model": self.model,
+            "model_version": self.model_version,
             "scale": asdict(self.scale),
             "score": why.score,
             "interval": {"low": why.interval[0], "high": why.interval[1]},

@@ -39,7 +39,8 @@ def print_comparison(comparison: ScoredPair) -> None:
     sections.append(_section("What differs", _differences(why)))
     if why.phrases:
         sections.append(_section(TITLE, _phrases(comparison)))
-    title = f"How the model '{inert(comparison.model)}' got there"
+    version = f", version {inert(comparison.model_version)}," if comparison.model_version else ""
+    title = f"How the model '{inert(comparison.model)}'{version} got there"
     sections.append(
         _section(title, _contributions(why, "#" if console.options.ascii_only else "█"))
     )

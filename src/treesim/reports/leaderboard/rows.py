@@ -33,10 +33,10 @@ class Standing:
     adjusted_p: float | None = None
 
     def mean(self, split: str) -> float:
-        return float(np.mean([run.pearson(split) for run in self.runs]))
+        return float(np.mean([run.figure(split) for run in self.runs]))
 
     def spread(self, split: str) -> float:
-        figures = [run.pearson(split) for run in self.runs]
+        figures = [run.figure(split) for run in self.runs]
         return float(np.std(figures, ddof=1)) if len(figures) > 1 else np.nan
 
     @property
@@ -162,6 +162,7 @@ def _measure(ranking: Leaderboard) -> None:
         pairs["gold"],
         pairs["subset"].tolist(),
         ranking.example.metrics["aggregation"],
+        measure=ranking.example.measure("test"),
     )
     ends = np.cumsum([len(row.runs) for row in rows])
     seeds = {

@@ -12,6 +12,7 @@ import pandas as pd
 import yaml
 
 from treesim.errors import DataError
+from treesim.metrics.summary import proper_measure
 from treesim.runtime.progress import track
 
 PAIR_COLUMNS = ["subset", "first", "second", "gold"]
@@ -28,8 +29,11 @@ class Run:
     predictions: pd.DataFrame | None = None
     failure: str | None = None
 
-    def pearson(self, split: str) -> float:
-        figure = (self.metrics[split] or {}).get("pearson")
+    def measure(self, split: str) -> str:
+        return proper_measure(self.metrics[split] or {})
+
+    def figure(self, split: str) -> float:
+        figure = (self.metrics[split] or {}).get(self.measure(split))
         return np.nan if figure is None else float(figure)
 
 
@@ -98,7 +102,7 @@ def _read_run(folder: Path, name: str) -> Run:
         path = folder / "metrics.json"
         metrics = json.loads(path.read_text(encoding="utf-8"))
         run.metrics = {key: metrics[key] for key in ("data", "aggregation", "notes", "val", "test")}
-        run.pearson("val"), run.pearson("test")
+        run.figure("val"), run.figure("test")
         if metrics["test"]:
             path = folder / "predictions.tsv"
             run.predictions = _read_predictions(path, metrics["test"]["n"])

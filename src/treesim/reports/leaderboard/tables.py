@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from treesim.metrics.significance import LEVEL, RESAMPLES
+from treesim.metrics.summary import TITLES
 from treesim.reports.leaderboard.rows import Leaderboard, Report, Standing
 
 _MOST_KEY_COLUMNS = 4
 _FIGURE = {
-    "pooled": "Pearson over {n:,} test pairs",
-    "weighted": "mean Pearson of {domains} domains, weighted by size, over {n:,} test pairs",
-    "mean": "mean Pearson of {domains} domains, over {n:,} test pairs",
+    "pooled": "{measure} over {n:,} test pairs",
+    "weighted": "mean {measure} of {domains} domains, weighted by size, over {n:,} test pairs",
+    "mean": "mean {measure} of {domains} domains, over {n:,} test pairs",
 }
 
 
@@ -46,9 +47,11 @@ def method(report: Report) -> list[str]:
     rows = [row for ranking in report.rankings for row in ranking.rows]
     tested = [each for each in report.rankings if each.baseline]
     seeds = " and of seeds" * any(len(row.runs) > 1 for each in tested for row in each.rows)
+    validated = (row.runs[0] for row in rows if row.runs[0].metrics["val"])
+    measures = sorted({TITLES[run.measure("val")] for run in validated})
     sentences = {
-        "Rows are ranked by validation Pearson, never by test.": len(rows) > 1
-        and any(row.runs[0].metrics["val"] for row in rows),
+        f"Rows are ranked by validation {' or '.join(measures)}, never by test.": len(rows) > 1
+        and measures,
         "Rows in different tables have different data, and are not compared.": (
             len(report.rankings) > 1
         ),
@@ -122,7 +125,8 @@ def _grid(ranking: Leaderboard, names: Mapping[str, str]) -> Grid:
     if test := metrics["test"]:
         domains = len(test["subsets"])
         figure = _FIGURE[metrics["aggregation"] if domains > 1 else "pooled"]
-        title = f"{metrics['data']}: {figure.format(n=test['n'], domains=domains)}"
+        measure = TITLES[ranking.example.measure("test")]
+        title = f"{metrics['data']}: {figure.format(n=test['n'], domains=domains, measure=measure)}"
         figures["Test"] = [_mean(row, "test") for row in rows]
         figures[f"{LEVEL:.0%} interval"] = [
             "[{:.4f}, {:.4f}]".format(*row.interval) if row.interval else "n/a" for row in rows

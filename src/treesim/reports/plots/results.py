@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from treesim.metrics.summary import TITLES, proper_measure
 from treesim.reports.plots.published import published_beside
 from treesim.reports.plots.style import (
     COLOURS,
@@ -35,8 +36,9 @@ def plot_predictions(predictions: pd.DataFrame, metrics: Mapping[str, Any]) -> F
     jitter = np.random.default_rng(0).uniform(-spread, spread, len(shown))
     axes.plot(shown.gold + jitter, shown.predicted, ms=3.5, alpha=opacity, **dots)
     equal: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
-    ends = gold.min(), gold.max()
-    axes.plot(ends, ends, **equal)
+    ends, on_scale = (gold.min(), gold.max()), metrics["test"]["mae"] is not None
+    if on_scale:
+        axes.plot(ends, ends, **equal)
     trend: dict[str, Any] = {"color": COLOURS[1], "marker": "D", "ms": 5, "mec": "w"}
     bands = pd.cut(gold, 6)
     means = predictions.groupby(bands, observed=True)[["gold", "predicted"]].mean()
@@ -45,10 +47,12 @@ def plot_predictions(predictions: pd.DataFrame, metrics: Mapping[str, Any]) -> F
     count = f"{len(gold):,} pairs"
     if len(shown) < len(predicted):
         count = f"{len(shown):,} of {count}"
-    add_legend(figure, [(count, dots | {"ms": 4}), ("mean", trend), ("equal to gold", equal)], 3)
+    entries = [(count, dots | {"ms": 4}), ("mean", trend), *[("equal to gold", equal)] * on_scale]
+    add_legend(figure, entries, 3)
     overall = _OVERALL[metrics["aggregation"]].lower().removeprefix("all, ")
-    pearson = _figure(metrics["test"]["pearson"])
-    add_title(figure, f"{_run(metrics)}\nTest Pearson {pearson} ({overall})")
+    measure = proper_measure(metrics["test"])
+    result = f"{TITLES[measure]} {_figure(metrics['test'][measure])}"
+    add_title(figure, f"{_run(metrics)}\nTest {result} ({overall})")
     return figure
 
 
@@ -61,6 +65,8 @@ def plot_domains(metrics: Mapping[str, Any]) -> Figure:
     subsets = [name for name in every if name in largest]
     rows = [*(every[name] for name in subsets), results]
     names = [*map(label, subsets), _OVERALL[metrics["aggregation"]]]
+    if "combined" in results:
+        names[-1] = "Combined"
     if len(results["subsets"]) == 1 and (only := next(iter(results["subsets"]))) != "all":
         names = [label(only)]
     published = published_beside(metrics["data"], metrics["model"]) if metrics["test"] else []
@@ -68,8 +74,10 @@ def plot_domains(metrics: Mapping[str, Any]) -> Figure:
     height = 0.42 if published else 0.26
     figure, (axes,) = new_figure(1.4 + height * len(rows) + 0.2 * len(published))
     ours: dict[str, Any] = {"color": COLOURS[0], "marker": "o", "linestyle": "", "ms": 7}
-    pearsons = np.array([row["pearson"] for row in rows], dtype=float)
-    axes.plot(pearsons, range(len(rows)), zorder=3, **ours)
+    measures = [proper_measure(row) for row in rows]
+    values = [row[name] for row, name in zip(rows, measures, strict=True)]
+    measure = " or ".join(dict.fromkeys(TITLES[name] for name in measures if name != "combined"))
+    axes.plot(np.array(values, dtype=float), range(len(rows)), zorder=3, **ours)
     entries = [(f"{label(metrics['model'])} (this run)", ours)]
     for number, system in enumerate(published):
         figures = [system.subsets.get(name, np.nan) for name in subsets]
@@ -88,19 +96,19 @@ def plot_domains(metrics: Mapping[str, Any]) -> Figure:
     axes.get_yticklabels()[-1].set_fontweight("bold" if subsets else "normal")
     axes.grid(False, axis="y")
     beside = axes.get_yaxis_transform()
-    for number, row in enumerate(rows):
+    for number, value in enumerate(values):
         if number % 2 == 0:
             axes.axhspan(number - 0.5, number + 0.5, color="#EEEEEE", linewidth=0, zorder=0)
-        text = _figure(row["pearson"])
+        text = _figure(value)
         axes.text(1.02, number, text, transform=beside, va="center", color=COLOURS[0], size=9)
     low, high = axes.get_xlim() if np.isfinite(axes.dataLim.intervalx).all() else (0, 1)
     # A narrow axis would make much of a small difference.
     margin = max(0, 0.2 - (high - low)) / 2
-    axes.set(xlim=(low - margin, min(high + margin, 1.02)), xlabel="Pearson")
+    axes.set(xlim=(low - margin, min(high + margin, 1.02)), xlabel=measure)
     if published:
         add_legend(figure, entries, 1)
     part = f", the {len(subsets)} largest of {len(every):,}" if len(subsets) < len(every) else ""
-    add_title(figure, f"{_run(metrics)}\n{split.capitalize()} Pearson by domain (pairs){part}")
+    add_title(figure, f"{_run(metrics)}\n{split.capitalize()} {measure} by domain (pairs){part}")
     return figure
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from treesim.data.languages import checked_languages
 from treesim.data.pairs import Pair
 from treesim.differences.difference import SHOWN
 from treesim.features.family import Findings
@@ -20,6 +21,7 @@ class Extras:
     interval: bool = False
     reasons: bool = False
     coverage: bool = False
+    languages: Sequence[str] | None = None  # of the text and of its references
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,10 @@ class RowBatch:
 
 def score_batch(scorer: Scorer, batch: RowBatch) -> bytes:
     """Each row's cells, as JSON."""
+    languages = checked_languages(batch.extras.languages or scorer.languages)
 
     def pair(row: Sequence[str], reference: int) -> Pair:
-        return Pair(row[0], row[reference], languages=scorer.languages)
+        return Pair(row[0], row[reference], languages=languages)
 
     pairs = [pair(row, column) for row in batch.rows for column in usable_references(row)]
     if batch.extras.reasons or batch.extras.coverage:

@@ -42,4 +42,5 @@ def score_file(
             rows.write(destination.path, destination.raw_cells)
         group.scatter()
     if destination.path:
-        log.info("Wrote %s rows to %s", f"{table.count:,}", destination.path)
+        count, model = f"{table.count:,}", rows.scorer.title
+        log.info("Wrote %s rows to %s, scored by %s", count, destination.path, model)

@@ -3,7 +3,8 @@
 import json
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from treesim.runtime.progress import hidden_bars, job_bar
@@ -16,11 +17,14 @@ from treesim.tasks.destination import column_name
 from treesim.tasks.journal import Journal, journal_for
 from treesim.tasks.score.cells import Cells, Extras, RowBatch, score_batch, usable_references
 from treesim.text.batching import batched, bounded_batches
+from treesim.text.untranslated import column_languages
 
 log = logging.getLogger(__name__)
 
 # What a rank is handed in a turn that has no batch for it.
 _REST = False
+# The rows from which the columns' languages are guessed.
+_LANGUAGE_ROWS = 200
 
 
 @dataclass
@@ -38,6 +42,13 @@ class RowScorer:
 
     def __post_init__(self) -> None:
         self.scorer = self.scorer.remembering(4 * BATCH)
+        self.wants_flags = bool(self.extras.reasons or self.extras.languages)
+        told = self.extras.languages or len(set(self.scorer.languages)) > 1
+        if not (told or self.scorer.reads_english):
+            sample = list(map(self._texts, islice(self.table.rows(), _LANGUAGE_ROWS)))
+            if found := column_languages(sample):
+                log.info("The texts seem to be in %s and %s. If not, set --languages.", *found)
+                self.extras = replace(self.extras, languages=found)
 
     def write(self, output: Path | None, raw_cells: bool) -> None:
         warn_if_slow(self.scorer, self.table.count * (len(self.columns) - 1))
@@ -56,7 +67,7 @@ class RowScorer:
             "coverage_first": self.extras.coverage,
             "coverage_second": self.extras.coverage,
             "reasons": self.extras.reasons,
-            "flags": self.extras.reasons or not all(map(usable_references, texts)),
+            "flags": self.wants_flags or not all(map(usable_references, texts)),
         }
         return [name for name in wanted if wanted[name]]
 
@@ -70,7 +81,7 @@ class RowScorer:
                     yield cells
                 bar.update(len(rows))
         blank.warn("have no score")
-        doubted.warn("are flagged" if self.extras.reasons else "have flags, which --reasons adds")
+        doubted.warn("are flagged" if self.wants_flags else "have flags, which --reasons adds")
 
     def batches(self) -> Iterator[list[Row]]:
         def length(row: Row) -> int:

@@ -1,0 +1,4 @@
+# Reordered words. See docs/benchmark.md.
+name: paws
+quick: false  # a fixed 400 test pairs
+rows: null  # or a fixed sample of this many

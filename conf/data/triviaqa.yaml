@@ -1,0 +1,4 @@
+# LLMs' answers. See docs/benchmark.md.
+name: triviaqa
+quick: false  # a fixed 400 test pairs
+rows: null  # or a fixed sample of this many
