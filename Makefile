@@ -4,7 +4,7 @@ DEVICE ?= cpu
 BIN := .venv/bin
 RUN_DIR := outputs/run-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: run quick test reproduce benchmark gpu model setup
+.PHONY: run quick test reproduce benchmark jobs gpu model setup
 
 run: setup
 	$(BIN)/python train.py output_dir=$(RUN_DIR)
@@ -38,10 +38,17 @@ benchmark: setup
 gpu: setup
 	$(BIN)/python benchmarks/treelstm_devices.py outputs/parsed-sick
 
-# Rebuild a shipped model, as in: make model NAME=fast
+# The five jobs, beside the peers.
+jobs: setup
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[benchmarks]'
+	$(BIN)/python benchmarks/jobs.py
+
+# Rebuild a shipped model, as in: make model NAME=fast VERSION=3
 model: setup
+	@test -n "$(NAME)" -a -n "$(VERSION)" || { echo "Give NAME and a new VERSION."; exit 1; }
 	$(BIN)/python train.py model=$(NAME) output_dir=$(RUN_DIR)
-	$(BIN)/python -c "import treesim; treesim.load('$(RUN_DIR)').save('src/treesim/models/$(NAME)')"
+	$(BIN)/python -c "import treesim; model = treesim.load('$(RUN_DIR)'); \
+		model.version = '$(VERSION)'; model.save('src/treesim/models/$(NAME)')"
 
 setup: .venv/installed
 	@$(BIN)/python -m treesim.resources.pipeline

@@ -5,45 +5,56 @@ training pairs. To leave out other parts, such as rtm.length, name them after th
 """
 
 import sys
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from omegaconf import OmegaConf
 from runs import print_table
 
-from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.data.pairs import Source
+from treesim.experiments.datasets import load_data
 from treesim.learners.learner import Examples
 from treesim.metrics.summary import summarise
 from treesim.scorer.augmentation import SYNTHETIC
-from treesim.scorer.recipe import Recipe
+from treesim.scorer.recipe import Recipe, with_sources
 
 
 def main(folder: Path, parts: list[str]) -> None:
-    config = OmegaConf.to_container(OmegaConf.load(folder / "config.yaml"))
-    data, table = (
-        load_benchmark(config["data"]["name"]),
-        pd.read_parquet(folder / "features/train.parquet"),
-    )
+    saved = OmegaConf.load(folder / "config.yaml")
+    config, data = OmegaConf.to_container(saved), load_data(saved.data)
+    table = pd.read_parquet(folder / "features/train.parquet")
     columns, real = [name for name in table if "." in name], table.subset != SYNTHETIC
-    gold, sources = table.gold.to_numpy(), table.source.to_numpy()
     recipe = Recipe(config["model"], config["learner"])
-
-    def pearson(kept: list[str]) -> float:
-        examples = Examples(table[kept].to_numpy(float), gold, table.fold.to_numpy(), sources)
-        scores = recipe.learner_for(kept).out_of_fold(examples, config["seed"])
-        scores = scores[real].clip(data.scale.low, data.scale.high)
-        return summarise(scores, table.gold[real], list(table.subset[real]), data.aggregation)[
-            "pearson"
-        ]
-
-    whole = pearson(columns)
-    rows = [["nothing", whole, ""]]
-    for part in parts or dict.fromkeys(name.split(".")[0] for name in columns):
-        without = pearson([name for name in columns if not name.startswith(f"{part}.")])
-        rows.append([part, without, f"{whole - without:+.4f}"])
-    print_table(
-        f"{config['model']['name']}: out-of-fold Pearson", ["Without", "Pearson", "It adds"], rows
+    sources = [data.sources.get(name, Source()) for name in table.subset]
+    labels = {name: source.labels for name, source in data.sources.items()}
+    examples = Examples(
+        table[columns].to_numpy(float), table.gold.to_numpy(), table.fold.to_numpy()
     )
+    examples = with_sources(replace(examples, sources=table.source.to_numpy()), sources)
+
+    def figures(kept: list[str]) -> np.ndarray:
+        learner = recipe.learner_for(kept, examples.labels is not None)
+        own = replace(examples, features=table[kept].to_numpy(float))
+        scores = learner.out_of_fold(own, config["seed"])[real].clip(
+            data.scale.low, data.scale.high
+        )
+        rows = table[real]
+        found = summarise(scores, rows.gold, list(rows.subset), data.aggregation, labels)
+        return np.array([found[name] for name in ("pearson", "combined") if name in found])
+
+    whole = figures(columns)
+    rows = [["nothing", *(cell for value in whole for cell in (value, ""))]]
+    for part in parts or dict.fromkeys(name.split(".")[0] for name in columns):
+        without = figures([name for name in columns if not name.startswith(f"{part}.")])
+        cells = (
+            (value, f"{gain:+.4f}") for value, gain in zip(without, whole - without, strict=True)
+        )
+        rows.append([part, *chain(*cells)])
+    headings = ["Without", "Pearson", "It adds", "With the jobs", "It adds"]
+    print_table(f"{config['model']['name']}: out-of-fold", headings[: len(rows[0])], rows)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,9 @@ def main() -> None:
     seen = np.isin(pair_hashes(sick.test), adapted.training_hashes)
     test = [pair for pair, known in zip(sick.test, seen, strict=True) if not known]
     gold, features = gold_scores(test), base.feature_matrix(test)
-    plain, estimates = (m.finish(m.learner.predict(features), test) for m in (base, adapted))
+    plain, estimates = (
+        m.finish(m.learner.predict(features), test, features) for m in (base, adapted)
+    )
     line = np.polyfit(base.score(texts), gold_scores(train), 1)
     systems = {
         "fast, 0–5 stretched to 1–5": sick.scale.convert(plain[:, 0], base.scale),

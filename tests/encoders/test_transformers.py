@@ -172,8 +172,11 @@ def test_a_small_random_deberta_matches_transformers(encoder_folder, tmp_path, w
     pair = " ".join(map(str, range(words))), TEXTS[0]
     with torch.no_grad():
         plain = model(**tokenizer(*pair, return_tensors="pt"), output_hidden_states=True)
-    expected = torch.hstack([plain.logits, plain.hidden_states[-1][:, 0]])
+    states, end = plain.hidden_states[2][0], len(tokenizer(pair[0]).input_ids)
+    means = states[1 : end - 1].mean(dim=0), states[end:-1].mean(dim=0)
+    expected = torch.hstack([plain.logits[0], states[0], *means])
     for device, kind in ("cpu", "OnnxModel"), ("cpu:0", "TorchModel"):
         ours = Entailment(tmp_path, device, False)
         assert type(ours.transformer.model).__name__ == kind
-        np.testing.assert_allclose(ours.outputs([pair]), expected, atol=1e-3)
+        (reading,) = ours.readings([pair])
+        np.testing.assert_allclose([*reading[:2], *reading[-48:]], expected, atol=1e-3)

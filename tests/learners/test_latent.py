@@ -38,7 +38,9 @@ def examples():
 
 def test_verdicts_teach_a_column_without_moving_the_scale(examples):
     probes = np.array([[0.0, 0], [1, 0], [0, 1]])
-    middle, *others = build_learner({"kind": "latent", "learner": RIDGE}).fit(examples, 0).predict(probes)
+    middle, *others = (
+        build_learner({"kind": "latent", "learner": RIDGE}).fit(examples, 0).predict(probes)
+    )
     assert (middle, others[0] - middle) == pytest.approx((2.5, 1), abs=0.07)
     assert 0.3 < others[1] - middle < 0.55
     assert build_learner(RIDGE).fit(examples, 0).predict(probes)[0] < 2

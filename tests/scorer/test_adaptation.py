@@ -29,7 +29,8 @@ class MadeUp(Scorer):
         return FEATURES[[int(pair.first) for pair in pairs]]
 
     def score(self, pairs):
-        return self.finish(self.learner.predict(self.feature_matrix(pairs)), pairs)[:, 0]
+        features = self.feature_matrix(pairs)
+        return self.finish(self.learner.predict(features), pairs, features)[:, 0]
 
 
 @pytest.fixture(scope="module")

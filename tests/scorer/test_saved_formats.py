@@ -42,6 +42,15 @@ def test_a_saved_model_gives_the_scores_that_it_gave(scores, no_data):
     assert estimates == pytest.approx(table[["predicted", "low", "high"]].to_numpy(), abs=1e-3)
 
 
+def test_a_model_adapted_from_the_first_best_keeps_its_own_judge(no_data):
+    """Its judge is in int8, whose rounding differs a little between processors."""
+    table = pd.read_csv(SAVED / "2632c53-best-adapted/scores.tsv", sep="\t")
+    scorer = treesim.load(SAVED / "2632c53-best-adapted")
+    assert scorer.families["nli"].model == "cross-encoder/nli-MiniLM2-L6-H768"
+    estimates = scorer.estimate(table[["first", "second"]])
+    assert estimates == pytest.approx(table[["predicted", "low", "high"]].to_numpy(), abs=0.05)
+
+
 def test_an_earlier_model_cleans_characters_but_rewrites_no_value():
     scorer, other = treesim.load(SAVED / "2632c53-stack"), "We bought 1500 units."
     texts = "We sold five fine units.", "We sold ﬁve **fi\u200bne** units.", "We sold 5 fine units."

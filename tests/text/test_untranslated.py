@@ -20,8 +20,16 @@ ROWS = [
         (*ROWS[0], None),
         (*ROWS[2], "copies the other"),
         ("Save changes", "save changes.", "copies the other"),
-        ("Please close the lid before you switch it on.", "Shut the cover first, and then start the machine.", "seem to be in en"),
-        ("Angela Merkel met Barack Obama in Berlin.", "Angela Merkel traf Barack Obama in Berlin.", None),
+        (
+            "Please close the lid before you switch it on.",
+            "Shut the cover first, and then start the machine.",
+            "seem to be in en",
+        ),
+        (
+            "Angela Merkel met Barack Obama in Berlin.",
+            "Angela Merkel traf Barack Obama in Berlin.",
+            None,
+        ),
         ("12.5", "12.5", None),
         ("", "", None),
     ],

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
+from treesim.encoders.checkpoint import late_layer
+
 # Weights keep 7 bits: with 8, the sums in x86's older integer instructions can overflow.
 WEIGHT_STEPS, INPUT_STEPS = 63, 255
 _TINY = np.array(1e-12, np.float32)
@@ -33,7 +35,7 @@ class BertGraph:
     def build(self, first_token_only: bool) -> ModelProto:
         """From `embedded` (texts, tokens, width) to the middle and the last layer's states.
 
-        With `first_token_only`, the last layer works out only the state that a classifier reads.
+        With `first_token_only`, they are the late layer's, and the one that a classifier reads.
         """
         count = self.config["num_hidden_layers"]
         rows = self._reshape("embedded", [-1, self.width])
@@ -41,7 +43,7 @@ class BertGraph:
         for number in range(count):
             pooled = first_token_only and number == count - 1
             states.append(self._layer(f"encoder.layer.{number}", states[-1], pooled))
-        wanted = states[-1:] if first_token_only else [states[(count + 1) // 2], states[-1]]
+        wanted = states[late_layer(count) if first_token_only else (count + 1) // 2], states[-1]
         outputs = [self._add("Identity", each) for each in wanted]
         graph = helper.make_graph(
             self.nodes,

@@ -64,3 +64,8 @@ def pools_first_token(folder: Path) -> bool:
             *(folder, " and ".join(sorted(skipped)), applied),
         )
     return applied == "cls"
+
+
+def late_layer(count: int) -> int:
+    """Where a classifier has compared its texts, and has not yet reduced that to a label."""
+    return 3 * count // 4

@@ -1,14 +1,18 @@
 """Entailment logits from any Hugging Face NLI model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from tokenizers import Encoding
 
 from treesim.encoders.checkpoint import read_settings
+from treesim.encoders.matching import Matching
 from treesim.encoders.transformer import Transformer
 from treesim.errors import ResourceError
+
+Output = tuple[np.ndarray, np.ndarray]  # logits, and a state for each token
 
 
 class Entailment:
@@ -24,18 +28,32 @@ class Entailment:
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """By pair and label."""
-        return self.outputs(pairs)[:, : len(self.labels)]
+        return self._averaged(pairs, lambda output, _: output[0])
 
-    def outputs(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """For each pair, the logits and then the state that they were read from.
+    def readings(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """For each pair: the logits, how well its tokens match, and three summaries of its states.
 
-        A pair beyond the window is read part against part, and averaged.
+        The summaries are the first token's state, and the mean state of each text.
         """
+        return self._averaged(pairs, _reading)
+
+    def _averaged(
+        self, pairs: Sequence[tuple[str, str]], reduce: Callable[[Output, Encoding], np.ndarray]
+    ) -> np.ndarray:
+        """A pair beyond the window is read part against part."""
         windows = list(map(self.transformer.windows, pairs))
         parts = [tokens for each in windows for _, tokens in each]
-        outputs = np.array(self.transformer.run(parts), np.float64)
+        outputs = np.array(self.transformer.run(parts, reduce), np.float64)
         sizes = np.array([len(each) for each in windows])
         return np.add.reduceat(outputs, sizes.cumsum() - sizes) / sizes[:, None]
+
+
+def _reading(output: Output, tokens: Encoding) -> np.ndarray:
+    logits, states = output
+    owners = np.array(tokens.sequence_ids)
+    sides = [states[owners == side] for side in (0, 1)]
+    means = [side.sum(axis=0) / max(len(side), 1) for side in sides]
+    return np.concatenate([logits, Matching(*sides).columns(), states[0], *means])
 
 
 @cache

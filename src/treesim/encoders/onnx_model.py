@@ -1,6 +1,7 @@
 """BERT, RoBERTa and DeBERTa-v3 checkpoints on a CPU, through ONNX Runtime and without torch."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +81,8 @@ class OnnxModel:
         self.max_tokens = config["max_position_embeddings"]
         if not self.relative:
             self.positions, self.types = (
-                weight(f"embeddings.{kind}_embeddings.weight") for kind in ("position", "token_type")
+                weight(f"embeddings.{kind}_embeddings.weight")
+                for kind in ("position", "token_type")
             )
             if config["model_type"] != "bert":  # RoBERTa counts positions from its padding token
                 self.positions = self.positions[config.get("pad_token_id", 1) + 1 :]
@@ -97,16 +99,17 @@ class OnnxModel:
             graph, options, providers=["CPUExecutionProvider"]
         )
 
-    def __call__(self, ids: np.ndarray, types: np.ndarray) -> np.ndarray:
+    def __call__(self, ids: np.ndarray, types: np.ndarray) -> Iterable[Any]:
         inputs = self._inputs(ids, types)
-        outputs = self.session.run(None, inputs)
+        inner, last = self.session.run(None, inputs)
+        inner = inner.reshape(inputs["embedded"].shape)
         if not self.head:
-            return np.stack([each.reshape(inputs["embedded"].shape) for each in outputs], axis=1)
+            return np.stack([inner, last.reshape(inner.shape)], axis=1)
         (hidden, hidden_bias), (output, output_bias) = self.head
         # Unlike a matrix product, einsum starts no threads and rounds alike in every batch.
-        pooled = np.einsum("ti,oi->to", outputs[0], hidden) + hidden_bias
+        pooled = np.einsum("ti,oi->to", last, hidden) + hidden_bias
         pooled = pooled * ndtr(pooled) if self.relative else np.tanh(pooled)
-        return np.hstack([np.einsum("ti,oi->to", pooled, output) + output_bias, outputs[0]])
+        return zip(np.einsum("ti,oi->to", pooled, output) + output_bias, inner, strict=True)
 
     def _inputs(self, ids: np.ndarray, types: np.ndarray) -> dict[str, np.ndarray]:
         from treesim.encoders.deberta_graph import relative_positions

@@ -1,5 +1,6 @@
 """Any Hugging Face encoder or classifier, through torch, on any device."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import torch
 import transformers
 
+from treesim.encoders.checkpoint import late_layer
 from treesim.runtime.devices import checked_device
 
 
@@ -33,7 +35,7 @@ class TorchModel:
         self.model.to(self.device)
 
     @torch.inference_mode()
-    def __call__(self, ids: np.ndarray, types: np.ndarray) -> np.ndarray:
+    def __call__(self, ids: np.ndarray, types: np.ndarray) -> Iterable[Any]:
         arrays = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
         arrays |= {"token_type_ids": types} if self.takes_types else {}
         inputs = {name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()}
@@ -41,7 +43,8 @@ class TorchModel:
         # A model with a decoder classifies by the decoder's states.
         layers = outputs.get("hidden_states") or outputs.decoder_hidden_states
         if self.classify:
-            return torch.hstack([outputs.logits, layers[-1][:, 0]]).cpu().numpy()
+            late = layers[late_layer(len(layers) - 1)]
+            return zip(outputs.logits.cpu().numpy(), late.cpu().numpy(), strict=True)
         return torch.stack([layers[len(layers) // 2], layers[-1]], dim=1).cpu().numpy()
 
 

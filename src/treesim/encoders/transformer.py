@@ -1,11 +1,11 @@
 """Running a Hugging Face model over texts of any length."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from safetensors import SafetensorError
@@ -28,10 +28,10 @@ class Model(Protocol):
     max_tokens: int
     parallel: bool  # whether to give each core its own batches
 
-    def __call__(self, ids: np.ndarray, types: np.ndarray) -> np.ndarray:
+    def __call__(self, ids: np.ndarray, types: np.ndarray) -> Iterable[Any]:
         """For inputs of one length, their middle and last layers' states.
 
-        A classifier gives its logits, followed by the first token's last state.
+        A classifier gives its logits and a late layer's states.
         """
 
 
@@ -81,8 +81,10 @@ class Transformer:
             parts = [(cut, self._tokens(*cut)) for cut in cuts]
         return parts
 
-    def run(self, inputs: Sequence[Encoding]) -> list[np.ndarray]:
-        """The model's output for each input. A batch has one length, so nothing is padded."""
+    def run(
+        self, inputs: Sequence[Encoding], reduce: Callable[[Any, Encoding], Any] = lambda it, _: it
+    ) -> list[np.ndarray]:
+        """What `reduce` keeps of each input's output. A batch has one length, and no padding."""
         by_length: dict[int, list[int]] = {}
         for row, tokens in enumerate(inputs):
             by_length.setdefault(len(tokens), []).append(row)
@@ -91,9 +93,11 @@ class Transformer:
             size = max((TOKENS_PER_CORE if self.model.parallel else TOKENS_PER_DEVICE) // length, 1)
             batches += [rows[start : start + size] for start in range(0, len(rows), size)]
 
-        def run_batch(rows: list[int]) -> np.ndarray:
-            ids = np.array([inputs[row].ids for row in rows], np.int64)
-            return self.model(ids, np.array([inputs[row].type_ids for row in rows], np.int64))
+        def run_batch(rows: list[int]) -> list[np.ndarray]:
+            batch = [inputs[row] for row in rows]
+            ids = np.array([each.ids for each in batch], np.int64)
+            types = np.array([each.type_ids for each in batch], np.int64)
+            return list(map(reduce, self.model(ids, types), batch))
 
         outputs: dict[int, np.ndarray] = {}
         pool = ThreadPoolExecutor(cores() if self.model.parallel else 1)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from importlib.util import find_spec
 from typing import Any
 
-from omegaconf import DictConfig, OmegaConf, open_dict
+from omegaconf import DictConfig, ListConfig, OmegaConf, open_dict
 
 from treesim.errors import ConfigError
 from treesim.experiments.job import given_keys, in_sweep, job_name, was_given
@@ -49,9 +49,21 @@ def settle_training(config: DictConfig) -> None:
         if re.fullmatch(r"model\.features\.\w+", key) and OmegaConf.select(config, key) is None:
             others = [each for each in config.model.features if each != key.split(".")[-1]]
             refuse_unknown("recipe", key.split(".")[-1:], [*others, *KINDS], "model.features.")
+    for name in unused_families(config.model, given_keys()):
+        config.model.features[name] = None
     settings: Any = OmegaConf.to_container(config, resolve=True)
     check_recipe(settings["model"], settings["learner"])
     _settle_networks(config)
+
+
+def unused_families(model: DictConfig, given: Collection[str]) -> list[str]:
+    """The recipe's optional families, less those of which the command line sets a key."""
+    optional = model.get("optional") or []
+    if not isinstance(optional, list | ListConfig):
+        raise ConfigError(f"model.optional is a list of families. Write [{optional}].")
+    refuse_unknown("recipe", optional, [*(model.features or ()), *KINDS], "model.optional: ")
+    wanted = {key.split(".")[2] for key in given if key.startswith("model.features.")}
+    return [name for name in optional if name in (model.features or ()) and name not in wanted]
 
 
 def _check_shared(config: DictConfig, own: Collection[str]) -> None:

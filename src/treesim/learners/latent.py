@@ -61,11 +61,15 @@ def given_verdicts(expected: np.ndarray, noise: float, verdicts: np.ndarray) -> 
     )
     side = np.where(yes, 1, -1)
     margin = side * (expected - threshold) / noise
-    return expected + side * noise * np.exp(-(margin**2) / 2 - log_ndtr(margin)) / np.sqrt(2 * np.pi)
+    return expected + side * noise * np.exp(-(margin**2) / 2 - log_ndtr(margin)) / np.sqrt(
+        2 * np.pi
+    )
 
 
 def given_grades(expected: np.ndarray, noise: float, grades: np.ndarray) -> np.ndarray:
     """The grades, with the mean and the spread that these pairs' similarities should have."""
     if not grades.std():
         return expected
-    return expected.mean() + (grades - grades.mean()) / grades.std() * np.hypot(expected.std(), noise)
+    return expected.mean() + (grades - grades.mean()) / grades.std() * np.hypot(
+        expected.std(), noise
+    )

@@ -134,7 +134,9 @@ def _auc_of(scores: np.ndarray, gold: np.ndarray) -> Callable[[np.ndarray], np.n
     runs = []
     for own in scores.T:
         rising = no[own[no].argsort()]
-        runs.append((rising, *(own[rising].searchsorted(own[yes], end) for end in ("left", "right"))))
+        runs.append(
+            (rising, *(own[rising].searchsorted(own[yes], end) for end in ("left", "right")))
+        )
 
     def areas(counts: np.ndarray) -> np.ndarray:
         wins, of_yes = [], counts[:, yes]

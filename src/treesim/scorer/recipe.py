@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from treesim.data.overlap import pair_hashes
-from treesim.data.pairs import Dataset, Pair, Scale, gold_scores, pair_table
+from treesim.data.pairs import Dataset, Pair, Scale, Source, gold_scores, pair_table
 from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis
 from treesim.features.cache import CachedFamily
@@ -144,7 +144,9 @@ class Recipe:
         calibration = Calibration.fit(
             raw, held_out.gold, data.scale, self.calibrated, held_out.sources
         )
-        return calibration, Spread.fit(calibration.scores(raw), held_out, data.scale) if self.spread else None
+        return calibration, Spread.fit(
+            calibration.scores(raw), held_out, data.scale
+        ) if self.spread else None
 
     def _capped(
         self, learner: Learner, columns: list[str], calibration: Calibration, scale: Scale
@@ -191,12 +193,20 @@ def examples_of(
     data: Dataset, pairs: Sequence[Pair], features: np.ndarray, folds: np.ndarray
 ) -> Examples:
     examples = Examples(features, gold_scores(pairs), folds, _sources(pairs))
-    weights = np.array([data.source_of(pair).weight for pair in pairs])
-    if np.ptp(weights):
-        examples = replace(examples, weights=weights)
-    if not data.on_scale(pairs).all():
-        examples = replace(examples, labels=np.array([data.source_of(it).labels for it in pairs]))
-    return examples
+    return with_sources(examples, list(map(data.source_of, pairs)))
+
+
+def with_sources(examples: Examples, sources: Sequence[Source]) -> Examples:
+    """With each pair's weight and kind of label, where these are not the usual ones."""
+    weights, labels = (
+        np.array([it.weight for it in sources]),
+        np.array([it.labels for it in sources]),
+    )
+    return replace(
+        examples,
+        weights=weights if np.ptp(weights) else None,
+        labels=None if (labels == "similarity").all() else labels,
+    )
 
 
 def _with_long_pairs(scorer: Scorer, estimates: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:

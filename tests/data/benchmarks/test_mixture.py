@@ -34,7 +34,10 @@ def test_a_file_joins_on_the_scale_without_held_out_or_repeated_pairs(verdicts):
     data = mixed(BASE, {"mine": verdicts | {"weight": 2}, "paws": None})
     added = data.train[len(BASE.train) :]
     assert Counter(pair.gold for pair in added) == {7: 3, 1: 7}
-    assert (data.source_of(added[0]), data.source_of(data.train[0])) == (Source("yes_no", 2), Source())
+    assert (data.source_of(added[0]), data.source_of(data.train[0])) == (
+        Source("yes_no", 2),
+        Source(),
+    )
     assert (data.overlap_removed, data.test) == (1, BASE.test)
 
 

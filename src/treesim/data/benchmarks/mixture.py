@@ -87,7 +87,9 @@ def _checked(sources: object, taken: set[str]) -> dict[str, SourceSettings]:
             "Use null to leave one out."
         )
     if clashing := sources.keys() & taken:
-        raise ConfigError(f"The data has a subset named {min(clashing)} already. Rename the source.")
+        raise ConfigError(
+            f"The data has a subset named {min(clashing)} already. Rename the source."
+        )
     return {
         name: validate(f"source {name}", SourceSettings, each)
         for name, each in sources.items()
@@ -128,7 +130,9 @@ def _read(name: str, settings: SourceSettings, scale: Scale) -> tuple[list[Pair]
         labels, job = settings.labels or "similarity", name
         own = Scale(0, 1) if labels == "yes_no" else Scale(settings.low, settings.high)
         columns = settings.columns and list(map(str, settings.columns))
-        pairs = list(load_files(settings.file, None, None, own.low, own.high, columns or None).train)
+        pairs = list(
+            load_files(settings.file, None, None, own.low, own.high, columns or None).train
+        )
         if labels == "yes_no" and {pair.gold for pair in pairs} != {0, 1}:
             raise DataError(
                 f"The labels of {settings.file} are yes_no, so they must be 1 for yes and 0 for "

@@ -74,4 +74,6 @@ def _test_figures(data: Dataset, scores: np.ndarray) -> dict[str, Any] | None:
         return figures
     labels = gold_scores(data.test), [pair.subset for pair in data.test], data.aggregation
     ends = interval(bootstrap(scores[:, 0], *labels, measure=proper_measure(figures)))
-    return figures | dict(zip(("bootstrap_low", "bootstrap_high"), ends or (None, None), strict=True))
+    return figures | dict(
+        zip(("bootstrap_low", "bootstrap_high"), ends or (None, None), strict=True)
+    )

@@ -12,6 +12,7 @@ from hydra.core.override_parser.types import Override, Quote, QuotedString
 from omegaconf import DictConfig, OmegaConf, open_dict
 
 from treesim.errors import ConfigError
+from treesim.experiments.settings import unused_families
 
 FULL_RECIPE = "nothing"
 
@@ -92,7 +93,9 @@ def _values(override: Override) -> list[str]:
 def _plan_ablation(config: DictConfig) -> None:
     if _keys(config).get("model"):
         raise ConfigError("sweep=ablation takes one recipe. Run it once for each model.")
-    families = [name for name, each in config.model.features.items() if each is not None]
+    unused = unused_families(config.model, [key.lstrip("+~") for key in _keys(config)])
+    named = config.model.features.items()
+    families = [name for name, each in named if each is not None and name not in unused]
     if len(families) < 2:
         raise ConfigError(
             f"The recipe {config.model.name} has no family to spare. "

@@ -105,7 +105,8 @@ def signed(value: float) -> str:
 def parses_for_differences(explanation: Explanation) -> bool:
     """Whether rules have said which of the unlinked words matter."""
     by_network = explanation.phrases and explanation.alignment
-    return bool(by_network or "differences" in explanation.contributions)
+    by_conflicts = any(explanation.heads) and "conflicts" in explanation.contributions
+    return bool(by_network or by_conflicts or "differences" in explanation.contributions)
 
 
 def more_differences(explanation: Explanation) -> str:
