@@ -14,11 +14,10 @@ import pandas as pd
 from omegaconf import OmegaConf
 from runs import print_table
 
-from treesim.data.pairs import Source
+from treesim.data.pairs import SYNTHETIC, Source
 from treesim.experiments.datasets import load_data
 from treesim.learners.learner import Examples
 from treesim.metrics.summary import summarise
-from treesim.scorer.augmentation import SYNTHETIC
 from treesim.scorer.recipe import Recipe, with_sources
 
 

@@ -4,21 +4,27 @@
 defaults:
   - /features/english
   - _self_
+  - override /data: mixture
   - override /learner: svr_ridge
 
 model:
   name: best
   level_subsets: true
   calibrated: true
+  spread: true
   rewrite: true
   by_sentence: true
   cap: 0.78
   edits:
     count: 200
     label: 0.4
+  # These add nothing on validation. Setting one of a family's keys brings it back.
+  optional: [differences, student]
   features:
     encoder:
       model: sentence-transformers/all-MiniLM-L6-v2
     nli:
-      model: cross-encoder/nli-MiniLM2-L6-H768
+      kind: judge
+      model: cross-encoder/nli-deberta-v3-base
       int8: true
+      screen: sentence-transformers/all-MiniLM-L6-v2

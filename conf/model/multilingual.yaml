@@ -2,8 +2,8 @@
 # One shipped model for all language pairs.
 defaults:
   - _self_
-  - override /data: sts2017
-  - override /learner: ridge
+  - override /data: mixture_multilingual
+  - override /learner: kernel_ridge
 
 learner:
   alpha: 30
@@ -16,6 +16,8 @@ model:
   by_sentence: true
   cap: 0.78
   pairs_per_subset: 1000
+  # It costs accuracy on validation. Setting one of its keys brings it back.
+  optional: [form]
   features:
     encoder:
       model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2

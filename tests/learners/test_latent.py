@@ -42,13 +42,19 @@ def test_verdicts_teach_a_column_without_moving_the_scale(examples):
         build_learner({"kind": "latent", "learner": RIDGE}).fit(examples, 0).predict(probes)
     )
     assert (middle, others[0] - middle) == pytest.approx((2.5, 1), abs=0.07)
-    assert 0.3 < others[1] - middle < 0.55
+    assert 0.2 < others[1] - middle < 0.5  # a few rounds leave it short of the true 0.5
     assert build_learner(RIDGE).fit(examples, 0).predict(probes)[0] < 2
 
 
 def test_verdicts_alone_are_learned_as_they_are(examples):
     alone = examples.select(examples.labels == "yes_no")
     np.testing.assert_array_equal(latent_scores(alone), alone.gold)
+
+
+def test_synthetic_pairs_set_no_scale_for_verdicts(examples):
+    made_up = examples.labels == "similarity"
+    sources, gold = np.where(made_up, "", "a"), np.where(made_up, 2.0, examples.gold)
+    np.testing.assert_array_equal(latent_scores(replace(examples, gold=gold, sources=sources)), gold)
 
 
 @pytest.mark.parametrize(

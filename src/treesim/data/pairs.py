@@ -13,6 +13,8 @@ Aggregation = Literal["pooled", "weighted", "mean"]
 # A similarity is a point on the data set's scale. Yes and no are that scale's two ends. A grade,
 # such as a translation's quality, only says which pairs are better than which.
 Labels = Literal["similarity", "yes_no", "graded"]
+# The subset of the training pairs that a recipe makes up.
+SYNTHETIC = "synthetic"
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,7 @@ KINDS = {
     "conflicts": "treesim.features.conflicts:Conflicts",
     "encoder": "treesim.features.pretrained:EncoderCosines",
     "nli": "treesim.features.pretrained:EntailmentLogits",
+    "judge": "treesim.features.judge:Judge",
     "student": "treesim.features.student:StudentVectors",
     "form": "treesim.features.form:WrittenForm",
 }

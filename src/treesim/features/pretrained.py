@@ -58,7 +58,8 @@ class EncoderCosines(PretrainedFamily):
         # No column depends on the order, so one stored row serves both.
         pairs = [(min(texts), max(texts)) for texts in analysis.texts]
         names = [f"{layer}_{name}" for layer in ("middle", "last") for name in matching.COLUMNS]
-        rows = self._rows(analysis, pairs, partial(self._compare, analysis))
+        compute = partial(self._rows, analysis, pairs, partial(self._compare, analysis))
+        rows = analysis.shared(("encoder rows", self.pretrained.identity), compute)
         return pd.DataFrame(rows, columns=["cosine", *names])
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
@@ -100,10 +101,25 @@ class EncoderCosines(PretrainedFamily):
 
 
 @dataclass
-class EntailmentLogits(PretrainedFamily):
-    """For each label, the lower and the higher value of the two directions."""
-
+class NLIFamily(PretrainedFamily):
     int8: bool = False  # score new pairs with a quantised model, on a CPU
+
+    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
+        transformer = self._entailment(self._quantised).transformer
+        for found, texts in zip(findings, analysis.texts, strict=True):
+            _flag_windows(transformer, [texts], "entailment model", found)
+
+    @property
+    def _quantised(self) -> bool:
+        return self.int8 and self.device_ == "cpu"
+
+    def _entailment(self, int8: bool) -> Entailment:
+        return load_entailment(self.pretrained.folder, self.device_, int8)
+
+
+@dataclass
+class EntailmentLogits(NLIFamily):
+    """For each label, the lower and the higher value of the two directions."""
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         # Exact values, so that what is learned does not depend on the device.
@@ -112,20 +128,8 @@ class EntailmentLogits(PretrainedFamily):
     def transform(self, analysis: Analysis) -> pd.DataFrame:
         return self._columns(analysis, self._quantised)
 
-    def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
-        transformer = self._entailment(self._quantised).transformer
-        for found, texts in zip(findings, analysis.texts, strict=True):
-            _flag_windows(transformer, [texts], "entailment model", found)
-
     def fit_inputs(self, training: Training) -> bool:
         return self._quantised  # it shapes the cached tables of validation and test pairs
-
-    @property
-    def _quantised(self) -> bool:
-        return self.int8 and self.device_ == "cpu"
-
-    def _entailment(self, int8: bool) -> Entailment:
-        return load_entailment(self.pretrained.folder, self.device_, int8)
 
     def _columns(self, analysis: Analysis, int8: bool) -> pd.DataFrame:
         model = self._entailment(int8)

@@ -32,7 +32,7 @@ def latent_scores(examples: Examples) -> np.ndarray:
     if labels is None or sources is None:
         return scores
     known = labels == "similarity"
-    if known.all() or not known.any():
+    if known.all() or not (sources[known] != "").any():  # synthetic pairs set no scale
         return scores
     learned_from = known
     for _ in range(ROUNDS):
@@ -61,15 +61,13 @@ def given_verdicts(expected: np.ndarray, noise: float, verdicts: np.ndarray) -> 
     )
     side = np.where(yes, 1, -1)
     margin = side * (expected - threshold) / noise
-    return expected + side * noise * np.exp(-(margin**2) / 2 - log_ndtr(margin)) / np.sqrt(
-        2 * np.pi
-    )
+    mills = np.exp(-(margin**2) / 2 - log_ndtr(margin)) / np.sqrt(2 * np.pi)
+    return expected + side * noise * mills
 
 
 def given_grades(expected: np.ndarray, noise: float, grades: np.ndarray) -> np.ndarray:
     """The grades, with the mean and the spread that these pairs' similarities should have."""
     if not grades.std():
         return expected
-    return expected.mean() + (grades - grades.mean()) / grades.std() * np.hypot(
-        expected.std(), noise
-    )
+    standard = (grades - grades.mean()) / grades.std()
+    return expected.mean() + standard * np.hypot(expected.std(), noise)

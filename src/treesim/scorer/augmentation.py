@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, NonNegativeInt
 
-from treesim.data.pairs import Pair
+from treesim.data.pairs import SYNTHETIC, Pair
 from treesim.differences.difference import DECISIVE
 from treesim.differences.edits import minimal_edits
 from treesim.features.analysis import Analysis
@@ -16,7 +16,6 @@ from treesim.features.differences import shared_differences
 from treesim.features.family import Training
 from treesim.text.parsing.parser import Parser
 
-SYNTHETIC = "synthetic"
 # In a longer sentence one edit is a detail, which the label would overstate.
 MAX_TOKENS = 20
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from treesim.data.overlap import pair_hashes
-from treesim.data.pairs import Dataset, Pair, Scale, Source, gold_scores, pair_table
+from treesim.data.pairs import SYNTHETIC, Dataset, Pair, Scale, Source, gold_scores, pair_table
 from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis
 from treesim.features.cache import CachedFamily
@@ -26,7 +26,7 @@ from treesim.learners.spread import Spread
 from treesim.resources.cache import cache_dir
 from treesim.runtime import components
 from treesim.runtime.progress import track
-from treesim.scorer.augmentation import SYNTHETIC, Edits
+from treesim.scorer.augmentation import Edits
 from treesim.scorer.extraction import join_tables, uses_parser
 from treesim.scorer.inputs import in_fixed_order
 from treesim.scorer.reading import read_pair
@@ -144,9 +144,9 @@ class Recipe:
         calibration = Calibration.fit(
             raw, held_out.gold, data.scale, self.calibrated, held_out.sources
         )
-        return calibration, Spread.fit(
-            calibration.scores(raw), held_out, data.scale
-        ) if self.spread else None
+        if not self.spread:
+            return calibration, None
+        return calibration, Spread.fit(calibration.scores(raw), held_out, data.scale)
 
     def _capped(
         self, learner: Learner, columns: list[str], calibration: Calibration, scale: Scale

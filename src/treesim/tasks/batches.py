@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from treesim.features.pretrained import EntailmentLogits
+from treesim.features.pretrained import NLIFamily
 from treesim.runtime.progress import job_bar
 from treesim.scorer.scorer import Scorer
 from treesim.tasks.journal import Journal
@@ -23,7 +23,7 @@ SLOW_PAIRS = 50_000
 
 
 def warn_if_slow(scorer: Scorer, pairs: int) -> None:
-    costly = any(isinstance(family, EntailmentLogits) for family in scorer.families.values())
+    costly = any(isinstance(family, NLIFamily) for family in scorer.families.values())
     if costly and pairs >= SLOW_PAIRS:
         log.warning(
             "%s pairs can take hours with the model %s. `--model fast` is many times quicker, "
