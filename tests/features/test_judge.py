@@ -78,8 +78,12 @@ def test_a_saved_judge_pins_both_models_and_gives_the_same_columns(judge, tmp_pa
 def test_the_probe_learns_no_verdict_synthetic_label_or_label_of_its_own_fold():
     subsets = [SYNTHETIC] * 3 + ["verdicts"] * 3 + ["all"] * 18
     pairs = [replace(pair, subset=name) for pair, name in zip(TRAIN, subsets, strict=False)]
-    changed = [replace(p, gold=5 - p.gold) if n < 6 or n % 3 == 0 else p for n, p in enumerate(pairs)]
-    before, after = (fitted(each, {"verdicts": Source("yes_no")})[1].probe for each in (pairs, changed))
+    changed = [
+        replace(p, gold=5 - p.gold) if n < 6 or n % 3 == 0 else p for n, p in enumerate(pairs)
+    ]
+    before, after = (
+        fitted(each, {"verdicts": Source("yes_no")})[1].probe for each in (pairs, changed)
+    )
     np.testing.assert_allclose(before[::3], after[::3])
     assert not np.allclose(before[1::3], after[1::3])
 

@@ -54,7 +54,9 @@ def test_verdicts_alone_are_learned_as_they_are(examples):
 def test_synthetic_pairs_set_no_scale_for_verdicts(examples):
     made_up = examples.labels == "similarity"
     sources, gold = np.where(made_up, "", "a"), np.where(made_up, 2.0, examples.gold)
-    np.testing.assert_array_equal(latent_scores(replace(examples, gold=gold, sources=sources)), gold)
+    np.testing.assert_array_equal(
+        latent_scores(replace(examples, gold=gold, sources=sources)), gold
+    )
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,8 @@ class Probing:
         values = np.empty(len(folds))
         for fold in np.unique(folds):
             inside = folds == fold
-            weights, intercept = self.fit(others if (others := labelled & ~inside).any() else ~inside)
+            weights, intercept = self.fit(
+                others if (others := labelled & ~inside).any() else ~inside
+            )
             values[inside] = self.states[inside] @ weights + intercept
         return values

@@ -61,7 +61,8 @@ def unused_families(model: DictConfig, given: Collection[str]) -> list[str]:
     optional = model.get("optional") or []
     if not isinstance(optional, list | ListConfig):
         raise ConfigError(f"model.optional is a list of families. Write [{optional}].")
-    refuse_unknown("recipe", optional, [*(model.features or ()), *KINDS], "model.optional: ")
+    if unknown := [name for name in optional if name not in [*(model.features or ()), *KINDS]]:
+        raise ConfigError(f"model.optional names {unknown[0]!r}, which is no family. Leave it out.")
     wanted = {key.split(".")[2] for key in given if key.startswith("model.features.")}
     return [name for name in optional if name in (model.features or ()) and name not in wanted]
 

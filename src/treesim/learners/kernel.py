@@ -23,7 +23,7 @@ def gaussian_sums(
 
 
 def nystroem(rows: np.ndarray, points: np.ndarray, gamma: float) -> tuple[np.ndarray, np.ndarray]:
-    """Columns on which plain ridge is kernel ridge, and the map from their weights to the points'."""
+    """Columns on which plain ridge is kernel ridge, and the map from its weights to points."""
     from sklearn.metrics.pairwise import rbf_kernel
 
     sizes, axes = np.linalg.eigh(rbf_kernel(points, gamma=gamma))

@@ -1,3 +1,5 @@
+import pytest
+from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
 from treesim.experiments.job import CONFIG_FOLDER
@@ -13,7 +15,41 @@ def test_a_run_from_before_rewriting_keeps_its_recipe_but_for_what_is_given(tmp_
     learner = {"members": {"svr": {"gamma": 0.004}}}
     OmegaConf.save({"model": earlier, "learner": learner}, tmp_path / "config.yaml")
     monkeypatch.setattr(upgrades, "was_given", lambda key: key == "model.by_sentence")
+    monkeypatch.setattr(upgrades, "given_keys", lambda: ["model", "model.by_sentence"])
     upgrades.keep_earlier_defaults(config, tmp_path)
     assert {"rewrite", "cap", "by_sentence"} & set(config.model) == {"by_sentence"}
     assert "conflicts" not in config.model.features
     assert (config.model.features.student.epochs, config.learner) == (10, learner)
+
+
+def upgraded(folder, monkeypatch, saved, *overrides):
+    given = [each.split("=")[0] for each in overrides]
+    monkeypatch.setattr(upgrades, "given_keys", lambda: given)
+    monkeypatch.setattr(upgrades, "was_given", given.__contains__)
+    with initialize_config_dir(str(CONFIG_FOLDER), version_base=None):
+        config = compose("train", list(overrides))
+    OmegaConf.save(saved, folder / "config.yaml")
+    upgrades.keep_earlier_defaults(config, folder)
+    return config
+
+
+def test_a_run_of_the_first_best_keeps_its_judge_and_its_data(tmp_path, monkeypatch):
+    nli = {"model": "cross-encoder/nli-MiniLM2-L6-H768", "int8": True}
+    saved = {
+        "model": {"name": "best", "features": {"nli": nli}},
+        "data": {"name": "sts2016"},
+        "learner": {"kind": "average"},
+    }
+    config = upgraded(tmp_path, monkeypatch, saved, "model=best")
+    assert (config.model.features.nli, config.data) == (nli, saved["data"])
+    assert not {"optional", "spread"} & set(config.model)
+
+
+@pytest.mark.parametrize(("overrides", "kind"), [([], "ridge"), (["learner=svr"], "svr")])
+def test_a_run_of_the_first_multilingual_keeps_its_learner_unless_another_is_chosen(
+    tmp_path, monkeypatch, overrides, kind
+):
+    saved = {"model": {"name": "multilingual"}, "learner": {"kind": "ridge", "alpha": 30}}
+    config = upgraded(tmp_path, monkeypatch, saved, "model=multilingual", *overrides)
+    assert (config.learner.kind, "gamma" in config.learner) == (kind, kind == "svr")
+    assert "sources" not in config.data

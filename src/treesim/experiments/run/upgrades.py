@@ -6,7 +6,7 @@ from typing import Any
 
 from omegaconf import DictConfig, OmegaConf, open_dict
 
-from treesim.experiments.job import CONFIG_FOLDER, was_given
+from treesim.experiments.job import CONFIG_FOLDER, given_keys, was_given
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +21,13 @@ _SINCE_REWRITING = (
         for key in ("rounds", "max_depth", "min_child_weight", "column_sample")
     ),
 )
+# What `best` and `multilingual` gained or changed along with `model.optional`.
+_SINCE_MIXING = (
+    *(f"model.{key}" for key in ("optional", "spread")),
+    *(f"model.features.nli.{key}" for key in ("kind", "model", "screen")),
+    *(f"data.{key}" for key in ("sources", "leave_out", "pairs_per_domain")),
+    *(f"learner.{key}" for key in ("kind", "gamma", "points")),
+)
 
 
 def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
@@ -34,10 +41,17 @@ def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
     saved = OmegaConf.load(path)
     if config.model.name == "stack" and _had_the_papers_network(saved):
         _keep_the_papers_network(config, folder)
-    if "rewrite" in config.model and OmegaConf.select(saved, "model.rewrite") is None:
-        log.info("The run in %s was begun before model.rewrite, and keeps its recipe", folder)
-        for key in (each for each in _SINCE_REWRITING if not was_given(each)):
-            _take_from(saved, config, key)
+    for marker, keys in ("rewrite", _SINCE_REWRITING), ("optional", _SINCE_MIXING):
+        if marker in config.model and marker not in saved.get("model", ()):
+            log.info("The run in %s predates model.%s, and keeps its recipe", folder, marker)
+            for key in (each for each in keys if not _is_chosen(each)):
+                _take_from(saved, config, key)
+
+
+def _is_chosen(key: str) -> bool:
+    """By itself, or with its whole group, as in learner=ridge."""
+    group = key.split(".")[0]
+    return was_given(key) or (group != "model" and group in given_keys())
 
 
 def _take_from(saved: Any, config: DictConfig, key: str) -> None:
