@@ -37,7 +37,7 @@ class Calibration:
         bands = np.array_split(np.argsort(raw, kind="stable"), count)
         centres = np.array([raw[band].mean() for band in bands])
         ends = np.array([scale.low, scale.high], np.float64)
-        weights = _even_weights(gold, scale) if curve else np.ones(len(gold))
+        weights = even_weights(gold, scale) if curve else np.ones(len(gold))
 
         def quantiles(values: np.ndarray, shares: float | list[float]) -> np.ndarray:
             options: dict[str, Any] = {"q": shares, "method": "inverted_cdf"}
@@ -62,8 +62,8 @@ class Calibration:
         below, above = quantiles(residuals, [tail, 1 - tail]).T
         margins = below.clip(max=0), above.clip(min=0)
         allowed = np.where(residuals < 0, *(np.interp(raw, centres, each) for each in margins))
-        widening = _widening(np.abs(residuals) / (np.abs(allowed) + 1e-9), sources)
-        low, high = (scores + widening * np.interp(knots, centres, each) for each in margins)
+        factor = widening(np.abs(residuals) / (np.abs(allowed) + 1e-9), sources)
+        low, high = (scores + factor * np.interp(knots, centres, each) for each in margins)
         return cls(knots.tolist(), *(each.clip(*ends).tolist() for each in (scores, low, high)))
 
     def scores(self, raw: np.ndarray) -> np.ndarray:
@@ -77,7 +77,7 @@ class Calibration:
         return np.column_stack([np.interp(raw, self.raw, end) for end in (self.low, self.high)])
 
 
-def _even_weights(gold: np.ndarray, scale: Scale) -> np.ndarray:
+def even_weights(gold: np.ndarray, scale: Scale) -> np.ndarray:
     """Weights under which each of the six points of the scale is as common as any other.
 
     How common each is in the training pairs says how they were collected, and nothing of new ones.
@@ -86,7 +86,7 @@ def _even_weights(gold: np.ndarray, scale: Scale) -> np.ndarray:
     return 1 / np.bincount(points)[points]
 
 
-def _widening(misses: np.ndarray, sources: np.ndarray | None) -> float:
+def widening(misses: np.ndarray, sources: np.ndarray | None) -> float:
     """The factor that gives the intervals their coverage in the hardest source.
 
     Pooled residuals give it only on average, and new text may be as hard as any source was.

@@ -1,5 +1,69 @@
+"""A 90% interval that depends on the pair: quantile regression of each side's margin.
+
+The margin's logarithm is a curve over the score, plus a linear term in the features.
+"""
+
 from dataclasses import dataclass
 
+import numpy as np
 
-@dataclass
-class Spread: ...
+from treesim.data.pairs import Scale
+from treesim.learners.calibration import COVERAGE, even_weights, widening
+from treesim.learners.learner import Examples
+from treesim.learners.scaling import fit_scaling, standardise
+
+KNOTS = 6
+# Ridge penalties. The curve's only keeps it finite where no pair lies.
+FEATURE_ALPHA, CURVE_ALPHA = 20.0, 0.1
+
+
+@dataclass(frozen=True)
+class Spread:
+    scaling: dict[str, list[float]]
+    weights: list[list[float]]  # below and above the score: of the knots, and then of the features
+    factor: float
+
+    @classmethod
+    def fit(cls, scores: np.ndarray, held_out: Examples, scale: Scale) -> "Spread":
+        """`scores` are those of `held_out`, from a learner that did not see it."""
+        scaling = {name: each.tolist() for name, each in fit_scaling(held_out.features).items()}
+        design = _design(scores, held_out.features, scaling, scale)
+        errors, counts = (held_out.gold - scores) / _unit(scale), even_weights(held_out.gold, scale)
+        weights = np.array([_quantile(design, side * errors, counts) for side in (-1, 1)])
+        allowed = np.where(errors < 0, *np.exp(weights @ design.T))
+        return cls(scaling, weights.tolist(), widening(np.abs(errors) / allowed, held_out.sources))
+
+    def intervals(self, scores: np.ndarray, features: np.ndarray, scale: Scale) -> np.ndarray:
+        design = _design(scores, features, self.scaling, scale)
+        margins = self.factor * _unit(scale) * np.exp(design @ np.transpose(self.weights))
+        return (scores[:, None] + margins * [-1, 1]).clip(scale.low, scale.high)
+
+
+def _unit(scale: Scale) -> float:
+    return (scale.high - scale.low) / (KNOTS - 1)
+
+
+def _design(
+    scores: np.ndarray, features: np.ndarray, scaling: dict[str, list[float]], scale: Scale
+) -> np.ndarray:
+    knots = np.linspace(scale.low, scale.high, KNOTS)
+    nearness = [np.interp(scores, knots, one) for one in np.eye(KNOTS)]
+    arrays = {name: np.array(each) for name, each in scaling.items()}
+    return np.column_stack([*nearness, standardise(features, arrays)])
+
+
+def _quantile(design: np.ndarray, errors: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The weights under which one tail's share of `errors` lies above exp(design @ weights)."""
+    from scipy.optimize import minimize
+
+    tail, shares = (1 - COVERAGE) / 2, counts / counts.sum()
+    penalties = np.repeat([CURVE_ALPHA, FEATURE_ALPHA], [KNOTS, design.shape[1] - KNOTS])
+    penalties /= len(errors)
+
+    def pinball(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        margins = np.exp(design @ weights)
+        slopes = shares * ((errors > margins) - tail)
+        loss = slopes @ (errors - margins) + penalties @ weights**2
+        return loss, 2 * penalties * weights - design.T @ (slopes * margins)
+
+    return minimize(pinball, np.zeros(design.shape[1]), jac=True, method="BFGS").x
