@@ -3,7 +3,7 @@
 defaults:
   - _self_
   - override /data: mixture_multilingual
-  - override /learner: kernel_ridge
+  - override /learner: ridge
 
 learner:
   alpha: 30
@@ -12,15 +12,20 @@ model:
   name: multilingual
   level_subsets: true
   calibrated: true
+  spread: true
   rewrite: true
   by_sentence: true
   cap: 0.78
   pairs_per_subset: 1000
-  # It costs accuracy on validation. Setting one of its keys brings it back.
+  # It adds nothing on validation. Setting one of its keys brings it back.
   optional: [form]
   features:
     encoder:
       model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    judge:
+      model: MoritzLaurer/mDeBERTa-v3-base-mnli-xnli
+      int8: true
+      screen: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
     form: {}
     conflicts:
       parse: false

@@ -154,8 +154,8 @@ def test_repeated_words_are_compared_once_to_the_same_values(monkeypatch):
     assert matching.Matching(*sides).links(0.5) == plain[1]
 
 
-@pytest.mark.parametrize("words", [1, 3, 40])
-def test_a_small_random_deberta_matches_transformers(encoder_folder, tmp_path, words):
+@pytest.mark.parametrize(("words", "stored"), [(1, "float"), (3, "half"), (40, "float")])
+def test_a_small_random_deberta_matches_transformers(encoder_folder, tmp_path, words, stored):
     """With 8 buckets, the longer texts reach the shared buckets and the last one."""
     torch.manual_seed(0)
     config = transformers.DebertaV2Config(
@@ -166,7 +166,8 @@ def test_a_small_random_deberta_matches_transformers(encoder_folder, tmp_path, w
         id2label={0: "entailment", 1: "neutral"},
     )
     model = AutoModelForSequenceClassification.from_config(config).eval()
-    model.save_pretrained(tmp_path)
+    getattr(model, stored)().save_pretrained(tmp_path)
+    model.float()
     tokenizer = AutoTokenizer.from_pretrained(encoder_folder)
     tokenizer.save_pretrained(tmp_path)
     pair = " ".join(map(str, range(words))), TEXTS[0]

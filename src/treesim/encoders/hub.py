@@ -21,6 +21,7 @@ KNOWN_SIZES = {
     "cross-encoder/nli-MiniLM2-L6-H768": 330_000_000,
     "cross-encoder/nli-deberta-v3-xsmall": 290_000_000,
     "cross-encoder/nli-deberta-v3-base": 750_000_000,
+    "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli": 570_000_000,
 }
 
 

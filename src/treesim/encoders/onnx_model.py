@@ -1,5 +1,6 @@
 """BERT, RoBERTa and DeBERTa-v3 checkpoints on a CPU, through ONNX Runtime and without torch."""
 
+import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,6 +14,7 @@ from treesim.encoders.checkpoint import load_tokenizer, read_settings
 
 _PREFIXES = ("", "bert.", "roberta.", "deberta.")
 _WORDS = "embeddings.word_embeddings.weight"
+_FLOATS = {"F32": "<f4", "F16": "<f2"}
 _DEBERTA = "deberta-v2"  # the type that v3 states too
 # A classifier's hidden and output layers.
 _HEADS = {
@@ -40,7 +42,7 @@ def is_supported(folder: Path) -> bool:
     with safe_open(folder / "model.safetensors", "numpy") as file:
         names = set(file.keys())
         words = [prefix + _WORDS for prefix in _PREFIXES if prefix + _WORDS in names]
-        readable = bool(words) and file.get_slice(words[0]).get_dtype() in ("F32", "F16")
+        readable = bool(words) and file.get_slice(words[0]).get_dtype() in _FLOATS
     return (
         readable
         and any(name.endswith("embeddings.LayerNorm.weight") for name in names)
@@ -60,6 +62,15 @@ def _is_deberta_v3(config: dict[str, Any]) -> bool:
     )
 
 
+def _mapped(path: Path, name: str) -> np.ndarray:
+    """An array that stays on disk. Word vectors are half of a model, and few are ever read."""
+    with path.open("rb") as file:
+        header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+        entry = next(header[prefix + name] for prefix in _PREFIXES if prefix + name in header)
+        start = file.tell() + entry["data_offsets"][0]
+    return np.asarray(np.memmap(path, _FLOATS[entry["dtype"]], "r", start, tuple(entry["shape"])))
+
+
 class OnnxModel:
     """Each call uses one thread, and several threads may call at once."""
 
@@ -77,7 +88,7 @@ class OnnxModel:
         self.config = config = read_settings(folder / "config.json")
         self.path, self.relative = folder / "model.safetensors", config["model_type"] == _DEBERTA
         weight = self._weight
-        self.words = weight(_WORDS)
+        self.words = _mapped(self.path, _WORDS)
         self.max_tokens = config["max_position_embeddings"]
         if not self.relative:
             self.positions, self.types = (
@@ -114,10 +125,11 @@ class OnnxModel:
     def _inputs(self, ids: np.ndarray, types: np.ndarray) -> dict[str, np.ndarray]:
         from treesim.encoders.deberta_graph import relative_positions
 
+        words = self.words[ids].astype(np.float32, copy=False)
         if self.relative:
-            return {"embedded": self.words[ids], **relative_positions(self.config, ids.shape[1])}
+            return {"embedded": words, **relative_positions(self.config, ids.shape[1])}
         types = types if len(self.types) > 1 else np.zeros_like(types)
-        return {"embedded": self.words[ids] + self.types[types] + self.positions[: ids.shape[1]]}
+        return {"embedded": words + self.types[types] + self.positions[: ids.shape[1]]}
 
     def _weight(self, name: str) -> np.ndarray:
         # The file is opened for each array, so that its pages do not add up in memory.

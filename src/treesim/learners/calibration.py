@@ -86,7 +86,7 @@ def even_weights(gold: np.ndarray, scale: Scale) -> np.ndarray:
     return 1 / np.bincount(points)[points]
 
 
-def widening(misses: np.ndarray, sources: np.ndarray | None) -> float:
+def widening(misses: np.ndarray, sources: np.ndarray | None, coverage: float = COVERAGE) -> float:
     """The factor that gives the intervals their coverage in the hardest source.
 
     Pooled residuals give it only on average, and new text may be as hard as any source was.
@@ -96,4 +96,4 @@ def widening(misses: np.ndarray, sources: np.ndarray | None) -> float:
         return 1.0
     names, sizes = np.unique(sources, return_counts=True)
     large = names[sizes >= PAIRS_PER_KNOT]
-    return float(max([1.0, *(np.quantile(misses[sources == name], COVERAGE) for name in large)]))
+    return float(max([1.0, *(np.quantile(misses[sources == name], coverage) for name in large)]))

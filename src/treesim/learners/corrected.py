@@ -8,7 +8,7 @@ import numpy as np
 
 from treesim.errors import ConfigError
 from treesim.learners.calibration import Calibration
-from treesim.learners.kernel import gaussian_sums, nystroem
+from treesim.learners.kernel import gaussian_sums
 from treesim.learners.learner import (
     Examples,
     Learner,
@@ -48,12 +48,17 @@ class Correction:
         cls, prior: np.ndarray, examples: Examples, seed: int
     ) -> tuple["Correction", np.ndarray]:
         """Both terms, at the penalty with the best out-of-fold predictions, and those."""
+        from sklearn.metrics.pairwise import rbf_kernel
+
         scaling = fit_scaling(examples.features)
         points = standardise(examples.sample(MAX_POINTS, seed).features, scaling)
         gamma = GAMMA / points.shape[1]
         arrays = scaling | {"points": points, "gamma": np.array([gamma])}
-        mapped, whitening = nystroem(standardise(examples.features, scaling), points, gamma)
-        free = _with_ones(prior)
+        # Nyström's map, under which plain ridge is kernel ridge.
+        sizes, axes = np.linalg.eigh(rbf_kernel(points, gamma=gamma))
+        whitening = axes[:, sizes > 1e-8] / np.sqrt(sizes[sizes > 1e-8])
+        closeness = rbf_kernel(standardise(examples.features, scaling), points, gamma=gamma)
+        free, mapped = _with_ones(prior), closeness @ whitening
 
         held_out = np.empty((len(prior), len(ALPHAS)))
         for others, fold in examples.splits():

@@ -1,4 +1,4 @@
-"""A Gaussian kernel. Predicting does without the second that scikit-learn takes to import."""
+"""Predicting with a Gaussian kernel, without the second that scikit-learn takes to import."""
 
 import numpy as np
 
@@ -20,12 +20,3 @@ def gaussian_sums(
         exponents -= gamma * np.square(block).sum(axis=1, keepdims=True)
         sums[start : start + _BLOCK] = np.exp(exponents, out=exponents) @ weights
     return sums
-
-
-def nystroem(rows: np.ndarray, points: np.ndarray, gamma: float) -> tuple[np.ndarray, np.ndarray]:
-    """Columns on which plain ridge is kernel ridge, and the map from its weights to points."""
-    from sklearn.metrics.pairwise import rbf_kernel
-
-    sizes, axes = np.linalg.eigh(rbf_kernel(points, gamma=gamma))
-    whitening = axes[:, sizes > 1e-8] / np.sqrt(sizes[sizes > 1e-8])
-    return rbf_kernel(rows, points, gamma=gamma) @ whitening, whitening

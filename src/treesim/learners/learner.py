@@ -18,7 +18,6 @@ KINDS = {
     "identity": "treesim.learners.identity:Identity",
     "ridge": "treesim.learners.linear:Ridge",
     "bayesian_ridge": "treesim.learners.linear:BayesianRidge",
-    "kernel_ridge": "treesim.learners.kernel_ridge:KernelRidge",
     "xgboost": "treesim.learners.boosting:XGBoost",
     "knn": "treesim.learners.neighbours:Neighbours",
     "svr": "treesim.learners.svr:SVR",

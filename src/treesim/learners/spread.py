@@ -12,7 +12,7 @@ from treesim.learners.calibration import COVERAGE, even_weights, widening
 from treesim.learners.learner import Examples
 from treesim.learners.scaling import fit_scaling, standardise
 
-KNOTS = 6
+KNOTS, TAIL = 6, (1 - COVERAGE) / 2
 # Ridge penalties. The curve's only keeps it finite where no pair lies.
 FEATURE_ALPHA, CURVE_ALPHA = 20.0, 0.1
 
@@ -21,7 +21,6 @@ FEATURE_ALPHA, CURVE_ALPHA = 20.0, 0.1
 class Spread:
     scaling: dict[str, list[float]]
     weights: list[list[float]]  # below and above the score: of the knots, and then of the features
-    factor: float
 
     @classmethod
     def fit(cls, scores: np.ndarray, held_out: Examples, scale: Scale) -> "Spread":
@@ -29,13 +28,18 @@ class Spread:
         scaling = {name: each.tolist() for name, each in fit_scaling(held_out.features).items()}
         design = _design(scores, held_out.features, scaling, scale)
         errors, counts = (held_out.gold - scores) / _unit(scale), even_weights(held_out.gold, scale)
-        weights = np.array([_quantile(design, side * errors, counts) for side in (-1, 1)])
-        allowed = np.where(errors < 0, *np.exp(weights @ design.T))
-        return cls(scaling, weights.tolist(), widening(np.abs(errors) / allowed, held_out.sources))
+        sides = []
+        for beyond in -errors, errors:
+            weights = _quantile(design, beyond, counts)
+            # Each side is widened by itself, since new raters may be harsh or generous.
+            misses = beyond / np.exp(design @ weights)
+            weights[:KNOTS] += np.log(widening(misses, held_out.sources, 1 - TAIL))
+            sides.append(weights.tolist())
+        return cls(scaling, sides)
 
     def intervals(self, scores: np.ndarray, features: np.ndarray, scale: Scale) -> np.ndarray:
         design = _design(scores, features, self.scaling, scale)
-        margins = self.factor * _unit(scale) * np.exp(design @ np.transpose(self.weights))
+        margins = _unit(scale) * np.exp(design @ np.transpose(self.weights))
         return (scores[:, None] + margins * [-1, 1]).clip(scale.low, scale.high)
 
 
@@ -53,16 +57,16 @@ def _design(
 
 
 def _quantile(design: np.ndarray, errors: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """The weights under which one tail's share of `errors` lies above exp(design @ weights)."""
+    """The weights under which the share TAIL of `errors` lies above exp(design @ weights)."""
     from scipy.optimize import minimize
 
-    tail, shares = (1 - COVERAGE) / 2, counts / counts.sum()
+    shares = counts / counts.sum()
     penalties = np.repeat([CURVE_ALPHA, FEATURE_ALPHA], [KNOTS, design.shape[1] - KNOTS])
     penalties /= len(errors)
 
     def pinball(weights: np.ndarray) -> tuple[float, np.ndarray]:
         margins = np.exp(design @ weights)
-        slopes = shares * ((errors > margins) - tail)
+        slopes = shares * ((errors > margins) - TAIL)
         loss = slopes @ (errors - margins) + penalties @ weights**2
         return loss, 2 * penalties * weights - design.T @ (slopes * margins)
 

@@ -45,11 +45,11 @@ def test_a_run_of_the_first_best_keeps_its_judge_and_its_data(tmp_path, monkeypa
     assert not {"optional", "spread"} & set(config.model)
 
 
-@pytest.mark.parametrize(("overrides", "kind"), [([], "ridge"), (["learner=svr"], "svr")])
-def test_a_run_of_the_first_multilingual_keeps_its_learner_unless_another_is_chosen(
-    tmp_path, monkeypatch, overrides, kind
+@pytest.mark.parametrize("overrides", [[], ["data=mixture_multilingual"]])
+def test_a_run_of_the_first_multilingual_gains_no_judge_and_no_data_that_is_not_asked_for(
+    tmp_path, monkeypatch, overrides
 ):
-    saved = {"model": {"name": "multilingual"}, "learner": {"kind": "ridge", "alpha": 30}}
+    saved = {"model": {"name": "multilingual", "features": {"encoder": {}, "form": {}}}}
     config = upgraded(tmp_path, monkeypatch, saved, "model=multilingual", *overrides)
-    assert (config.learner.kind, "gamma" in config.learner) == (kind, kind == "svr")
-    assert "sources" not in config.data
+    assert "judge" not in config.model.features
+    assert ("sources" in config.data) == bool(overrides)

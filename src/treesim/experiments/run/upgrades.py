@@ -23,10 +23,9 @@ _SINCE_REWRITING = (
 )
 # What `best` and `multilingual` gained or changed along with `model.optional`.
 _SINCE_MIXING = (
-    *(f"model.{key}" for key in ("optional", "spread")),
+    *(f"model.{key}" for key in ("optional", "spread", "features.judge")),
     *(f"model.features.nli.{key}" for key in ("kind", "model", "screen")),
     *(f"data.{key}" for key in ("sources", "leave_out", "pairs_per_domain")),
-    *(f"learner.{key}" for key in ("kind", "gamma", "points")),
 )
 
 
@@ -49,7 +48,7 @@ def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
 
 
 def _is_chosen(key: str) -> bool:
-    """By itself, or with its whole group, as in learner=ridge."""
+    """By itself, or with its whole group, as in data=mixture."""
     group = key.split(".")[0]
     return was_given(key) or (group != "model" and group in given_keys())
 

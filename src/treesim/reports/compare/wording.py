@@ -12,6 +12,7 @@ _SIGNALS = {
     "conflicts": "A decisive conflict",
     "encoder": "Overall meaning",
     "nli": "Whether one implies the other",
+    "judge": "Whether one implies the other",
     "student": "Meaning of the words together",
     "centroid": "Topic of the words",
     "predict": "Topic of the words",
