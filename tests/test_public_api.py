@@ -79,7 +79,7 @@ def test_results_keep_their_fields(fast):
     comparison = treesim.compare("A dog runs.", "A dog does not run.", model=fast)
     explanation = comparison.explanation
     for result, names in [
-        (fast, "name languages scale cutoff"),
+        (fast, "name languages scale cutoff version"),
         (fast.scale, "low high"),
         (comparison, "first second model scale explanation meaning match to_dict to_html"),
         (explanation, "score interval base contributions tokens heads relations alignment"),

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -18,8 +19,14 @@ PAIRS = [
 # Rebuilding a model changes these on purpose. Nothing else may.
 PINNED = {
     "fast": [4.584, 2.188, 0.057],
-    "best": [4.677, 1.987, 0.064],
-    "multilingual": [4.809, 1.972, 0.127],
+    "best": [4.546, 2.211, 0.086],
+    "multilingual": [4.384, 1.984, 0.117],
+}
+# Add a line for each rebuild: one version never stands for two models.
+VERSIONS = {
+    ("fast", "2"): "d8f828393dab8a07",
+    ("best", "2"): "e1a6d3661d75f240",
+    ("multilingual", "2"): "c90d4ad9779bee24",
 }
 SAMPLE = [(pair.first, pair.second) for pair in load_benchmark("sample").test[:40]]
 
@@ -31,6 +38,20 @@ def scorer(request):
 
 def test_pinned_scores_with_no_data_file(scorer, no_data):
     assert scorer.score(PAIRS) == pytest.approx(PINNED[scorer.name], abs=0.01)
+
+
+def test_a_version_names_one_model_and_is_shown(scorer):
+    index = Path(treesim.__file__).parent / "models" / scorer.name / "model.json"
+    assert json.loads(index.read_text())["digest"] == VERSIONS[scorer.name, scorer.version]
+    comparison = treesim.compare(*PAIRS[0], model=scorer)
+    assert comparison.to_dict()["model_version"] == scorer.version
+    assert f"version {scorer.version}" in comparison.to_html()
+
+
+def test_the_range_of_best_is_narrow_where_it_is_sure():
+    doubtful = "The plan may work.", "Experts have looked at the plan."
+    widths = np.diff(treesim.load("best").estimate([PAIRS[2], doubtful])[:, 1:])[:, 0]
+    assert widths[0] < 1.5 < 2 < widths[1]
 
 
 def test_scores_ignore_batch_order_sides_and_white_space(scorer):

@@ -13,6 +13,8 @@ from treesim.learners.learner import Examples
 from treesim.learners.scaling import fit_scaling, standardise
 
 KNOTS, TAIL = 6, (1 - COVERAGE) / 2
+# With fewer held-out pairs, too few lie in each tail, and the intervals come out too narrow.
+LEAST_PAIRS = 600
 # Ridge penalties. The curve's only keeps it finite where no pair lies.
 FEATURE_ALPHA, CURVE_ALPHA = 20.0, 0.1
 

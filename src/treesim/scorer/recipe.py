@@ -22,7 +22,7 @@ from treesim.learners.calibration import Calibration
 from treesim.learners.capped import Capped
 from treesim.learners.latent import Latent
 from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
-from treesim.learners.spread import Spread
+from treesim.learners.spread import LEAST_PAIRS, Spread
 from treesim.resources.cache import cache_dir
 from treesim.runtime import components
 from treesim.runtime.progress import track
@@ -145,6 +145,9 @@ class Recipe:
             raw, held_out.gold, data.scale, self.calibrated, held_out.sources
         )
         if not self.spread:
+            return calibration, None
+        if len(raw) < LEAST_PAIRS:
+            log.info("With under %d held-out pairs, intervals go by the score alone", LEAST_PAIRS)
             return calibration, None
         return calibration, Spread.fit(calibration.scores(raw), held_out, data.scale)
 
