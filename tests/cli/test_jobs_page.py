@@ -13,8 +13,8 @@ PAGE = (ROOT / "docs" / "jobs.md").read_text(encoding="utf-8")
 STEPS = re.findall(r"```sh\ntreesim (.*)\n```\n\n((?:\|.*\n)+)", PAGE)
 
 
-def test_the_page_shows_three_jobs():
-    assert [line.split()[0] for line, _ in STEPS] == ["score", "rank", "dedupe"]
+def test_the_page_shows_every_job():
+    assert [line.split()[0] for line, _ in STEPS] == ["score", "score", "rank", "dedupe"]
 
 
 @pytest.mark.parametrize(("line", "shown"), STEPS, ids=[line.split()[0] for line, _ in STEPS])

@@ -37,7 +37,8 @@ def scorer(request):
 
 
 def test_pinned_scores_with_no_data_file(scorer, no_data):
-    assert scorer.score(PAIRS) == pytest.approx(PINNED[scorer.name], abs=0.01)
+    rounding = 0.01 if scorer.name == "fast" else 0.06  # int8's differs between processors
+    assert scorer.score(PAIRS) == pytest.approx(PINNED[scorer.name], abs=rounding)
 
 
 def test_a_version_names_one_model_and_is_shown(scorer):
