@@ -4,7 +4,7 @@ DEVICE ?= cpu
 BIN := .venv/bin
 RUN_DIR := outputs/run-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: run quick test reproduce benchmark jobs gpu model setup
+.PHONY: run quick test reproduce benchmark jobs gpu model fast setup
 
 run: setup
 	$(BIN)/python train.py output_dir=$(RUN_DIR)
@@ -43,12 +43,22 @@ jobs: setup
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[benchmarks]'
 	$(BIN)/python benchmarks/jobs.py
 
-# Rebuild a shipped model, as in: make model NAME=fast VERSION=3
+# Rebuild a shipped model, as in: make model NAME=best VERSION=3
 model: setup
 	@test -n "$(NAME)" -a -n "$(VERSION)" || { echo "Give NAME and a new VERSION."; exit 1; }
-	$(BIN)/python train.py model=$(NAME) output_dir=$(RUN_DIR)
+	$(BIN)/python train.py model=$(NAME) output_dir=$(RUN_DIR) $(OVERRIDES)
 	$(BIN)/python -c "import treesim; model = treesim.load('$(RUN_DIR)'); \
 		model.version = '$(VERSION)'; model.save('src/treesim/models/$(NAME)')"
+
+# Rebuild all that `fast` is made of, as in: make fast VERSION=4
+fast: FAMILY := model.features.treelstm
+fast: setup
+	@test -n "$(VERSION)" || { echo "Give a new VERSION."; exit 1; }
+	$(BIN)/python -m treesim.experiments.small $(VERSION)
+	$(BIN)/python train.py model=fast_student output_dir=$(RUN_DIR)-student
+	$(BIN)/python train.py model=fast_network output_dir=$(RUN_DIR)-network \
+		$(FAMILY).student=$(RUN_DIR)-student
+	$(MAKE) model NAME=fast OVERRIDES=$(FAMILY).checkpoint=$(RUN_DIR)-network
 
 setup: .venv/installed
 	@$(BIN)/python -m treesim.resources.pipeline

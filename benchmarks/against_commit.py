@@ -1,12 +1,13 @@
 """Training and scoring speed beside an earlier commit's. The two take turns, each in its process.
 
-python benchmarks/against_commit.py 2632c53 [--rounds 3] [training] [fast] [best]
+python benchmarks/against_commit.py 2632c53 [--rounds 3] [training] [fast] [best] [compare]
 """
 
 import argparse
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -32,18 +33,23 @@ start = time.perf_counter()
 scorer.score(pairs)
 print(len(pairs) / (time.perf_counter() - start))
 """
+COMPARE = ("-m", "treesim", "compare", "--model", "fast", "He cut 2 onions.", "He slices an onion.")
 
 
 def speed(tree: Path, measure: str, pairs: Path) -> float:
     paths = {"PYTHONPATH": os.pathsep.join([str(tree / "src"), str(tree / "benchmarks")])}
     command = [sys.executable, "-c", TRAINING if measure == "training" else SCORING, measure, pairs]
+    if measure == "compare":  # the whole command, for one pair
+        start = time.perf_counter()
+        subprocess.check_output([sys.executable, *COMPARE], env=os.environ | paths)
+        return 1 / (time.perf_counter() - start)
     return float(subprocess.check_output(command, env=os.environ | paths).split()[-1])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("commit")
-    parser.add_argument("measures", nargs="*", default=["training", "fast", "best"])
+    parser.add_argument("measures", nargs="*", default=["training", "fast", "best", "compare"])
     parser.add_argument("--rounds", type=int, default=3)
     arguments, rows = parser.parse_intermixed_args(), []
     with TemporaryDirectory() as folder:
@@ -56,9 +62,9 @@ def main() -> None:
             for turn in range(arguments.rounds):
                 for tree in list(speeds)[:: -1 if turn % 2 else 1]:
                     speeds[tree].append(speed(tree, measure, pairs))
-                    print(f"{measure}, {tree.name}: {speeds[tree][-1]:,.1f}", file=sys.stderr)
+                    print(f"{measure}, {tree.name}: {speeds[tree][-1]:.4g}", file=sys.stderr)
             now, then = map(median, speeds.values())
-            rows.append([measure, f"{now:,.0f}", f"{then:,.0f}", f"{now / then:.2f}×"])
+            rows.append([measure, f"{now:.4g}", f"{then:.4g}", f"{now / then:.2f}×"])
     print_table("Pairs a second", ["Measure", "This tree", arguments.commit, "Ratio"], rows)
 
 

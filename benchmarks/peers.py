@@ -10,10 +10,12 @@ scores higher with its paraphrase than with its contrast.
 import argparse
 import csv
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from quick_peers import INT8_MINILM, cosines, int8_minilm
 from runs import print_table
 
 import treesim
@@ -38,6 +40,8 @@ def load_system(name: str, device: str = "cpu") -> System:
     """A function from pairs to scores. A peer's are multiplied by 5."""
     if name in SHIPPED or Path(name).is_dir():
         return treesim.load(name, device=device).score
+    if name == INT8_MINILM:
+        return partial(cosines, int8_minilm())
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
     if name.startswith("cross-encoder/"):
@@ -45,7 +49,7 @@ def load_system(name: str, device: str = "cpu") -> System:
         return lambda pairs: 5 * judge.predict(list(pairs))
     encoder = SentenceTransformer(name, device=device)
 
-    def cosines(pairs: Sequence[tuple[str, str]], batch_size: int = 32) -> np.ndarray:
+    def encoded(pairs: Sequence[tuple[str, str]], batch_size: int = 32) -> np.ndarray:
         vectors = encoder.encode(
             [text for pair in pairs for text in pair],
             batch_size=batch_size,
@@ -53,7 +57,7 @@ def load_system(name: str, device: str = "cpu") -> System:
         )
         return 5 * (vectors[::2] * vectors[1::2]).sum(axis=1)
 
-    return cosines
+    return encoded
 
 
 def contrasts_won(system: System, table: pd.DataFrame) -> pd.Series:

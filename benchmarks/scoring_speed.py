@@ -2,8 +2,8 @@
 
     python benchmarks/scoring_speed.py [--device cuda] [--threads N] [--rounds 3] [MEASURE ...]
 
-Each system stays loaded in a process of its own, and they take turns. A round scores the raw text
-of the STS 2016 test pairs, and nothing keeps a sentence from one round to the next.
+The systems take turns. In each round, one is loaded in a new process, warms up on other text, and
+then scores the raw text of the STS 2016 test pairs, which it has not seen.
 """
 
 import argparse
@@ -13,12 +13,13 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
 from peers import load_system
+from quick_peers import INT8_MINILM
 from runs import print_table
 
 from treesim.data.benchmarks.catalogue import load_benchmark
@@ -26,8 +27,8 @@ from treesim.runtime.parallel import cores
 from treesim.runtime.progress import hidden_bars
 
 MINILM, MPNET = (f"sentence-transformers/all-{name}" for name in ("MiniLM-L6-v2", "mpnet-base-v2"))
-PEERS = {"fast": MINILM, "best": MPNET}
-BATCH_SIZES = (8, 16, 32, 64, 128, 256)
+PEERS = {"fast": INT8_MINILM, "best": MPNET}
+BATCH_SIZES = (2, 4, 8, 16, 32, 64, 128)
 PAIR = ("A man is slicing an onion.", "A man cuts up an onion.")
 PEER_SCRIPT = f"""
 from sentence_transformers import SentenceTransformer
@@ -39,15 +40,16 @@ print(model.similarity(vectors[0], vectors[1]))
 Pairs = list[tuple[str, str]]
 Timer = Callable[[], float]
 
-_loaded = cache(load_system)
 
-
-def seconds_to_score(name: str, device: str, pairs: Pairs, batch_size: int) -> float:
-    system = _loaded(name, device)
+def timings(name: str, device: str, trials: list[tuple[Pairs, int]]) -> list[float]:
+    """The seconds for each list of pairs, at its batch size."""
+    system, seconds = load_system(name, device), []
     with hidden_bars():
-        start = time.perf_counter()
-        system(pairs) if name in PEERS else system(pairs, batch_size)
-        return time.perf_counter() - start
+        for pairs, batch_size in trials:
+            start = time.perf_counter()
+            system(pairs) if name in PEERS else system(pairs, batch_size)
+            seconds.append(time.perf_counter() - start)
+    return seconds
 
 
 def take_turns(ours: Timer, theirs: Timer, rounds: int) -> tuple[float, float]:
@@ -57,7 +59,7 @@ def take_turns(ours: Timer, theirs: Timer, rounds: int) -> tuple[float, float]:
         for timer in (theirs, ours) if number % 2 else (ours, theirs):
             times[timer].append(timer())
         print(
-            f"  round {number + 1}: {times[ours][-1]:.1f} s, {times[theirs][-1]:.1f} s",
+            f"  round {number + 1}: {times[ours][-1]:.2f} s, {times[theirs][-1]:.2f} s",
             file=sys.stderr,
         )
     return median(times[ours]), median(times[theirs])
@@ -66,23 +68,21 @@ def take_turns(ours: Timer, theirs: Timer, rounds: int) -> tuple[float, float]:
 def throughput(name: str, device: str, rounds: int) -> list[str]:
     data, peer = load_benchmark("sts2016"), PEERS[name]
     pairs, trial = ([(p.first, p.second) for p in split] for split in (data.test, data.train[::45]))
-    own, other = (ProcessPoolExecutor(1, get_context("spawn")) for _ in range(2))
 
-    def timed(system: str, pairs: Pairs, batch_size: int = 32) -> float:
-        process = own if system == name else other
-        return process.submit(seconds_to_score, system, device, pairs, batch_size).result()
+    def in_new_process(system: str, *trials: tuple[Pairs, int]) -> list[float]:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            return process.submit(timings, system, device, [(trial, 32), *trials]).result()[1:]
 
-    with own, other:
-        print(f"{name} and {peer}: warming up, and finding the peer's batch size", file=sys.stderr)
-        timed(name, trial)
-        timed(peer, trial[:32])
-        size = min(BATCH_SIZES, key=partial(timed, peer, trial))
-        ours, theirs = take_turns(
-            partial(timed, name, pairs), partial(timed, peer, pairs, size), rounds
-        )
-    title = f"`{name}`, against {peer.split('/')[1]} at batch {size}"
+    def timer(system: str) -> Timer:
+        return lambda: in_new_process(system, (pairs, size))[0]
+
+    print(f"{name} and {peer}: finding the peer's batch size", file=sys.stderr)
+    tried = in_new_process(peer, *((trial, size) for size in BATCH_SIZES))
+    size = BATCH_SIZES[tried.index(min(tried))]
+    ours, theirs = take_turns(timer(name), timer(peer), rounds)
+    title = f"`{name}`, against {peer} at batch {size}"
     speeds = (f"{len(pairs) / seconds:.1f} pairs/s" for seconds in (ours, theirs))
-    return [title, *speeds, f"{theirs / ours:.1f}×"]
+    return [title, *speeds, f"{theirs / ours:.2f}×"]
 
 
 def start_up(rounds: int) -> list[str]:

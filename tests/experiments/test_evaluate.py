@@ -52,3 +52,14 @@ def test_the_2016_figure_is_the_mean_of_domains_by_size(evaluate):
     assert test["subsets"]["headlines"]["n"] == 249
     total = sum(row["n"] * row["pearson"] for row in test["subsets"].values())
     assert test["pearson"] == pytest.approx(total / 1186)
+
+
+@pytest.mark.real_data
+def test_a_job_is_judged_by_its_own_measure_with_an_interval(command, tmp_path, capsys):
+    command("evaluate", "checkpoint=fast", "data=paws", "data.rows=60", f"output_dir={tmp_path}")
+    test = json.loads((tmp_path / "metrics.json").read_text())["test"]
+    table = pd.read_csv(tmp_path / "predictions.tsv", sep="\t")
+    yes, no = (table.predicted[(table.gold > 0) == it].to_numpy() for it in (True, False))
+    assert test["auc"] == pytest.approx((yes[:, None] > no).mean(), abs=0.01)
+    assert test["bootstrap_low"] < test["auc"] < test["bootstrap_high"]
+    assert "AUC" in capsys.readouterr().out

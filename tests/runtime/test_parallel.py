@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.errors import DataError
 from treesim.runtime import parallel
+from treesim.text.parsing.small.pipeline import SmallParser
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 CAN_FORK = parallel._can_fork
@@ -69,6 +71,17 @@ def test_a_program_with_threads_is_not_forked(monkeypatch):
     thread.start()
     thread.join()
     assert {process for _, process in results} == {os.getpid()}
+
+
+@pytest.mark.slow
+def test_threads_that_score_at_once_share_new_processes(fast, monkeypatch):
+    pairs = [(pair.first, pair.second) for pair in load_benchmark("sample").train[:400]]
+    expected = fast.score(pairs)
+    monkeypatch.setattr(parallel, "_can_fork", CAN_FORK)
+    monkeypatch.setattr(SmallParser, "parse", None)  # so this process cannot do the work
+    with ThreadPoolExecutor(2) as threads:
+        forward, backward = threads.map(fast.score, [pairs, pairs[::-1]])
+    np.testing.assert_allclose([forward, backward[::-1]], [expected, expected], atol=1e-9)
 
 
 @pytest.mark.slow

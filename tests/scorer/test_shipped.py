@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -111,12 +112,24 @@ def test_one_model_reads_across_languages():
     assert scorer.score([("Interest rates fell.", other) for other in others]).max() < 1.5
 
 
-def test_fast_loads_no_transformer():
-    code = "import sys, treesim; treesim.load('fast').explain('a', 'b');"
-    code += "print('transformers' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+def test_fast_needs_no_download_no_cache_and_no_heavy_library(tmp_path):
+    (tmp_path / "file").touch()
+    nowhere = str(tmp_path / "file" / "folder")
+    places = dict.fromkeys(("TREESIM_CACHE", "TREESIM_PIPELINE", "HF_HOME"), nowhere)
+    code = f"import sys, treesim; print(treesim.compare(*{PAIRS[1]}, model='fast').meaning);"
+    code += "print(*sys.modules)"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | places, text=True
+    )
+    heavy = {"torch", "transformers", "onnxruntime", "spacy", "numba", "xgboost", "scipy.special"}
+    assert heavy.isdisjoint(printed.split())
+    assert "treesim.treelstm.aligned.scoring" in printed.split()
 
 
-def test_the_models_fit_in_15_megabytes():
-    files = (Path(treesim.__file__).parent / "models").rglob("*")
-    assert sum(path.stat().st_size for path in files if path.is_file()) < 15e6
+def test_fast_fits_in_25_megabytes_and_the_other_models_in_2():
+    def size(folder):
+        files = (Path(treesim.__file__).parent / folder).rglob("*")
+        return sum(path.stat().st_size for path in files if path.is_file())
+
+    assert size("models/fast") + size("pipelines") < 25e6
+    assert size("models") - size("models/fast") < 2e6

@@ -62,15 +62,15 @@ class Alignment:
 
 def align_sentences(first: Sentence, second: Sentence, paraphrases: Paraphrases) -> Alignment:
     """The sentences are taken in sorted order, so that ties fall alike whichever comes first."""
-    if first.text > second.text:
-        exchanged = align_sentences(second, first, paraphrases).links
-        return Alignment(first, second, {(i, j) for j, i in exchanged})
-    views = View(first), View(second)
+    exchanged = first.text > second.text
+    views = (View(second), View(first)) if exchanged else (View(first), View(second))
     board = Board(*views, WordSimilarity(*views, paraphrases))
     for stage in STAGES:
         stage(board)
-    links = {link for i, j in board.links for link in _token_links(*views, i, j)}
-    return Alignment(first, second, links)
+    links = board.links
+    if any(len(view) < len(view.sentence) for view in views):
+        links = {link for i, j in links for link in _token_links(*views, i, j)}
+    return Alignment(first, second, {(i, j) for j, i in links} if exchanged else links)
 
 
 def _token_links(first: View, second: View, i: int, j: int) -> Iterator[Link]:

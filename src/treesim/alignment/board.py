@@ -39,13 +39,14 @@ class Board:
     def free_words(self, side: int) -> list[int]:
         return [word for word, free in enumerate(self.free[side]) if free]
 
+    def free_of_kind(self, side: int, content: bool) -> list[int]:
+        kinds, free = self.views[side].content, self.free[side]
+        return [word for word, kind in enumerate(kinds) if kind == content and free[word]]
+
     def free_pairs(self, content: bool) -> list[Link]:
         """The similar pairs among the free content words, or among the other free words."""
-        first, second = (
-            [word for word in self.free_words(side) if view.content[word] == content]
-            for side, view in enumerate(self.views)
-        )
-        return list(self.similarity.pairs(first, second))
+        first, second = self.free_of_kind(0, content), self.free_of_kind(1, content)
+        return list(self.similarity.pairs(first, second)) if first and second else []
 
     def coverage(self) -> float:
         """Links per word of the longer sentence."""
@@ -53,7 +54,7 @@ class Board:
 
     def links_near(self, i: int, j: int) -> int:
         """The links that lie just before both words, or just after both."""
-        return sum((i + a, j + b) in self.links for a, b in _SAME_WAY)
+        return len(self.links.intersection([(i + a, j + b) for a, b in _SAME_WAY]))
 
     def gaps(self) -> Counter[Link]:
         """The free pairs right beside a link, and on how many sides they have one."""

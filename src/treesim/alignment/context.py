@@ -23,7 +23,7 @@ def link_by_dependencies(board: Board) -> None:
     """Link content words of one class whose neighbours match, and then those neighbours."""
     first, second = board.views
     candidates = _without_second_bests(board, board.free_pairs(content=True))
-    for word_class in EQUIVALENT:
+    for word_class in EQUIVALENT if candidates else ():
         support = {
             (i, j): neighbours
             for i, j in candidates
@@ -43,7 +43,8 @@ def link_by_dependencies(board: Board) -> None:
 
 def link_by_neighbourhood(board: Board) -> None:
     first, second = board.views
-    pairs = board.free_pairs(content=True)
+    if not (pairs := board.free_pairs(content=True)):
+        return
     left = {i: _window(first, i) for i in {i for i, _ in pairs}}
     right = {j: _window(second, j) for j in {j for _, j in pairs}}
     evidence = {
@@ -57,11 +58,14 @@ def link_by_neighbourhood(board: Board) -> None:
 
 def link_stop_words_by_dependencies(board: Board) -> None:
     first, second = board.views
+    if not board.free_pairs(content=False):
+        return
+    ours, theirs = (set(board.free_of_kind(side, content=False)) for side in (0, 1))
     evidence: Counter[Link] = Counter()
     for direction in PARENTS, CHILDREN:
         for i, j in board.links:
-            left = _free_stop_words(board, 0, first.neighbours[direction][i])
-            if left and (right := _free_stop_words(board, 1, second.neighbours[direction][j])):
+            left = _among(ours, first.neighbours[direction][i])
+            if left and (right := _among(theirs, second.neighbours[direction][j])):
                 evidence.update(board.similarity.pairs(left, right))
     for link in board.ranked(evidence):
         board.link_if_free(*link)
@@ -119,10 +123,5 @@ def _window(view: View, word: int) -> list[int]:
     return [other for other in near if other != word and view.content[other]]
 
 
-def _free_stop_words(board: Board, side: int, neighbours: list[tuple[int, str]]) -> list[int]:
-    view, free = board.views[side], board.free[side]
-    return [
-        word
-        for word, relation in neighbours
-        if free[word] and not view.content[word] and relation != "punct"
-    ]
+def _among(words: set[int], neighbours: list[tuple[int, str]]) -> list[int]:
+    return [word for word, relation in neighbours if word in words and relation != "punct"]

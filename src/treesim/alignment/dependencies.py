@@ -1,7 +1,5 @@
 """Collapsed Stanford dependencies, derived from spaCy's tree."""
 
-from typing import NamedTuple
-
 from treesim.text.parsing.sentence import Sentence
 
 _RENAMED = {"compound": "nn", "poss": "pos", "relcl": "rcmod", "dative": "iobj"}
@@ -15,11 +13,7 @@ _TIMES = frozenset(
     """.split()  # noqa: SIM905
 )
 
-
-class Edge(NamedTuple):
-    head: int
-    dependent: int
-    relation: str
+Edge = tuple[int, int, str]  # head, dependent and relation
 
 
 def collapse(sentence: Sentence) -> list[Edge]:
@@ -33,9 +27,7 @@ def collapse(sentence: Sentence) -> list[Edge]:
             children[head].append(token)
     predicate_of = _predicates(sentence)
 
-    def raised(token: int) -> int:
-        return predicate_of.get(token, token)
-
+    raised = [predicate_of.get(token, token) for token in range(len(children))]
     subject_of = {
         head: token
         for token, head in enumerate(sentence.heads)
@@ -46,7 +38,7 @@ def collapse(sentence: Sentence) -> list[Edge]:
         for token, head in enumerate(sentence.heads)
         if sentence.relations[token] == "cc"
     }
-    edges = [Edge(predicate, verb, "cop") for verb, predicate in predicate_of.items()]
+    edges = [(predicate, verb, "cop") for verb, predicate in predicate_of.items()]
     for token, head in enumerate(sentence.heads):
         if head < 0 or predicate_of.get(head) == token:
             continue
@@ -58,13 +50,13 @@ def collapse(sentence: Sentence) -> list[Edge]:
             objects := [child for child in children[token] if sentence.relations[child] == "pobj"]
         ):
             label = "agent" if relation == "agent" else f"prep_{sentence.words[token].lower()}"
-            edges += [Edge(raised(head), child, label) for child in objects]
+            edges += [(raised[head], child, label) for child in objects]
             relation = "prep"
         else:
             relation = _rename(sentence, token, children[token])
-        edges.append(Edge(raised(head), raised(token), relation))
+        edges.append((raised[head], raised[token], relation))
         if relation == "xcomp" and head in subject_of:
-            edges.append(Edge(raised(token), subject_of[head], "xsubj"))
+            edges.append((raised[token], subject_of[head], "xsubj"))
     return edges
 
 

@@ -64,6 +64,8 @@ def link_stop_words_in_gaps(board: Board) -> None:
 def link_particles(board: Board) -> None:
     """Link "up" as well where "set up" stands for "founded"."""
     for side, view in enumerate(board.views):
+        if "RP" not in view.tags:
+            continue
         partners = {link[side]: link[1 - side] for link in sorted(board.links)}
         for word in board.free_words(side):
             for verb, relation in view.neighbours[0][word] if view.tags[word] == "RP" else ():

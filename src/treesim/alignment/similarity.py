@@ -11,8 +11,9 @@ import snowballstemmer
 
 from treesim.alignment.view import View
 from treesim.errors import ConfigError
+from treesim.resources.pipeline import Pipeline
 from treesim.text.lexicons.ppdb import load_ppdb
-from treesim.text.lexicons.words import STOP_WORDS, is_punctuation
+from treesim.text.lexicons.words import is_content
 from treesim.text.vectors.lookup import WordVectors, pipeline_vectors
 
 SAME = 1.0
@@ -53,22 +54,29 @@ class NearbyVectors:
     def __init__(self, vectors: WordVectors, threshold: float = 0.82) -> None:
         self.vectors = vectors
         self.threshold = threshold
+        self._units: dict[str, np.ndarray] = {}
 
     def matches(self, first: Sequence[str], second: Sequence[str]) -> Iterable[tuple[str, str]]:
-        rows, columns = np.nonzero(self._units(first) @ self._units(second).T >= self.threshold)
-        for i, j in zip(rows.tolist(), columns.tolist(), strict=True):
-            yield first[i], second[j]
+        if not (first and second):
+            return []
+        self.prepare([*first, *second])
+        ours, theirs = (np.array([self._units[it] for it in words]) for words in (first, second))
+        rows, columns = (ours @ theirs.T >= self.threshold).nonzero()
+        return [(first[i], second[j]) for i, j in zip(rows.tolist(), columns.tolist(), strict=True)]
 
-    def _units(self, words: Sequence[str]) -> np.ndarray:
-        table = self.vectors.embed(words)
-        return table / np.maximum(np.linalg.norm(table, axis=1, keepdims=True), 1e-9)
+    def prepare(self, words: Iterable[str]) -> None:
+        """Many words are looked up far sooner together."""
+        if new := list(set(words).difference(self._units)):
+            table = self.vectors.embed(new)
+            table /= np.maximum(np.linalg.norm(table, axis=1, keepdims=True), 1e-9)
+            self._units.update(zip(new, table, strict=True))
 
 
-def load_paraphrases(source: str) -> Paraphrases:
+def load_paraphrases(source: str, pipeline: Pipeline = "large") -> Paraphrases:
     if source not in get_args(Source):
         raise ConfigError(f"There is no word similarity {source!r}. Use 'ppdb' or 'vectors'.")
     if source == "vectors":
-        return NearbyVectors(pipeline_vectors())
+        return NearbyVectors(pipeline_vectors(pipeline))
     return ListedParaphrases(load_ppdb())
 
 
@@ -83,8 +91,10 @@ class WordSimilarity:
         self._table: dict[_Kind, dict[_Kind, float]] = {kind: {} for kind in self._kinds[0]}
         self._rows = [self._table[kind] for kind in self._kinds[0]]
         left, right = (_by_spelling(kinds) for kinds in self._kinds)
-        for word, other in paraphrases.matches(list(left), list(right)):
-            if _may_paraphrase(word, other):
+        for word, other in paraphrases.matches(
+            *([*filter(is_content, it)] for it in (left, right))
+        ):
+            if word != other and not (word[:1].isdigit() and other[:1].isdigit()):
                 self._record(left[word], right[other], PARAPHRASE)
         by_root: dict[str, list[_Kind]] = defaultdict(list)
         # Stemming is slow, and leaves a word's opening as it is.
@@ -163,9 +173,3 @@ def _by_spelling(kinds: list[_Kind]) -> dict[str, list[_Kind]]:
         if kind[1] != kind[0]:
             found.setdefault(kind[1], []).append(kind)
     return found
-
-
-def _may_paraphrase(first: str, second: str) -> bool:
-    if (first[:1].isdigit() and second[:1].isdigit()) or any(map(is_punctuation, (first, second))):
-        return False
-    return first not in STOP_WORDS and second not in STOP_WORDS

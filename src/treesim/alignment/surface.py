@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import add
 
 from treesim.alignment.board import Board
 from treesim.alignment.similarity import root, within_reach
@@ -33,6 +34,10 @@ def link_compounds(board: Board) -> None:
     """Link "well-known" to both words of "well known", and "website" to those of "web site"."""
     for side, view in enumerate(board.views):
         forms, free = board.views[1 - side].forms, board.free[1 - side]
+        if "-" not in "".join(view.forms) and set(view.forms).isdisjoint(
+            map(add, forms, forms[1:])
+        ):
+            continue
         starts: dict[str, deque[int]] = defaultdict(deque)
         for other, (one, two) in enumerate(pairwise(forms)):
             if free[other] and free[other + 1] and one.isalnum() and two.isalnum():
@@ -59,7 +64,7 @@ def link_compounds(board: Board) -> None:
 def link_hyphen_parts(board: Board) -> None:
     """Link "London-based" to "London"."""
     for side, view in enumerate(board.views):
-        hyphenated = [word for word in board.free_words(side) if "-" in view.forms[word]]
+        hyphenated = [n for n, form in enumerate(view.forms) if "-" in form and board.free[side][n]]
         others = board.views[1 - side]
         waiting: dict[str, deque[int]] = defaultdict(deque)
         for other in board.free_words(1 - side) if hyphenated else ():

@@ -23,7 +23,7 @@ class View:
         self.lemmas = [lemma.lower() for lemma in self._joined(sentence.lemmas)]
         self.tags = [sentence.tags[span[-1]] for span in self.tokens]
         self.classes = [_CLASSES.get(tag[:2], "") for tag in self.tags]
-        self.content = [is_content(lemma) for lemma in self.lemmas]
+        self.content = list(map(is_content, self.lemmas))
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -43,6 +43,8 @@ class View:
     def mentions(self) -> list[tuple[str, list[int]]]:
         """The type and words of each name. With no entities, runs of proper nouns are names."""
         mentions: list[tuple[str, list[int]]] = []
+        if self.sentence.entities is None and {"NNP", "NNPS"}.isdisjoint(self.tags):
+            return mentions
         for word, span in enumerate(self.tokens):
             if self.sentence.entities is None:
                 kind, continues = "name" if self.tags[word].startswith("NNP") else None, True
@@ -66,6 +68,8 @@ class View:
 
 def _join_hyphenated(sentence: Sentence) -> list[range]:
     words, spaces = sentence.words, sentence.spaces
+    if "-" not in words:
+        return list(map(range, range(len(words)), range(1, len(words) + 1)))
     spans = []
     start = 0
     while start < len(words):

@@ -44,6 +44,7 @@ Languages = Annotated[
     tuple[str, str] | None,
     typer.Option(
         metavar="FIRST SECOND",
-        help="The two texts' languages, as in: en de. An untranslated text is then flagged.",
+        help="The two texts' languages, as in: --model multilingual --languages en de. "
+        "An untranslated text is then flagged.",
     ),
 ]

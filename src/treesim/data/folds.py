@@ -14,14 +14,16 @@ from treesim.errors import DataError
 FOLD_COUNT = 3
 
 
-def make_folds(pairs: Sequence[Pair], seed: int) -> np.ndarray:
+def make_folds(pairs: Sequence[Pair], seed: int, mixed: bool = False) -> np.ndarray:
     """The fold of each pair.
 
     With three or more domains, folds hold whole domains and do not depend on `seed`. Otherwise
-    they are drawn at random, keeping copies and translations of a pair together.
+    they are drawn at random, keeping copies and translations of a pair together. In `mixed` data,
+    fewer domains are held whole too, if there are pairs without one to fill the other folds.
     """
     groups = _copy_groups(pairs)
-    if len({pair.domain for pair in pairs} - {""}) >= FOLD_COUNT:
+    domains = {pair.domain for pair in pairs}
+    if len(domains - {""}) >= FOLD_COUNT or (mixed and "" in domains and len(domains) > 1):
         groups = _domain_groups(pairs, groups)
     else:
         groups = np.random.default_rng(seed).permutation(len(pairs))[groups].tolist()

@@ -64,6 +64,12 @@ def monolingual(language: str) -> Iterator[str]:
     return (line for (line,) in _distinct((line,) for line in lines))
 
 
+def unrestricted_english() -> Iterator[str]:
+    """`monolingual("en")` without the captions, whose terms forbid commercial use."""
+    paths = (path for path in _monolingual_files("en") if path != _CAPTIONS)
+    return (line for (line,) in _distinct((it,) for path in paths for it in _pool_side(path, 0)))
+
+
 def parallel(language: str) -> Iterator[tuple[str, str]]:
     """Each distinct (English, other) pair of the pools in es, ar or tr, in a fixed order."""
     rows = chain.from_iterable(

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
+from operator import add
 
 from treesim.alignment.aligner import Alignment
 from treesim.differences.difference import DECISIVE, Difference
@@ -30,7 +31,7 @@ class Side:
         self.tags, self.heads, self.relations = sentence.tags, sentence.heads, sentence.relations
         self.words = [word.lower().replace("’", "'") for word in sentence.words]
         self.lemmas = [lemma.lower() for lemma in sentence.lemmas]
-        self.content = [is_content(lemma) for lemma in self.lemmas]
+        self.content = list(map(is_content, self.lemmas))
         self.children: list[list[int]] = [[] for _ in self.words]
         self.top_down: list[int] = []
         for token, head in enumerate(self.heads):
@@ -45,7 +46,7 @@ class Side:
     @cached_property
     def starts(self) -> list[int]:
         """Where each token begins in the text."""
-        sizes = map(sum, zip(map(len, self.sentence.words), self.sentence.spaces, strict=True))
+        sizes = map(add, map(len, self.sentence.words), self.sentence.spaces)
         return list(accumulate(sizes, initial=0))[:-1]
 
     @property

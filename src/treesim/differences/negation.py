@@ -16,6 +16,7 @@ _CLAUSE_NEGATORS = word_set(
     unable inability unwilling false untrue"""
 )
 _NOUN_NEGATORS = word_set("without lack absence devoid")
+_FIRM_WORDS, _FIRM_LEMMAS = NEGATIONS | {"non", "free"}, _CLAUSE_NEGATORS | _NOUN_NEGATORS
 # These can stand for a negation, but are too loose to count as one.
 _NEGATIVE_WORDS = _CLAUSE_NEGATORS | word_set(
     """hardly barely scarcely rarely seldom few little reject ban bar forbid prohibit block miss
@@ -39,6 +40,8 @@ class Cue:
 
 def find_negations(aligned: AlignedPair) -> None:
     left, right = aligned.left, aligned.right
+    if not any(map(_may_negate, (left, right))):
+        return
     cues = {side: _cues(side) for side in (left, right)}
     if not any(cue.firm for side in cues for cue in cues[side]):
         return
@@ -58,6 +61,11 @@ def find_negations(aligned: AlignedPair) -> None:
             focus = next((token for token in shared if side.content[token]), shared[0])
             claim = Wording("{} is negated", (side.quote([focus]),))
             aligned.only_in("negation", claim, side, [cue.token, focus], side.across([focus]))
+
+
+def _may_negate(side: Side) -> bool:
+    """Whether `_scope` could find anything."""
+    return not (_FIRM_WORDS.isdisjoint(side.words) and _FIRM_LEMMAS.isdisjoint(side.lemmas))
 
 
 def _repeated(side: Side, cue: Cue, other: Side) -> bool:

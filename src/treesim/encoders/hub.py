@@ -70,7 +70,8 @@ def _download(name: str, revision: str | None) -> Path:
             name, revision=revision, allow_patterns=_FILES, dry_run=True, tqdm_class=_NoBar
         )
         size = sum(file.file_size or 0 for file in files if file.will_download)
-        announce_download(f"the model {name} from Hugging Face", size)
+        if size:  # the cache may hold the same files under another revision's name
+            announce_download(f"the model {name} from Hugging Face", size)
         return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # each release of the client has its own HTTP library's errors
         cause = str(error).strip().partition("\n")[0] or type(error).__name__

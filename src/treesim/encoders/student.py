@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, ndtr
 
 from treesim.text.vectors.lookup import UNKNOWN_RANGE, WordVectors
 
@@ -47,12 +46,33 @@ class Words:
         return cls(rows, table, list(known))
 
 
-def student_vectors(weights: Mapping[str, np.ndarray], vectors: np.ndarray) -> np.ndarray:
-    """The trained network in NumPy, so that scoring needs no torch."""
+def student_vectors(
+    weights: Mapping[str, np.ndarray], vectors: np.ndarray, exact: bool = True
+) -> np.ndarray:
+    """The trained network in NumPy, so that scoring needs no torch.
+
+    Unless `exact`, GELU takes its usual tanh form, which is quicker and spares importing SciPy.
+    """
 
     def layer(name: str, inputs: np.ndarray) -> np.ndarray:
-        return inputs @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+        outputs = inputs @ weights[f"{name}.weight"].T
+        outputs += weights[f"{name}.bias"]
+        return outputs
 
     hidden = layer("expand", vectors)
-    hidden *= ndtr(hidden)  # GELU
-    return (layer("direct", vectors) + layer("correct", hidden)) * expit(layer("weigh", hidden))
+    if exact:
+        from scipy.special import ndtr
+
+        hidden *= ndtr(hidden)
+    else:
+        hidden *= 0.5 + 0.5 * np.tanh(hidden * (0.7978845608 + 0.0356774081 * hidden * hidden))
+    length = 0.5 + 0.5 * np.tanh(0.5 * layer("weigh", hidden))
+    return (layer("direct", vectors) + layer("correct", hidden)) * length
+
+
+def sentence_vectors(
+    weights: Mapping[str, np.ndarray], texts: Sequence[str], vectors: WordVectors, exact: bool
+) -> np.ndarray:
+    words = Words.of(texts, vectors)
+    table = student_vectors(weights, words.table.astype(np.float64), exact)
+    return np.array([table[rows].sum(axis=0) for rows in words.rows])

@@ -18,14 +18,16 @@ from treesim.data.files import load_files
 from treesim.data.pairs import Dataset
 from treesim.errors import ConfigError, ResourceUnavailableError
 from treesim.experiments.job import CONFIG_FOLDER, in_sweep, was_given
+from treesim.experiments.recipe_defaults import MIXING
+from treesim.experiments.teaching import load_taught
 from treesim.runtime.components import refuse_unknown
 
 log = logging.getLogger(__name__)
 
 _CONFIGURABLE: dict[str, Callable[..., Dataset]] = {"file": load_files, "sts2017": load_sts2017}
+_CONFIGURABLE |= {"taught": load_taught}
 _CONFIGURABLE |= {name: partial(load_job, name) for name in JOBS}
 _FOR_RECIPES = ("word_similarity", "corpus")  # which they read by interpolation
-_FOR_MIXING = ("sources", "leave_out", "pairs_per_domain")
 
 
 def load_data(config: DictConfig) -> Dataset:
@@ -33,10 +35,10 @@ def load_data(config: DictConfig) -> Dataset:
     name = settings.pop("name")
     load = _CONFIGURABLE.get(name)
     own = list(inspect.signature(load).parameters) if load else []
-    refuse_unknown(f"data set {name}", settings, [*own, *_FOR_RECIPES, *_FOR_MIXING], "data.")
+    refuse_unknown(f"data set {name}", settings, [*own, *_FOR_RECIPES, *MIXING], "data.")
     arguments = {key: value for key, value in settings.items() if key in own}
     data = load(**arguments) if load else load_benchmark(name)
-    mixing = {key: settings[key] for key in _FOR_MIXING if settings.get(key) is not None}
+    mixing = {key: settings[key] for key in MIXING if settings.get(key) is not None}
     return mixed(data, **mixing) if mixing else data
 
 

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 from importlib.util import find_spec
 from typing import Any
 
-from omegaconf import DictConfig, ListConfig, OmegaConf, open_dict
+from omegaconf import DictConfig, OmegaConf, open_dict
 
 from treesim.errors import ConfigError
 from treesim.experiments.job import given_keys, in_sweep, job_name, was_given
+from treesim.experiments.recipe_defaults import settle_defaults
 from treesim.features.family import KINDS
 from treesim.runtime.components import TARGET, refuse_unknown
 from treesim.scorer.recipe import check_recipe
@@ -17,8 +18,8 @@ _SHARED = ("data", "logger", "output_dir", "overwrite", "cache", "tags")
 _TRAINING = ("model", "learner", "seed", "resume", "trainer", "optimizer", "scheduler", "callbacks")
 _EVALUATION = ("checkpoint", "predictions", "score_column", "submission", "trust_code")
 _RECIPE = ("name", "features", "engine", "level_subsets", "network_share", "calibrated", "edits")
-_RECIPE_SCORES = ("spread", "optional")
-_RECIPE_TEXT = ("rewrite", "by_sentence", "cap")
+_RECIPE_SCORES = ("spread", "optional", "optional_learners")
+_RECIPE_TEXT = ("rewrite", "by_sentence", "cap", "pipeline")
 _RECIPE_DATA = ("pairs_per_subset", "per_track", "sample_fallback")
 _LOGGERS = {
     "none": (),
@@ -49,22 +50,10 @@ def settle_training(config: DictConfig) -> None:
         if re.fullmatch(r"model\.features\.\w+", key) and OmegaConf.select(config, key) is None:
             others = [each for each in config.model.features if each != key.split(".")[-1]]
             refuse_unknown("recipe", key.split(".")[-1:], [*others, *KINDS], "model.features.")
-    for name in unused_families(config.model, given_keys()):
-        config.model.features[name] = None
+    settle_defaults(config)
     settings: Any = OmegaConf.to_container(config, resolve=True)
     check_recipe(settings["model"], settings["learner"])
     _settle_networks(config)
-
-
-def unused_families(model: DictConfig, given: Collection[str]) -> list[str]:
-    """The recipe's optional families, less those of which the command line sets a key."""
-    optional = model.get("optional") or []
-    if not isinstance(optional, list | ListConfig):
-        raise ConfigError(f"model.optional is a list of families. Write [{optional}].")
-    if unknown := [name for name in optional if name not in [*(model.features or ()), *KINDS]]:
-        raise ConfigError(f"model.optional names {unknown[0]!r}, which is no family. Leave it out.")
-    wanted = {key.split(".")[2] for key in given if key.startswith("model.features.")}
-    return [name for name in optional if name in (model.features or ()) and name not in wanted]
 
 
 def _check_shared(config: DictConfig, own: Collection[str]) -> None:

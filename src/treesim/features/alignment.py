@@ -9,14 +9,14 @@ import pandas as pd
 from pydantic import Field
 
 from treesim.alignment.aligner import Alignment, align_sentences
-from treesim.alignment.similarity import Source, load_paraphrases
+from treesim.alignment.similarity import NearbyVectors, Source, load_paraphrases
 from treesim.errors import ResourceUnavailableError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings, Training
-from treesim.resources.pipeline import pipeline_identity
 from treesim.runtime.progress import track
 from treesim.text.idf import Idf
 from treesim.text.lexicons.ppdb import ppdb_identity
+from treesim.text.lexicons.words import is_content
 
 Column = Literal["first", "second", "harmonic", "idf_least", "idf_most", "idf_harmonic", "pooled"]
 
@@ -53,7 +53,7 @@ class AlignedShare(Family):
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.similarity == "ppdb" else {}
-        return {"parser": pipeline_identity(), **listed}
+        return self.parser_resources() | listed
 
     def save(self, folder: Path) -> None:
         self.idf_.save(folder)
@@ -70,7 +70,7 @@ def shared_alignments(analysis: Analysis, similarity: Source, entities: bool) ->
 
     def compute() -> list[Alignment]:
         try:
-            paraphrases = load_paraphrases(similarity)
+            paraphrases = load_paraphrases(similarity, analysis.parser.pipeline)
         except ResourceUnavailableError as error:
             if similarity != "ppdb":
                 raise
@@ -79,8 +79,11 @@ def shared_alignments(analysis: Analysis, similarity: Source, entities: bool) ->
                 "needs no PPDB."
             ) from error
         pairs = analysis.sentences
-        if not entities:
-            # Another family or the cache may have supplied them, which must not change the links.
+        if isinstance(paraphrases, NearbyVectors):
+            words = {it for pair in pairs for side in pair for it in (*side.words, *side.lemmas)}
+            paraphrases.prepare(filter(is_content, map(str.lower, words)))
+        if analysis.parser.entities and not entities:
+            # Another family has asked for them, which must not change the links.
             pairs = [(replace(a, entities=None), replace(b, entities=None)) for a, b in pairs]
         return [align_sentences(*pair, paraphrases) for pair in track(pairs, "Aligning")]
 

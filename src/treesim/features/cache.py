@@ -44,6 +44,7 @@ class CachedFamily:
         inputs = [
             settings,
             family.resources(),
+            family.english_pipeline,
             family.fit_inputs(training),
             _texts(training.data.train),
             type(family),

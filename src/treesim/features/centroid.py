@@ -73,7 +73,7 @@ class CentroidCosine(Family):
         self.idf_ = Idf.count(chain.from_iterable(self._lemmas(analysis)))
         self.vectors_: WordVectors | BuiltSpace
         if self.space == "pipeline":
-            self.vectors_ = pipeline_vectors()
+            self.vectors_ = pipeline_vectors(self.english_pipeline)
         elif self.space in _BUILT:
             self.vectors_ = self._built_space(training)
         else:
@@ -87,7 +87,7 @@ class CentroidCosine(Family):
 
     def resources(self) -> dict[str, str]:
         if self.tokens == "spacy":
-            return {"parser": pipeline_identity(), "space": self._space_name()}
+            return self.parser_resources() | {"space": self._space_name()}
         from treesim.text.lexicons.wordnet import wordnet_identity
 
         return {"wordnet": wordnet_identity(), "space": self._space_name()}
@@ -120,7 +120,7 @@ class CentroidCosine(Family):
     def load(self, folder: Path) -> None:
         self.idf_ = Idf.load(folder)
         if self.space == "pipeline":
-            self.vectors_ = pipeline_vectors()
+            self.vectors_ = pipeline_vectors(self.english_pipeline)
         elif self.space in _BUILT:
             self.vectors_ = BuiltSpace.load(folder)
         else:
@@ -156,7 +156,7 @@ class CentroidCosine(Family):
 
     def _space_name(self) -> str:
         if self.space == "pipeline":
-            return pipeline_identity()
+            return pipeline_identity(self.english_pipeline)
         if self.space in _BUILT:
             names = ", ".join(Path(path).name for path in self.corpus)
             return f"{self._method()} from {names or 'the English pools'}"

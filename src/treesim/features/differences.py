@@ -16,7 +16,6 @@ from treesim.encoders.matching import maxima, products
 from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings
-from treesim.resources.pipeline import pipeline_identity
 from treesim.runtime.progress import track
 from treesim.text.lexicons.ppdb import ppdb_identity
 from treesim.text.lexicons.words import is_content
@@ -62,7 +61,7 @@ class Differences(Family):
     def transform(self, analysis: Analysis) -> pd.DataFrame:
         alignments = shared_alignments(analysis, self.similarity, self.entities)
         differences = shared_differences(analysis, self.similarity, self.entities)
-        vectors = pipeline_vectors()
+        vectors = pipeline_vectors(analysis.parser.pipeline)
         rows = [_row(*each, vectors) for each in zip(alignments, differences, strict=True)]
         return pd.DataFrame(rows, columns=_COLUMNS, dtype=float)
 
@@ -71,7 +70,7 @@ class Differences(Family):
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.similarity == "ppdb" else {}
-        return {"parser": pipeline_identity(), **listed}
+        return self.parser_resources() | listed
 
 
 def shared_differences(
@@ -90,10 +89,8 @@ def explain_differences(
     analysis: Analysis, similarity: Source, entities: bool, findings: Sequence[Findings]
 ) -> None:
     """Give each pair its reasons, unless another family has."""
-    options, weigher = (
-        (analysis, similarity, entities),
-        Weigher(pipeline_vectors(), pipeline_ranks()),
-    )
+    options, pipeline = (analysis, similarity, entities), analysis.parser.pipeline
+    weigher = Weigher(pipeline_vectors(pipeline), pipeline_ranks(pipeline))
     pairs = findings, shared_alignments(*options), shared_differences(*options)
     for found, alignment, differences in zip(*pairs, strict=True):
         if not found.compared:

@@ -13,6 +13,7 @@ from treesim.data.overlap import sentence_key
 from treesim.data.pairs import Dataset, Pair
 from treesim.differences.difference import Difference, mirror
 from treesim.features.analysis import Analysis
+from treesim.resources.pipeline import Pipeline, pipeline_identity
 from treesim.runtime import components
 from treesim.runtime.devices import checked_device
 from treesim.text.edited import Span
@@ -91,10 +92,16 @@ class Family(ABC):
 
     # Whether `transform` needs only Python and NumPy, so that forked processes can share it out.
     forks: ClassVar[bool] = False
+    # Whose parses and word vectors it gets. The recipe or the saved model sets this.
+    english_pipeline: Pipeline = "large"
 
     @property
     def needs_entities(self) -> bool:
         return False
+
+    @property
+    def embeds(self) -> bool:
+        return isinstance(self, Embeds)
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         """Fit on the training pairs. Columns that learn from labels come back out-of-fold."""
@@ -112,6 +119,12 @@ class Family(ABC):
     def resources(self) -> dict[str, str]:
         """The name and version of each outside file that scoring needs."""
         return {}
+
+    def parser_resources(self) -> dict[str, str]:
+        """The `resources` of a family that reads parses or the pipeline's vectors."""
+        needed = {"parser": pipeline_identity(self.english_pipeline)}
+        borrows = self.needs_entities and self.english_pipeline != "large"
+        return needed | ({"entity recogniser": pipeline_identity()} if borrows else {})
 
     def notes(self) -> list[str]:
         """What a reader of the results must be told."""
@@ -150,6 +163,10 @@ class Embeds(Protocol):
     def embed(self, texts: Sequence[str]) -> np.ndarray: ...
 
 
+def embedders(families: Mapping[str, Family]) -> list[Embeds]:
+    return [each for each in families.values() if each.embeds and isinstance(each, Embeds)]
+
+
 @runtime_checkable
 class OnDevice(Protocol):
     """A family that runs a transformer."""
@@ -170,8 +187,15 @@ def use_device(families: Iterable[Family], device: str) -> bool:
 FAMILIES = components.Registry("feature family", Family, KINDS)
 
 
-def build_family(description: Mapping[str, Any]) -> Family:
-    return FAMILIES.build(description)
+def build_family(description: Mapping[str, Any], pipeline: Pipeline = "large") -> Family:
+    family = FAMILIES.build(description)
+    family.english_pipeline = pipeline
+    return family
+
+
+def pipeline_of(families: Mapping[str, Family]) -> Pipeline:
+    """A model's families all have the same."""
+    return next((family.english_pipeline for family in families.values()), "large")
 
 
 def describe_family(family: Family) -> dict[str, Any]:

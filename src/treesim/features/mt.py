@@ -13,7 +13,6 @@ from pydantic import Field
 from treesim.errors import ResourceUnavailableError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family
-from treesim.resources.pipeline import pipeline_identity
 from treesim.runtime.progress import track
 from treesim.text.lexicons.ppdb import ppdb_identity
 from treesim.text.lexicons.wordnet import wordnet_identity
@@ -59,7 +58,7 @@ class MTMetrics(Family):
         return pd.DataFrame(table, columns=columns)
 
     def resources(self) -> dict[str, str]:
-        needed = {"parser": pipeline_identity()}
+        needed = self.parser_resources()
         stages = self.meteor_stages if "meteor" in self.groups else ()
         if "paraphrase" in stages:
             needed["ppdb"] = ppdb_identity()

@@ -43,15 +43,19 @@ def load_networks(folder: Path) -> tuple[list[TrainedNetwork], InputMaker, dict[
     return networks, InputMaker(networks[0].settings, similarity, entities, student), contents
 
 
-def find_family(model: str, kind: str, remedy: str) -> tuple[Path, str]:
-    """A saved model's folder, and the name of its first family of that kind."""
+def find_networks(model: str) -> tuple[Path, str]:
+    """A saved model's folder, and the name of its first Tree-LSTM family."""
     folder = model_folder.find_model(model)
     for name, entry in model_folder.read_index(folder)["features"].items():
-        if entry.get("kind") == kind:
+        if entry.get("kind") == "treelstm":
             return folder, name
-    raise ModelError(f"{folder} holds no {remedy}")
+    raise ModelError(f"{folder} holds no Tree-LSTM. Name a run of model=treelstm.")
 
 
 def student_of(model: str) -> dict[str, np.ndarray]:
-    folder, name = find_family(model, "student", "student vectors. Set student=fast.")
-    return load_file(folder / "features" / name / STUDENT)
+    """The weights of a saved model's student, which its Tree-LSTM may hold."""
+    folder = model_folder.find_model(model)
+    for name in model_folder.read_index(folder)["features"]:
+        if (path := folder / "features" / name / STUDENT).is_file():
+            return load_file(path)
+    raise ModelError(f"{folder} holds no student vectors. Set student=fast.")

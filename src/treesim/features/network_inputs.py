@@ -15,7 +15,7 @@ from treesim.features.analysis import Analysis
 from treesim.features.differences import shared_differences
 from treesim.resources.cache import cache_dir
 from treesim.resources.fingerprint import fingerprint
-from treesim.resources.pipeline import pipeline_identity
+from treesim.resources.pipeline import Pipeline, pipeline_identity
 from treesim.runtime.atomic import atomic_file
 from treesim.text.lexicons.ppdb import ppdb_identity
 from treesim.text.parsing.parser import Parser, parser_version
@@ -24,7 +24,7 @@ from treesim.text.parsing.sentence import Sentence
 from treesim.text.vectors.lookup import pipeline_vectors
 from treesim.treelstm.aligned.inputs import ParsedPair, aligned_pairs
 from treesim.treelstm.aligned.pairs import MARKS, AlignedPairs
-from treesim.treelstm.aligned.words import centred_vectors
+from treesim.treelstm.aligned.words import Weighted, WordTable, centred_vectors, word_table
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import NetworkInputs
 from treesim.treelstm.trees import Tree, TreePairs
@@ -41,6 +41,7 @@ class InputMaker:
     similarity: Source
     entities: bool
     student: dict[str, np.ndarray] | None = None
+    pipeline: Pipeline = "large"
 
     @property
     def aligns(self) -> bool:
@@ -48,7 +49,7 @@ class InputMaker:
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.aligns and self.similarity == "ppdb" else {}
-        return {"parser": pipeline_identity(), **listed}
+        return {"parser": pipeline_identity(self.pipeline), **listed}
 
     def inputs(self, analysis: Analysis) -> NetworkInputs:
         if not self.settings.aligned:
@@ -66,7 +67,7 @@ class InputMaker:
             options,
             self.student,
             self.resources(),
-            parser_version(),
+            parser_version(self.pipeline),
             type(self),
         ]
         path = cache_dir("features") / f"nodes-{fingerprint(key)}.safetensors"
@@ -81,7 +82,8 @@ class InputMaker:
         options = self.similarity, self.entities
         if self.aligns and self.entities and not analysis.parser.entities:
             # A recipe learns what an adopted network needs only after it has chosen its parser.
-            analysis = Analysis(analysis.pairs, Parser(True, analysis.parser.cache))
+            parser = Parser(True, analysis.parser.cache, pipeline=self.pipeline)
+            analysis = Analysis(analysis.pairs, parser)
         if self.settings.links:
             for row, alignment in enumerate(shared_alignments(analysis, *options)):
                 readings[row] = readings[row]._replace(links=alignment.links)
@@ -91,14 +93,17 @@ class InputMaker:
         return readings
 
     def of_readings(self, readings: Sequence[ParsedPair]) -> AlignedPairs:
-        vectors = self._student_vectors if self.student else centred_vectors
-        return aligned_pairs(readings, vectors, self.settings.relations)
+        return aligned_pairs(readings, self.word_table, self.settings.relations)
 
-    def _student_vectors(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        known = pipeline_vectors()
+    def word_table(self, words: Sequence[str]) -> WordTable:
+        vectors = self._student_vectors if self.student else centred_vectors
+        return word_table(words, vectors, self.pipeline)
+
+    def _student_vectors(self, words: Sequence[str], pipeline: Pipeline) -> Weighted:
+        known = pipeline_vectors(pipeline)
         table = known.embed(words).astype(np.float64)
         table[[known.row(word) is None for word in words]] *= UNKNOWN_SCALE
-        table = student_vectors(self.student or {}, table)
+        table = student_vectors(self.student or {}, table, exact=False)
         return table, np.linalg.norm(table, axis=1)
 
 
@@ -128,7 +133,7 @@ def tree_pairs(analysis: Analysis, relations: bool) -> TreePairs:
 
     first = [tree(sentence) for sentence, _ in analysis.sentences]
     second = [tree(sentence) for _, sentence in analysis.sentences]
-    table = pipeline_vectors().embed([word for word, _ in rows])
+    table = pipeline_vectors(analysis.parser.pipeline).embed([word for word, _ in rows])
     if relations:
         marks = ROLE_STRENGTH * np.eye(len(ROLES), dtype=np.float32)
         table = np.hstack([table, marks[[role for _, role in rows]]])

@@ -14,11 +14,10 @@ from treesim.data import pools
 from treesim.data.overlap import sentence_key
 from treesim.encoders.bags import COLUMNS, compare_bags
 from treesim.encoders.hub import find_pretrained
-from treesim.encoders.student import Words, split_words, student_vectors
+from treesim.encoders.student import Words, sentence_vectors, split_words, student_vectors
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
-from treesim.resources.pipeline import pipeline_identity
 from treesim.text.idf import Idf
 from treesim.text.vectors.lookup import pipeline_vectors
 
@@ -52,7 +51,7 @@ class StudentVectors(Family):
 
         key = ["teacher", teacher.identity, ROWS_VERSION] if analysis.parser.cache else None
         targets = pair_rows([(text, "") for text in texts], teach, "Running the teacher", key)
-        examples = Words.of(texts, pipeline_vectors())
+        examples = Words.of(texts, pipeline_vectors(self.english_pipeline))
         student = distil(examples, targets, self.hidden, self.epochs, training.seed)
         self._adopt(
             {name: weights.half().numpy() for name, weights in student.state_dict().items()}
@@ -60,7 +59,9 @@ class StudentVectors(Family):
         return self.transform(analysis)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
-        words, table = self._word_vectors([text for pair in analysis.texts for text in pair])
+        texts = [text for pair in analysis.texts for text in pair]
+        words = Words.of(texts, pipeline_vectors(self.english_pipeline))
+        table = student_vectors(self.weights_, words.table.astype(np.float64))
         rarity = np.array([self.idf_(word) for word in words.spellings])
         rows = [
             compare_bags([table[side] for side in sides], [rarity[side] for side in sides])
@@ -69,16 +70,20 @@ class StudentVectors(Family):
         return pd.DataFrame(np.array(rows).round(9), columns=COLUMNS)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        words, table = self._word_vectors(texts)
-        return np.array([table[rows].sum(axis=0) for rows in words.rows])
+        return sentence_vectors(self.weights_, texts, pipeline_vectors(self.english_pipeline), True)
 
     def resources(self) -> dict[str, str]:
-        return {"parser": pipeline_identity()}
+        return self.parser_resources()
 
     def fit_inputs(self, training: Training) -> Any:
         held_out = [(pair.first, pair.second) for pair in training.held_out]
         teacher = find_pretrained(self.teacher, None).identity
-        return [teacher, pools.monolingual_identity("en"), held_out, training.seed]
+        return [
+            teacher,
+            self.sentences and pools.monolingual_identity("en"),
+            held_out,
+            training.seed,
+        ]
 
     def save(self, folder: Path) -> None:
         halves = {name: value.astype(np.float16) for name, value in self.weights_.items()}
@@ -88,10 +93,6 @@ class StudentVectors(Family):
     def load(self, folder: Path) -> None:
         self.idf_ = Idf.load(folder)
         self._adopt(load_file(folder / WEIGHTS))
-
-    def _word_vectors(self, texts: Sequence[str]) -> tuple[Words, np.ndarray]:
-        words = Words.of(texts, pipeline_vectors())
-        return words, student_vectors(self.weights_, words.table.astype(np.float64))
 
     def _adopt(self, weights: dict[str, np.ndarray]) -> None:
         """Half precision keeps the file small, and double precision keeps scores batch-proof."""

@@ -14,15 +14,17 @@ from treesim.alignment.similarity import Source
 from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.overlap import pair_hashes, remove_overlap
 from treesim.data.pairs import Pair, Scale, gold_scores
+from treesim.encoders.student import sentence_vectors
 from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
 from treesim.features.differences import explain_differences
 from treesim.features.family import Family, Findings, Training
-from treesim.features.network_files import find_family, load_networks, save_networks, student_of
+from treesim.features.network_files import find_networks, load_networks, save_networks, student_of
 from treesim.features.network_inputs import InputMaker
 from treesim.features.network_phrases import explain_phrases
 from treesim.resources import model_folder
 from treesim.runtime.components import locate, targets
+from treesim.text.vectors.lookup import pipeline_vectors
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import NetworkInputs, TrainedNetwork
 
@@ -55,11 +57,23 @@ class TreeLSTMScore(Family):
                 "The Tree-LSTM of a checkpoint is used as it is. Leave out pretrain and student."
             )
         settings = Settings() if self.checkpoint else self.network
-        self.maker_ = InputMaker(settings, self.similarity, self.entities)
+        self._maker = InputMaker(settings, self.similarity, self.entities)
+
+    @property
+    def maker_(self) -> InputMaker:
+        return replace(self._maker, pipeline=self.english_pipeline)
 
     @property
     def needs_entities(self) -> bool:
         return self.maker_.aligns and self.maker_.entities
+
+    @property
+    def embeds(self) -> bool:
+        return self._maker.student is not None
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        vectors = pipeline_vectors(self.english_pipeline)
+        return sentence_vectors(self._maker.student or {}, texts, vectors, exact=False)
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         self.scale_, self.seen_ = training.data.scale, super().seen_pairs()
@@ -68,7 +82,7 @@ class TreeLSTMScore(Family):
             self._adopt(self.checkpoint)
             return self.transform(analysis)
         if self.student:
-            self.maker_ = replace(self.maker_, student=student_of(self.student))
+            self._maker = replace(self._maker, student=student_of(self.student))
         data, name, start = training.data, training.network_name, None
         if self.pretrain:
             # No pair of the run may come back through this door, or a fold would see its own.
@@ -114,7 +128,7 @@ class TreeLSTMScore(Family):
         return self._scores(self.networks_, pairs)
 
     def resources(self) -> dict[str, str]:
-        return self.maker_.resources()
+        return self.parser_resources() | self.maker_.resources()
 
     def fit_inputs(self, training: Training) -> Any:
         data = training.data
@@ -149,7 +163,7 @@ class TreeLSTMScore(Family):
         model_folder.write_pair_hashes(folder, self.seen_)
 
     def load(self, folder: Path) -> None:
-        self.networks_, self.maker_, rest = load_networks(folder)
+        self.networks_, self._maker, rest = load_networks(folder)
         self.scale_, self.curves_ = Scale(**rest["scale"]), rest.get("curves", {})
         self.seen_ = model_folder.read_pair_hashes(folder)
 
@@ -220,8 +234,8 @@ class TreeLSTMScore(Family):
         return train.select(rows), val, replace(training, data=source)
 
     def _adopt(self, model: str) -> None:
-        folder, name = find_family(model, "treelstm", "Tree-LSTM. Name a run of model=treelstm.")
-        self.networks_, self.maker_, _ = load_networks(folder / "features" / name)
+        folder, name = find_networks(model)
+        self.networks_, self._maker, _ = load_networks(folder / "features" / name)
         needed = model_folder.read_index(folder)["resources"][name]
         model_folder.check_resources(folder, needed, self.resources())
         self.seen_ = model_folder.read_pair_hashes(folder)

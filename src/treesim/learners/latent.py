@@ -7,7 +7,6 @@ is. Each gets the similarity that it most likely stands for, as in a probit mode
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr
 
 from treesim.learners.learner import Examples
 from treesim.learners.linear import Ridge
@@ -50,6 +49,7 @@ def latent_scores(examples: Examples) -> np.ndarray:
 def given_verdicts(expected: np.ndarray, noise: float, verdicts: np.ndarray) -> np.ndarray:
     """The mean of each normal score, given its side of a threshold that fits the share of yes."""
     from scipy.optimize import brentq
+    from scipy.special import log_ndtr, ndtr
 
     yes = verdicts > verdicts.min()
     if not yes.any():

@@ -1,5 +1,6 @@
 """The protocol between a recipe and its learner."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -9,7 +10,6 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 from pydantic import Field
 from safetensors.numpy import load_file, save_file
-from scipy.special import comb
 
 from treesim.learners.curves import Curves, with_folds
 from treesim.runtime import components
@@ -106,7 +106,8 @@ class Learner(ABC):
         shares = np.zeros(count)
         for group in range(count):
             without = np.flatnonzero(present[:, group] == 0)
-            weights = 1 / (count * comb(count - 1, present[without].sum(axis=1)))
+            ways = np.array([math.comb(count - 1, size) for size in range(count)])
+            weights = 1 / (count * ways[present[without].sum(axis=1)])
             shares[group] = weights @ (scores[without + 2**group] - scores[without])
         return float(scores[0]), shares
 

@@ -4,14 +4,14 @@ import hashlib
 import os
 from pathlib import Path
 
-import pooch
+from platformdirs import user_cache_dir
 
 from treesim.errors import ResourceError
 
 
 def cache_dir(*parts: str) -> Path:
     """A folder of the cache, created if need be. `TREESIM_CACHE` moves the whole cache."""
-    root = Path(os.environ.get("TREESIM_CACHE") or pooch.os_cache("treesim"))
+    root = Path(os.environ.get("TREESIM_CACHE") or user_cache_dir("treesim"))
     folder = root.expanduser().absolute().joinpath(*parts)
     remedy = "Set TREESIM_CACHE to a folder that you can write to."
     try:

@@ -10,8 +10,6 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote
 
-import pooch
-
 from treesim.errors import ResourceError, ResourceUnavailableError
 from treesim.resources.cache import cache_dir, file_sha256
 from treesim.runtime.atomic import atomic_file
@@ -108,6 +106,8 @@ def _transfer(source: str | Path, destination: Path, size: int) -> None:
         shutil.copyfile(source, destination)
         log.info("Copied %s (%s) into the cache", source, amount(size))
     else:
+        import pooch
+
         announce_download(source, size)
         pooch.HTTPDownloader(timeout=_TIMEOUT, chunk_size=1 << 16)(source, str(destination), None)
 

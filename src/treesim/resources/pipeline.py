@@ -1,4 +1,4 @@
-"""Finding, and if need be installing, the spaCy pipeline that gives parses and word vectors."""
+"""The pipelines that give parses and word vectors: spaCy's large one, and our own small one."""
 
 import importlib.util
 import json
@@ -10,6 +10,7 @@ import tarfile
 import tempfile
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
 
@@ -18,6 +19,10 @@ from treesim.resources.cache import cache_dir
 from treesim.resources.download import announce_download
 
 log = logging.getLogger(__name__)
+
+Pipeline = Literal["large", "small"]
+# Saved models need these very files, so a rebuilt one must get a name and a folder of its own.
+SMALL_FOLDER = Path(__file__).parents[1] / "pipelines" / "small"
 
 NAME = "en_core_web_lg"
 VERSION = "3.8.0"
@@ -29,7 +34,7 @@ RELEASE_URL = (
 
 
 def pipeline_folder() -> Path:
-    """The folder named by TREESIM_PIPELINE, else the installed package, else the cached copy."""
+    """The large one's: TREESIM_PIPELINE, else the installed package, else the cached copy."""
     if configured := os.environ.get("TREESIM_PIPELINE"):
         if not (Path(configured) / "config.cfg").is_file():
             raise ResourceError(
@@ -48,9 +53,9 @@ def pipeline_folder() -> Path:
     return cached
 
 
-def pipeline_identity() -> str:
+def pipeline_identity(pipeline: Pipeline = "large") -> str:
     """The name and version by which caches and saved models refer to the pipeline."""
-    return _identity_in(pipeline_folder() / "meta.json")
+    return _identity_in((SMALL_FOLDER if pipeline == "small" else pipeline_folder()) / "meta.json")
 
 
 @cache

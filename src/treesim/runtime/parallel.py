@@ -23,6 +23,8 @@ Result = TypeVar("Result")
 
 # Beyond this many processes, starting them one by one costs more than they save.
 MAX_PROCESSES = 8
+# A new process takes a second to start. It then waits this many seconds for more work.
+REPAYS_A_START, IDLE = 400, 60
 
 _work: Callable[[Any], Any]
 
@@ -35,13 +37,19 @@ def cores() -> int:
 
 
 def in_shares(
-    work: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item], least: int
+    work: Callable[[Sequence[Item]], Sequence[Result]],
+    items: Sequence[Item],
+    least: int,
+    portable: bool = False,
 ) -> list[Result]:
     """`work(items)`, which gives one result an item, with each core taking `least` items or more.
 
     The other processes are forks, so they start with the loaded models. `work` must not use torch.
+    Where forking is unsafe, `portable` work, which is small when pickled, goes to new processes.
     """
     count = min(cores(), len(items) // least, MAX_PROCESSES)
+    if count > 1 and portable and len(items) >= REPAYS_A_START and _must_spawn():
+        return _spawned(work, items, count)
     # A collection would walk every loaded model, and make each fork copy its memory.
     collecting = gc.isenabled()
     gc.disable()
@@ -75,6 +83,30 @@ def _forked(
     return results
 
 
+def _spawned(
+    work: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item], count: int
+) -> list[Result]:
+    # Unlike the standard library's processes, these do not run the caller's script again.
+    from joblib.externals.loky import get_reusable_executor
+
+    threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    size = min(cores(), MAX_PROCESSES)
+    try:
+        pool = get_reusable_executor(size, timeout=IDLE, initializer=_start_worker, env=threads)
+        others = [pool.submit(_quietly, work, items[start::count]) for start in range(count)]
+    except (OSError, RuntimeError):  # no room for a process, or the pool has just been closed
+        return list(work(items))
+    results: list[Any] = [None] * len(items)
+    for start, other in enumerate(others):
+        results[start::count] = work(items[start::count]) if other.exception() else other.result()
+    return results
+
+
+def _must_spawn() -> bool:
+    """A process that is itself a worker leaves the other cores to its siblings."""
+    return not _can_fork() and parent_process() is None
+
+
 def _can_fork() -> bool:
     """A fork inherits the locks that other threads hold. On macOS it is never safe."""
     others = [thread for thread in threading.enumerate() if not isinstance(thread, TMonitor)]
@@ -104,10 +136,18 @@ def end_with_parent() -> None:
 def _inherit(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    _start_worker()
+
+
+def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports a Ctrl-C
     end_with_parent()
 
 
 def _do_share(share: Any) -> Any:
+    return _quietly(_work, share)
+
+
+def _quietly(work: Callable[[Any], Any], share: Any) -> Any:
     with hidden_bars():
-        return _work(share)
+        return work(share)

@@ -9,7 +9,7 @@ from treesim.data.pairs import Pair
 from treesim.errors import DataError
 from treesim.text.foreign import doubt_about
 from treesim.text.untranslated import untranslated_flag
-from treesim.text.vectors.lookup import pipeline_vectors
+from treesim.text.vectors.lookup import WordVectors
 
 FOR_NO_TEXT = 'Give "" for no text: in pandas, .fillna("").astype(str) does that.'
 
@@ -62,9 +62,8 @@ def in_fixed_order(pairs: Sequence[Pair]) -> list[Pair]:
     return [pair.mirrored() if pair.first > pair.second else pair for pair in pairs]
 
 
-def text_flags(pairs: Iterable[Pair], english: bool) -> list[list[str]]:
-    """For each pair, what its texts alone give reason to doubt."""
-    vectors = pipeline_vectors() if english else None
+def text_flags(pairs: Iterable[Pair], vectors: WordVectors | None) -> list[list[str]]:
+    """For each pair, what its texts alone give reason to doubt. An English model has `vectors`."""
 
     def flags(pair: Pair) -> Iterator[str]:
         for side, text in ("first", pair.first), ("second", pair.second):

@@ -25,7 +25,8 @@ def load_scorer(
     folder = model_folder.find_model(path)
     index = model_folder.read_index(folder)
     _admit_outside_code(folder, index, trust_code)
-    families = {name: build_family(entry) for name, entry in index["features"].items()}
+    pipeline = index.get("pipeline", "large")
+    families = {name: build_family(entry, pipeline) for name, entry in index["features"].items()}
     for name, family in families.items():
         family.load(folder / "features" / name)
         model_folder.check_resources(folder, index["resources"][name], family.resources())

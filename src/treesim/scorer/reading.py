@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Self
 
 from treesim.data.pairs import Pair, Scale
+from treesim.resources.pipeline import Pipeline
 from treesim.text.cleaning.pair import Texts, clean_pair
 from treesim.text.rewriting.pair import rewrite_pair, same_but_for_notation
 from treesim.text.sentences import squeeze
@@ -31,14 +32,14 @@ class ReadPair(Pair):
         return scale.high if self.same else None if self.first and self.second else scale.low
 
 
-def read_pair(pair: Pair, rewrite: bool, english: bool) -> ReadPair:
+def read_pair(pair: Pair, rewrite: bool, english: bool, pipeline: Pipeline = "large") -> ReadPair:
     if isinstance(pair, ReadPair):
         return pair
     first, second = clean_pair(pair.first, pair.second)
     texts = squeeze(first), squeeze(second)
     notes: list[str] = []
     if rewrite:
-        (first, second), notes = rewrite_pair(texts, english)
+        (first, second), notes = rewrite_pair(texts, english, pipeline)
         texts = squeeze(first), squeeze(second)
     return with_texts(pair, texts, rewrite, tuple(notes))
 

@@ -24,6 +24,7 @@ from treesim.learners.latent import Latent
 from treesim.learners.learner import Examples, Learner, build_learner, describe_learner
 from treesim.learners.spread import LEAST_PAIRS, Spread
 from treesim.resources.cache import cache_dir
+from treesim.resources.pipeline import Pipeline
 from treesim.runtime import components
 from treesim.runtime.progress import track
 from treesim.scorer.augmentation import Edits
@@ -59,7 +60,9 @@ class Recipe:
     def __init__(self, model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
         self.name, self.calibrated = model["name"], bool(model.get("calibrated"))
         self.edits = components.validate("recipe's edits", Edits, model.get("edits") or {})
-        self.families = {name: build_family(each) for name, each in _families(model).items()}
+        self.families = {
+            name: build_family(each, _pipeline(model)) for name, each in _families(model).items()
+        }
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
         self.network_share = _share(model, "network_share")
@@ -163,7 +166,10 @@ class Recipe:
         synthetic, folds = self.edits.pairs(training, parser)
         english = self.rewrite and uses_parser(self.families)
         splits: list[Sequence[Pair]] = [
-            [read_pair(pair, self.rewrite, english) for pair in track(pairs, "Reading")]
+            [
+                read_pair(pair, self.rewrite, english, parser.pipeline)
+                for pair in track(pairs, "Reading")
+            ]
             for pairs in ([*data.train, *synthetic], data.val, data.test)
         ]
         train, val, test = map(in_fixed_order, splits) if self.calibrated else splits
@@ -230,6 +236,7 @@ def check_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
     components.validate("recipe's edits", Edits, model.get("edits") or {})
     build_learner(learner)
     _share(model, "network_share")
+    _pipeline(model)
     for key in _SWITCHES:
         _switch(model, key)
     if _share(model, "cap") and "conflicts" not in model["features"]:
@@ -252,6 +259,12 @@ def _switch(model: Mapping[str, Any], key: str) -> bool:
     if type(value := model.get(key) or False) is not bool:
         raise ConfigError(f"model.{key} cannot be {value!r}. Set it to true or false.")
     return value
+
+
+def _pipeline(model: Mapping[str, Any]) -> Pipeline:
+    if (name := model.get("pipeline") or "large") not in ("large", "small"):
+        raise ConfigError(f"model.pipeline cannot be {name!r}. Set it to large or small.")
+    return name
 
 
 def _families(model: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from treesim.data.overlap import pair_hashes
 from treesim.data.pairs import Pair, Scale
 from treesim.features.analysis import Analysis
 from treesim.features.conflicts import DECISIVE_COLUMN
-from treesim.features.family import Embeds, Family, Findings, describe_family
+from treesim.features.family import Family, Findings, describe_family, embedders, pipeline_of
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Learner, describe_learner
 from treesim.learners.spread import Spread
@@ -34,11 +34,14 @@ from treesim.scorer.reading import ReadPair, read_pair
 from treesim.text.batching import bounded_batches
 from treesim.text.parsing.parser import Parser, check_lengths
 from treesim.text.parsing.sentence import Sentence
+from treesim.text.vectors.lookup import WordVectors, pipeline_vectors
 
 # Pairs and characters analysed at once, which bounds memory.
 CHUNK, CHUNK_CHARACTERS = 2000, 600_000
 # The fewest pairs whose reading repays a process of its own.
 READ_SHARE = 400
+# The same, for their whole analysis.
+WHOLE_SHARE = 64
 # Whose versions a saved model records.
 LIBRARIES = ("treesim", "torch", "spacy", "numpy", "scikit-learn", "transformers")
 
@@ -106,9 +109,13 @@ class Scorer:
         """Whether the model leans on the English parser or its vectors."""
         return uses_parser(self.families)
 
+    def english_vectors(self) -> WordVectors | None:
+        return pipeline_vectors(pipeline_of(self.families)) if self.reads_english else None
+
     def read(self, pair: Pair) -> ReadPair:
         """The pair as the families will see it."""
-        return read_pair(pair, self.rewrite, self.rewrite and self.reads_english)
+        english = self.rewrite and self.reads_english
+        return read_pair(pair, self.rewrite, english, pipeline_of(self.families))
 
     def parts(self, pair: ReadPair) -> Parts:
         if not self.by_sentence:
@@ -126,6 +133,8 @@ class Scorer:
 
     def remembering(self, sentences: int) -> "Scorer":
         """The same model for one job, in which the latest `sentences` are not parsed again."""
+        if self._light:  # it parses in other processes, and quickly
+            return self
         return replace(self, shared_parser=parser_for(self.families, self.cache_parses, sentences))
 
     def feature_matrix(self, pairs: Sequence[Pair]) -> np.ndarray:
@@ -148,7 +157,10 @@ class Scorer:
 
     def count_seen(self, pairs: Iterable[Pair]) -> int:
         """How many of `pairs` the model was trained on."""
-        return int(np.isin(pair_hashes(pairs), self.training_hashes).sum())
+        return int(self.has_seen(pairs).sum())
+
+    def has_seen(self, pairs: Iterable[Pair]) -> np.ndarray:
+        return np.isin(pair_hashes(pairs), self.training_hashes)
 
     def save(self, folder: str | Path) -> None:
         """Write the model to `folder`, which must be new, empty or an earlier model."""
@@ -169,6 +181,7 @@ class Scorer:
             "scale": asdict(self.scale),
             "languages": self.languages,
             "libraries": {library: version(library) for library in LIBRARIES},
+            "pipeline": pipeline_of(self.families),
             "features": features,
             "resources": {name: each.resources() for name, each in self.families.items()},
             "code": {name: fingerprint(locate(name)) for name in targets([features, learner])},
@@ -184,30 +197,50 @@ class Scorer:
         }
 
     @cached_property
+    def _light(self) -> bool:
+        """Whether another process can take pairs from raw text to features, with little to load."""
+        simple = all(each.forks and not each.needs_entities for each in self.families.values())
+        return simple and pipeline_of(self.families) == "small"
+
+    @cached_property
     def _embed(self) -> Embed | None:
-        return next((it.embed for it in self.families.values() if isinstance(it, Embeds)), None)
+        return next((each.embed for each in embedders(self.families)), None)
 
     def _outcomes(
         self, pairs: Sequence[Pair], explaining: bool = False, in_depth: bool = False
     ) -> list[Outcome]:
+        work = partial(self._analysed, explaining=explaining, in_depth=in_depth)
+        analysed = in_shares(work, pairs, WHOLE_SHARE, True) if self._light else work(pairs)
+        parts = [part for _, plan, _, _ in analysed for part in plan.differing]
+        features = np.vstack([own for _, _, own, _ in analysed])
+        estimates = self.finish(self.learner.predict(features), parts, features)
+        decisive = features @ [name == DECISIVE_COLUMN for name in self.columns] > 0
+        outcomes, start = [], 0
+        for pair, plan, own, found in analysed:
+            rows = slice(start, start := start + len(own))
+            outcomes.append(
+                Outcome(pair, plan, self.scale, own, estimates[rows], decisive[rows], found)
+            )
+        return outcomes
+
+    def _analysed(
+        self, pairs: Sequence[Pair], explaining: bool, in_depth: bool
+    ) -> list[tuple[ReadPair, Parts, np.ndarray, list[Findings]]]:
         """One pass over the pairs. Sentences that both texts have are only analysed to be shown."""
         read = in_shares(lambda share: list(map(self.read, share)), pairs, READ_SHARE)
         if self.reads_english:
             check_lengths([text for pair in read for text in (pair.first, pair.second)])
         plans = list(map(self.parts, read))
         owned = [[*plan.differing, *(plan.shared if explaining else ())] for plan in plans]
-        parts = [part for each in owned for part in each]
-        features, findings = self._analyse(parts, explaining, in_depth)
-        estimates = self.finish(self.learner.predict(features), parts, features)
-        decisive = features @ [name == DECISIVE_COLUMN for name in self.columns] > 0
-        outcomes, start = [], 0
+        features, findings = self._analyse(
+            [it for each in owned for it in each], explaining, in_depth
+        )
+        analysed, start = [], 0
         for pair, plan, own in zip(read, plans, owned, strict=True):
-            rows = slice(start, start + len(plan.differing))
-            arrays = features[rows], estimates[rows], decisive[rows]
-            found = findings[start : start + len(own)]
-            outcomes.append(Outcome(pair, plan, self.scale, *arrays, found))
+            found = findings[start : start + len(own)] if explaining else []
+            analysed.append((pair, plan, features[start : start + len(plan.differing)], found))
             start += len(own)
-        return outcomes
+        return analysed
 
     def _analyse(
         self, pairs: Sequence[Pair], explaining: bool, in_depth: bool
@@ -225,7 +258,7 @@ class Scorer:
         return table[list(self.columns)].to_numpy(np.float64), findings
 
     def _found(self, outcomes: Sequence[Outcome]) -> list[Findings]:
-        doubts = text_flags([each.pair for each in outcomes], self.reads_english)
+        doubts = text_flags([each.pair for each in outcomes], self.english_vectors())
         findings = [each.found() for each in outcomes]
         for outcome, flags, found in zip(outcomes, doubts, findings, strict=True):
             found.flags = [*flags, *outcome.pair.notes, *found.flags]
@@ -247,7 +280,8 @@ def _chunks(pairs: Sequence[Pair]) -> list[list[Pair]]:
 
 
 def parser_for(families: Mapping[str, Family], cache: bool, memory: int = 0) -> Parser:
-    return Parser(any(family.needs_entities for family in families.values()), cache, memory)
+    entities = any(family.needs_entities for family in families.values())
+    return Parser(entities, cache, memory, pipeline_of(families))
 
 
 def _save_part(part: Family | Learner, folder: Path) -> None:

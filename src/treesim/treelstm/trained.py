@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, softmax
 
 from treesim.text.batching import bounded_batches
 from treesim.treelstm.aligned.pairs import AlignedPairs, aligned_forest
 from treesim.treelstm.aligned.scoring import aligned_logits
-from treesim.treelstm.engines.plain import Weights, hidden_states, linear
+from treesim.treelstm.engines.plain import Weights, expit, hidden_states, linear, softmax
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trees import TreePairs, shared_forest
 
@@ -44,7 +43,7 @@ class TrainedNetwork:
             else:
                 logits.append(_paper_logits(weights, pairs, rows))
         points = np.linspace(self.low, self.high, self.settings.classes)
-        return (softmax(np.vstack(logits), axis=1) @ points).round(9)
+        return (softmax(np.vstack(logits)) @ points).round(9)
 
 
 def _paper_logits(weights: Weights, pairs: TreePairs, rows: list[int]) -> np.ndarray:

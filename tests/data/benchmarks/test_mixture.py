@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from omegaconf import OmegaConf
 
+import treesim
 from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.benchmarks.jobs import JOBS
 from treesim.data.benchmarks.mixture import mixed
@@ -80,3 +81,5 @@ def test_the_shipped_mixture_holds_no_restricted_data_and_no_test_pair():
     assert not np.isin(pair_hashes(data.train), pair_hashes(banned)).any()
     homes = set(zip((pair.domain for pair in data.train), make_folds(data.train, 0), strict=True))
     assert len(homes) == len({domain for domain, _ in homes})
+    for name in "best", "fast":
+        assert treesim.load(name).count_seen(banned) == 0

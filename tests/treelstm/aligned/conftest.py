@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 import torch
@@ -20,12 +22,13 @@ def nodes(monkeypatch):
     matrix = np.random.default_rng(0).normal(size=(len(WORDS), 6)).astype(np.float32)
     matrix[WORDS.index("hound")] = matrix[WORDS.index("dog")] + 0.1
     known = WordVectors("toy", matrix, {word: row for row, word in enumerate(WORDS)}.get)
-    monkeypatch.setattr(words, "pipeline_vectors", lambda: known)
+    monkeypatch.setattr(words, "pipeline_vectors", lambda _pipeline: known)
 
-    def vectors(given):
+    def vectors(given, _pipeline):
         return known.embed(given), np.array([0.2 + 0.1 * len(word) for word in given])
 
-    return lambda readings, gold=None: aligned_pairs(readings, vectors, True, gold)
+    table = partial(words.word_table, vectors=vectors)
+    return lambda readings, gold=None: aligned_pairs(readings, table, True, gold)
 
 
 @pytest.fixture

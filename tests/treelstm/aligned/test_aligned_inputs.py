@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from treesim.treelstm.aligned import inputs
+from treesim.treelstm.aligned import comparing
 from treesim.treelstm.aligned.inputs import ParsedPair
 from treesim.treelstm.aligned.pairs import EVIDENCE, MARKS, PARTS
 from treesim.treelstm.aligned.scoring import soft_alignment
@@ -51,7 +51,7 @@ def test_links_and_marks_reach_their_nodes(nodes, sentence):
 def test_blocks_give_what_the_whole_table_gives(nodes, random_readings, monkeypatch):
     readings = random_readings(10, largest=25)
     whole = nodes(readings)
-    monkeypatch.setattr(inputs, "CELLS", 30)
+    monkeypatch.setattr(comparing, "CELLS", 30)
     blocked = nodes(readings)
     np.testing.assert_array_equal(blocked.candidates, whole.candidates)
     np.testing.assert_allclose(blocked.evidence, whole.evidence, atol=1e-3)
@@ -59,7 +59,7 @@ def test_blocks_give_what_the_whole_table_gives(nodes, random_readings, monkeypa
 
 
 def test_memory_does_not_grow_with_the_square_of_the_length(nodes, sentence, monkeypatch):
-    monkeypatch.setattr(inputs, "CELLS", 20_000)
+    monkeypatch.setattr(comparing, "CELLS", 20_000)
 
     def peak(words):
         side = sentence(" ".join(f"w{number % 50}" for number in range(words)))

@@ -50,8 +50,8 @@ def stsb_pairs(split: Split) -> list[Pair]:
     ]
 
 
-def year_pairs(year: int) -> list[Pair]:
-    """The scored English pairs of a year, in file order.
+def year_pairs(year: int, unscored: bool = False) -> list[Pair]:
+    """The scored English pairs of a year, in file order. With `unscored`, the others too, as 0.
 
     Subsets are named like `2014/headlines`, and 2012's training data like `2012-train/MSRpar`.
     """
@@ -61,9 +61,9 @@ def year_pairs(year: int) -> list[Pair]:
         for source in sources:
             domain = source.removeprefix("surprise.")
             pairs += [
-                Pair(first, second, float(gold), f"{edition}/{domain}", domain)
+                Pair(first, second, float(gold or 0), f"{edition}/{domain}", domain)
                 for gold, first, second, *_notes in source_rows(year, release, source)
-                if gold  # the organisers scored only some of the pairs that they released
+                if gold or unscored  # the organisers scored only some of their pairs
             ]
     return pairs
 

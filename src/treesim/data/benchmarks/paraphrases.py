@@ -3,9 +3,8 @@
 import csv
 import json
 
-import numpy as np
-
 from treesim.data.benchmarks.corpora import read_rows
+from treesim.data.neighbours import near_pairs
 from treesim.data.pairs import Pair, yes_or_no
 from treesim.resources.download import fetch
 
@@ -38,33 +37,31 @@ def pawsx_pairs(language: str) -> list[Pair]:
     ]
 
 
-def banking_pairs() -> list[Pair]:
+def banking_questions() -> list[list[str]]:
+    """Each question with its intent."""
     with fetch(_BANKING).open(encoding="utf-8", newline="") as file:
-        return pairs_by_intent(list(csv.reader(file))[1:])
+        return list(csv.reader(file))[1:]
+
+
+def clinc_questions() -> list[list[str]]:
+    return json.loads(fetch(_CLINC).read_bytes())["train"]
+
+
+def banking_pairs() -> list[Pair]:
+    return pairs_by_intent(banking_questions())
 
 
 def clinc_pairs() -> list[Pair]:
-    return pairs_by_intent(json.loads(fetch(_CLINC).read_bytes())["train"])
+    return pairs_by_intent(clinc_questions())
 
 
 def pairs_by_intent(questions: list[list[str]]) -> list[Pair]:
-    """Questions beside others in like words, with yes for the same intent.
-
-    Partners drawn from the whole collection would be told apart by their words alone.
-    """
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
+    """Questions beside others in like words, with yes for the same intent."""
     texts, intents = zip(*questions, strict=True)
-    words, random = TfidfVectorizer().fit_transform(texts), np.random.default_rng(0)
-    by_word, pairs = words.T.tocsr(), []
-    for row in random.permutation(len(texts))[:_ANCHORS]:
-        # Rounded, so that every machine breaks ties alike.
-        likeness = (words[row] @ by_word).toarray()[0].round(6)
-        nearest = np.argsort(-likeness, kind="stable")[: _NEIGHBOURS + 1]
-        other = random.choice(nearest[nearest != row])
-        label = yes_or_no(intents[row] == intents[other])
-        pairs.append(Pair(texts[row].strip(), texts[other].strip(), label))
-    return pairs
+    return [
+        Pair(texts[row].strip(), texts[other].strip(), yes_or_no(intents[row] == intents[other]))
+        for row, other in near_pairs(texts, _ANCHORS, _NEIGHBOURS)
+    ]
 
 
 def _pair(first: str, second: str, label: str) -> Pair:

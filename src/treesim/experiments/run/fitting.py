@@ -52,7 +52,7 @@ def fit_models(
         recipe = Recipe(model, settings["learner"])
         use_device(recipe.families.values(), "cuda" if on_gpu else "cpu")
         source = f"{data.name}, track {track}" if track else data.name
-        folds, stacked = make_folds(own.train, seed), recipe.learner.learns
+        folds, stacked = make_folds(own.train, seed, bool(own.sources)), recipe.learner.learns
         training = Training(own, folds, seed, make_trainer, lightning, stacked, data.test)
         stage = stages / f"fitted-{len(scorers)}"
         if stage.is_dir():

@@ -21,12 +21,19 @@ _SINCE_REWRITING = (
         for key in ("rounds", "max_depth", "min_child_weight", "column_sample")
     ),
 )
-# What `best` and `multilingual` gained or changed along with `model.optional`.
+# What the shipped recipes gained or changed along with `model.optional`.
 _SINCE_MIXING = (
     *(f"model.{key}" for key in ("optional", "spread", "features.judge")),
     *(f"model.features.nli.{key}" for key in ("kind", "model", "screen")),
     *(f"data.{key}" for key in ("sources", "leave_out", "pairs_per_domain")),
 )
+# What `fast` gained or changed along with `model.pipeline`.
+_SINCE_TEACHING = (
+    *(f"model.{key}" for key in ("pipeline", "optional_learners", "features.treelstm")),
+    "model.features.student.sentences",
+    "learner.members.ridge",
+)
+_MARKERS = {"rewrite": _SINCE_REWRITING, "optional": _SINCE_MIXING, "pipeline": _SINCE_TEACHING}
 
 
 def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
@@ -40,7 +47,7 @@ def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
     saved = OmegaConf.load(path)
     if config.model.name == "stack" and _had_the_papers_network(saved):
         _keep_the_papers_network(config, folder)
-    for marker, keys in ("rewrite", _SINCE_REWRITING), ("optional", _SINCE_MIXING):
+    for marker, keys in _MARKERS.items():
         if marker in config.model and marker not in saved.get("model", ()):
             log.info("The run in %s predates model.%s, and keeps its recipe", folder, marker)
             for key in (each for each in keys if not _is_chosen(each)):

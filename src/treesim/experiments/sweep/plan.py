@@ -12,7 +12,7 @@ from hydra.core.override_parser.types import Override, Quote, QuotedString
 from omegaconf import DictConfig, OmegaConf, open_dict
 
 from treesim.errors import ConfigError
-from treesim.experiments.settings import unused_families
+from treesim.experiments.recipe_defaults import unused_families
 
 FULL_RECIPE = "nothing"
 
@@ -93,7 +93,10 @@ def _values(override: Override) -> list[str]:
 def _plan_ablation(config: DictConfig) -> None:
     if _keys(config).get("model"):
         raise ConfigError("sweep=ablation takes one recipe. Run it once for each model.")
-    unused = unused_families(config.model, [key.lstrip("+~") for key in _keys(config)])
+    given = [f"{key.lstrip('+~')}." for key in _keys(config)]
+    unused = unused_families(
+        config.model, lambda key: any(it.startswith(f"{key}.") for it in given)
+    )
     named = config.model.features.items()
     families = [name for name, each in named if each is not None and name not in unused]
     if len(families) < 2:

@@ -100,6 +100,11 @@ def _test_key(run: Run) -> tuple[str, ...]:
 def _rank(singles: Sequence[Standing]) -> Leaderboard:
     rows: dict[tuple[str, int], Standing] = {}
     repeats: Counter[tuple[str, str | None]] = Counter()
+    validated = [run.metrics["val"] for single in singles for run in single.runs]
+    # A combined figure cannot be ranked against the plain one of a run with no added sources.
+    if not all("combined" in figures for figures in validated if figures):
+        for figures in filter(None, validated):
+            figures.pop("combined", None)
     for single in singles:
         (run,) = single.runs
         # A seed that was run twice is no new evidence, so it starts a row of its own.

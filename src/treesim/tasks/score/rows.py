@@ -44,7 +44,8 @@ class RowScorer:
         self.scorer = self.scorer.remembering(4 * BATCH)
         self.wants_flags = bool(self.extras.reasons or self.extras.languages)
         told = self.extras.languages or len(set(self.scorer.languages)) > 1
-        if not (told or self.scorer.reads_english):
+        # Only a shipped model is known to score alike whatever languages it is told.
+        if self.scorer.version and not (told or self.scorer.reads_english):
             sample = list(map(self._texts, islice(self.table.rows(), _LANGUAGE_ROWS)))
             if found := column_languages(sample):
                 log.info("The texts seem to be in %s and %s. If not, set --languages.", *found)

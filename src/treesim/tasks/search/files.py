@@ -72,7 +72,8 @@ def rank_files(
             other = [f"match_{name}" for name in other]
             names = [*own, "rank", "similarity", *other, "match_line", "flags"]
             write_new(destination.path, asking, names, rows(), raw_cells=destination.raw_cells)
-    log.info("%d of %d queries have a match", sum(map(bool, results)), len(results))
+    matched = sum(map(bool, results))
+    log.info("%d of %d queries have a match, scored by %s", matched, len(results), scorer.title)
 
 
 def dedupe_file(
@@ -95,7 +96,8 @@ def dedupe_file(
             cells = (each[: len(names)] for each in added)
             write_extended(destination.path, table, names, cells, raw_cells=destination.raw_cells)
     repeats = sum(len(group.members) - 1 for group in groups)
-    log.info("%d rows form %d groups: %d repeat an earlier row", len(texts), len(groups), repeats)
+    summary = "%d rows form %d groups: %d repeat an earlier row, scored by %s"
+    log.info(summary, len(texts), len(groups), repeats, scorer.title)
 
 
 def _names(table: Table, of_a_list: str) -> list[str]:

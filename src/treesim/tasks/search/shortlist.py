@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from treesim.encoders.matching import unit
-from treesim.features.family import Embeds
+from treesim.features.family import Embeds, embedders
 from treesim.features.pretrained import EncoderCosines
 from treesim.runtime.progress import job_bar, track
 from treesim.scorer.loading import load_scorer
@@ -27,8 +27,7 @@ BLOCK = 25_000_000
 
 def embedder_for(scorer: Scorer) -> Embeds:
     """The model's encoder, else its distilled vectors, else those of a shipped model."""
-    own = [family for family in scorer.families.values() if isinstance(family, Embeds)]
-    if own:
+    if own := embedders(scorer.families):
         return max(own, key=lambda family: isinstance(family, EncoderCosines))
     lender = "fast" if set(scorer.languages) == {"en"} else "multilingual"
     log.info("%s has no sentence vectors, so those of %s make the shortlist.", scorer.name, lender)

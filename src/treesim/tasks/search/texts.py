@@ -10,7 +10,6 @@ from treesim.scorer.scorer import Scorer
 from treesim.text.foreign import doubt_about
 from treesim.text.parsing.parser import check_lengths
 from treesim.text.parsing.sentence import normalise
-from treesim.text.vectors.lookup import pipeline_vectors
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +56,7 @@ def checked_score(name: str, given: float | None, default: float, scorer: Scorer
 
 
 def warn_if_foreign(texts: Iterable[str], scorer: Scorer) -> None:
-    vectors = pipeline_vectors() if scorer.reads_english else None
+    vectors = scorer.english_vectors()
     if vectors and (doubted := [text for text in texts if doubt_about(text, vectors)]):
         log.warning(
             "%s reads only English, and %d of these texts may not be, such as %.60r. "

@@ -31,5 +31,6 @@ def is_punctuation(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=100_000)
 def is_content(lemma: str) -> bool:
     return lemma.lower() not in STOP_WORDS and not is_punctuation(lemma)

@@ -1,6 +1,5 @@
-"""Dependency parsing with spaCy, once for each distinct sentence."""
+"""Dependency parsing, once for each distinct sentence."""
 
-import re
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,12 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from treesim.errors import DataError
-from treesim.resources.pipeline import pipeline_folder, pipeline_identity
+from treesim.resources.pipeline import SMALL_FOLDER, Pipeline, pipeline_folder, pipeline_identity
 from treesim.runtime.parallel import in_shares
 from treesim.runtime.progress import track
 from treesim.text.batching import bounded_batches
 from treesim.text.parsing.cache import ParseCache
-from treesim.text.parsing.sentence import Sentence, normalise
+from treesim.text.parsing.sentence import LONGEST_RUN, Sentence, cut_long_run, normalise
+from treesim.text.parsing.small.pipeline import load_small_parser
 from treesim.text.parsing.spacy_pipeline import load_pipeline, renew_if_grown
 
 if TYPE_CHECKING:
@@ -24,9 +24,8 @@ if TYPE_CHECKING:
 
 # Sentences that spaCy takes at once, and that are parsed between two writes to the cache.
 BATCH, BLOCK = 64, 2048
-# Characters with no space between them.
-LONGEST_RUN = 200
-_PIECE = re.compile(r"\w+(?:\.\d+)?|\W{1,20}")
+# Sentences and characters that the small parser takes at once.
+SMALL_BATCH = 400, 20_000
 _IOB = ("", "I", "O", "B")
 # In one text, and in one batch. spaCy's parser needs about 500 MB for so many.
 MAX_CHARACTERS = 100_000
@@ -45,10 +44,17 @@ _TREEBANK_MARKS = {
 class Parser:
     """`entities` adds entity recognition, which halves the speed. `cache` keeps parses on disk.
 
-    The latest `memory` parses also stay in memory.
+    The latest `memory` parses also stay in memory. Entities are always the large pipeline's.
     """
 
-    def __init__(self, entities: bool = False, cache: bool = False, memory: int = 0) -> None:
+    def __init__(
+        self,
+        entities: bool = False,
+        cache: bool = False,
+        memory: int = 0,
+        pipeline: Pipeline = "large",
+    ) -> None:
+        self.pipeline = pipeline
         self.entities = entities
         self.cache = cache
         self.memory = memory
@@ -56,7 +62,7 @@ class Parser:
 
     def parse(self, texts: Sequence[str]) -> list[Sentence]:
         texts = [normalise(text) for text in texts]
-        store = ParseCache(parser_version()) if self.cache else None
+        store = ParseCache(parser_version()) if self.cache and self.pipeline == "large" else None
         parsed = {text: self._recent.pop(text) for text in texts if text in self._recent}
         if store:
             parsed |= store.read(set(texts) - parsed.keys(), self.entities)
@@ -64,8 +70,7 @@ class Parser:
         check_lengths(missing)
         for start in track(range(0, len(missing), BLOCK), f"Parsing {len(missing):,} sentences"):
             block = missing[start : start + BLOCK]
-            renew_if_grown(pipeline_folder(), self.entities)  # before the work is shared out
-            fresh = dict(zip(block, in_shares(self._annotate, block, BATCH), strict=True))
+            fresh = dict(zip(block, self._parse_block(block), strict=True))
             parsed |= fresh
             if store:
                 store.write(fresh)
@@ -75,7 +80,7 @@ class Parser:
         return [parsed[text] for text in texts]
 
     def parse_tokens(self, token_lists: Sequence[Sequence[str]]) -> list[Sentence]:
-        """Parse text that is already split. Each Sentence's words are the tokens as given."""
+        """The large pipeline's parse of split text. Its words are the tokens as given."""
         from spacy.tokens import Doc
 
         check_lengths([" ".join(tokens) for tokens in token_lists])
@@ -87,6 +92,17 @@ class Parser:
             replace(sentence, words=tuple(tokens))
             for sentence, tokens in zip(parsed, token_lists, strict=True)
         ]
+
+    def _parse_block(self, texts: Sequence[str]) -> list[Sentence]:
+        if self.pipeline == "large":
+            renew_if_grown(pipeline_folder(), self.entities)  # before the work is shared out
+            return in_shares(self._annotate, texts, BATCH)
+        parse = load_small_parser(SMALL_FOLDER).parse
+        parsed = [it for batch in bounded_batches(texts, *SMALL_BATCH, len) for it in parse(batch)]
+        if not self.entities:
+            return parsed
+        named = zip(parsed, self.parse_tokens([each.words for each in parsed]), strict=True)
+        return [replace(sentence, entities=large.entities) for sentence, large in named]
 
     def _annotate(self, inputs: "Sequence[str | Doc]") -> list[Sentence]:
         pipeline = self._pipeline()
@@ -101,8 +117,8 @@ class Parser:
         return load_pipeline(pipeline_folder(), self.entities)
 
 
-def parser_version() -> str:
-    return f"{pipeline_identity()}-spacy-{version('spacy')}"
+def parser_version(pipeline: Pipeline = "large") -> str:
+    return f"{pipeline_identity(pipeline)}-spacy-{version('spacy')}"
 
 
 def check_lengths(texts: Sequence[str]) -> None:
@@ -127,7 +143,7 @@ def _tokenised(pipeline: "Language", text: "str | Doc") -> "Doc":
         if len(run) <= LONGEST_RUN:
             words += [token.text for token in pipeline.tokenizer(run)]
         else:
-            words += _PIECE.findall(run)
+            words += cut_long_run(run)
         spaces += [False] * (len(words) - len(spaces) - 1) + [True]
     return Doc(pipeline.vocab, words, [*spaces[:-1], False])
 

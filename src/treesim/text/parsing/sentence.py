@@ -1,7 +1,12 @@
 """A parsed sentence as plain data, so that nothing above this package needs spaCy."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
+
+# Characters with no space between them.
+LONGEST_RUN = 200
+_PIECE = re.compile(r"\w+(?:\.\d+)?|\W{1,20}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +26,16 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        return "".join(w + " " * space for w, space in zip(self.words, self.spaces, strict=True))
+        return "".join(
+            [w + " " if space else w for w, space in zip(self.words, self.spaces, strict=True)]
+        )
 
 
 def normalise(text: str) -> str:
     """Remove the differences that a reader cannot see: runs of white space, and Unicode form."""
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def cut_long_run(run: str) -> list[str]:
+    """spaCy's rules for tokens take the square of a run's length, so a long one is cut simply."""
+    return _PIECE.findall(run)

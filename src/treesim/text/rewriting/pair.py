@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from treesim.resources.pipeline import Pipeline
 from treesim.text.cleaning.capitals import borrow_case
 from treesim.text.cleaning.pair import Texts
 from treesim.text.edited import Splice
@@ -19,7 +20,9 @@ _CONTRACTIONS |= {"'re": " are", "'ve": " have", "'m": " am", "'ll": " will", " 
 _CONTRACTION = re.compile("|".join(_CONTRACTIONS), re.IGNORECASE)
 
 
-def rewrite_pair(texts: Texts, english: bool) -> tuple[Texts, list[str]]:
+def rewrite_pair(
+    texts: Texts, english: bool, pipeline: Pipeline = "large"
+) -> tuple[Texts, list[str]]:
     """With notes on what was guessed. Unless `english`, each text's language is detected."""
     a, b = texts
     if a.text == b.text:
@@ -35,8 +38,8 @@ def rewrite_pair(texts: Texts, english: bool) -> tuple[Texts, list[str]]:
     )
     # A misspelt text is often taken for another language, so the other's is what counts.
     mended = (
-        list(typos(a.text, b.text, languages[1], english)),
-        list(typos(b.text, a.text, languages[0], english)),
+        list(typos(a.text, b.text, languages[1], pipeline if english else None)),
+        list(typos(b.text, a.text, languages[0], pipeline if english else None)),
     )
     notes = [
         f'"{text.text[start:stop]}" was read as "{word}".'

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from treesim.resources.pipeline import Pipeline
 from treesim.text.cleaning.markup import mask_code
 from treesim.text.edited import Splice
 from treesim.text.lexicons.dictionary import DICTIONARIES, dictionary
@@ -33,7 +34,7 @@ def missing_apostrophes(text: str) -> Iterator[Splice]:
             yield Splice(match.start(), match.end(), match[0] + "'")
 
 
-def typos(text: str, other: str, language: str, with_vectors: bool) -> Iterator[Splice]:
+def typos(text: str, other: str, language: str, pipeline: Pipeline | None) -> Iterator[Splice]:
     """Only a word in no dictionary is a typo, so "desert" never stands for "dessert"."""
     plain = mask_code(text)
     ours = set(_WORD.findall(plain.lower()))
@@ -55,7 +56,7 @@ def typos(text: str, other: str, language: str, with_vectors: bool) -> Iterator[
     cased = {word.lower(): word for word in _WORD.findall(other)} if meant else {}
     for match in _WORD.finditer(plain) if meant else ():
         word = match[0]
-        if (right := meant.get(word.lower())) and not _is_real(word, right, with_vectors):
+        if (right := meant.get(word.lower())) and not _is_real(word, right, pipeline):
             mended = word[0] + cased.get(right, right)[1:] if word[0].isupper() else right
             yield Splice(*match.span(), mended)
 
@@ -78,19 +79,19 @@ def _is_slip(word: str, right: str, language: str) -> bool:
     return word not in known and right in known
 
 
-def _is_real(word: str, right: str, with_vectors: bool) -> bool:
+def _is_real(word: str, right: str, pipeline: Pipeline | None) -> bool:
     if not word[1:].islower():
         return True
     if word.islower() and sorted(word) == sorted(right):
         return False
-    if not with_vectors:
+    if not pipeline:
         return len(word) < 5
-    vectors = pipeline_vectors()
+    vectors, ranks = pipeline_vectors(pipeline), pipeline_ranks(pipeline)
     if (row := vectors.row(word)) is None:
         return False
     if word[0].isupper():
-        return pipeline_ranks()[row] < _COMMON_NAME
-    return pipeline_ranks()[row] < _COMMON and cosine(*vectors.embed([word, right])) < _SAME_SENSE
+        return ranks[row] < _COMMON_NAME
+    return ranks[row] < _COMMON and cosine(*vectors.embed([word, right])) < _SAME_SENSE
 
 
 def _bare(word: str) -> str:

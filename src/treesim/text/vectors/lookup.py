@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from treesim.errors import ResourceError
-from treesim.resources.pipeline import pipeline_folder, pipeline_identity
+from treesim.resources.pipeline import SMALL_FOLDER, Pipeline, pipeline_folder, pipeline_identity
 from treesim.runtime.imports import without
+from treesim.text.vectors.compact import Quantised, read_compact_vectors
 
 UNKNOWN_RANGE = 0.05
 
@@ -19,8 +20,9 @@ UNKNOWN_RANGE = 0.05
 @dataclass(frozen=True)
 class WordVectors:
     name: str
-    matrix: np.ndarray
+    matrix: np.ndarray | Quantised
     find: Callable[[str], int | None]
+    guess: Callable[[str], np.ndarray] | None = None  # an unknown word's direction
 
     def row(self, word: str) -> int | None:
         """The row of the word as written, else of its lower case."""
@@ -29,23 +31,34 @@ class WordVectors:
 
     def embed(self, words: Sequence[str]) -> np.ndarray:
         """A vector for every word. An unknown word gets small noise that its spelling seeds."""
-        table = np.empty((len(words), self.matrix.shape[1]), dtype=np.float32)
-        for index, word in enumerate(words):
-            if (row := self.row(word)) is not None:
-                table[index] = self.matrix[row]
-            else:
-                noise = np.random.default_rng(zlib.crc32(word.lower().encode()))
-                table[index] = noise.uniform(-UNKNOWN_RANGE, UNKNOWN_RANGE, table.shape[1])
+        rows = list(map(self.row, words))
+        table = np.asarray(self.matrix[[row or 0 for row in rows]], np.float32)
+        for index in (index for index, row in enumerate(rows) if row is None):
+            table[index] = self._unknown(words[index])
         return table
 
+    def _unknown(self, word: str) -> np.ndarray:
+        generator = np.random.default_rng(zlib.crc32(word.lower().encode()))
+        noise = generator.uniform(-UNKNOWN_RANGE, UNKNOWN_RANGE, self.matrix.shape[1])
+        if not (self.guess and word.isalpha()):
+            return noise
+        # Half stays noise, or any two rare names would seem to mean the same.
+        guess = self.guess(word)
+        return (noise + guess * np.linalg.norm(noise) / np.linalg.norm(guess)) / math.sqrt(2)
 
-def pipeline_vectors() -> WordVectors:
-    """The spaCy pipeline's whole vocabulary, read without loading the pipeline."""
-    return _read_vocabulary(pipeline_folder() / "vocab", pipeline_identity())
+
+def pipeline_vectors(pipeline: Pipeline = "large") -> WordVectors:
+    """The pipeline's whole vocabulary, read without loading its parser."""
+    if pipeline == "large":
+        return _read_vocabulary(pipeline_folder() / "vocab", pipeline_identity())
+    compact = read_compact_vectors(SMALL_FOLDER)
+    return WordVectors(pipeline_identity(pipeline), compact.matrix, compact.rows.get, compact.guess)
 
 
-def pipeline_ranks() -> np.ndarray:
+def pipeline_ranks(pipeline: Pipeline = "large") -> np.ndarray:
     """For each row of `pipeline_vectors`, the rank of its word by frequency, from 1."""
+    if pipeline == "small":
+        return read_compact_vectors(SMALL_FOLDER).ranks
     return _read_ranks(pipeline_folder() / "vocab")
 
 

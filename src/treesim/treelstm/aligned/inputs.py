@@ -1,14 +1,14 @@
-"""Each node's inputs, from a table of its word against the other sentence's words."""
+"""Each node's inputs, for a whole batch of pairs at once."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from treesim.runtime.progress import track
 from treesim.text.parsing.roles import ROLES, with_roles
 from treesim.text.parsing.sentence import Sentence
+from treesim.treelstm.aligned.comparing import Nodes, Sides, compare, sides_of
 from treesim.treelstm.aligned.pairs import (
     CANDIDATES,
     EVIDENCE,
@@ -18,14 +18,13 @@ from treesim.treelstm.aligned.pairs import (
     WORD_KINDS,
     AlignedPairs,
 )
-from treesim.treelstm.aligned.words import Vectors, WordTable, unit, word_table
+from treesim.treelstm.aligned.words import WordTable, unit
+from treesim.treelstm.engines.plain import softmax
 
-# The table is worked out in blocks of rows with about this many cells, which bounds its memory.
-CELLS = 1_000_000
-# Words that the aligner links are at least this similar.
-LINKED = 0.8
+# Pairs of like lengths are padded to one block of about this many nodes, which fits a core's cache.
+BLOCK_NODES = 600
 _EMPTY = Sentence(("",), ("",), ("",), (-1,), ("ROOT",), (False,))
-_COLUMN = {name: column for column, name in enumerate(EVIDENCE)}
+_MUTUAL = list(EVIDENCE).index("mutual")
 
 
 class ParsedPair(NamedTuple):
@@ -41,139 +40,93 @@ class ParsedPair(NamedTuple):
         return ParsedPair(self.second, self.first, [(j, i) for i, j in self.links], marks)
 
 
-class _Side(NamedTuple):
-    """The first three end in an extra node, -1, which is like only the other side's extra node."""
-
-    vectors: np.ndarray
-    trigrams: np.ndarray
-    lemmas: np.ndarray
-    around: np.ndarray  # four rows: each node, its head, and its left and right neighbour
-    roles: np.ndarray
-    weights: np.ndarray
-    kinds: np.ndarray
-    total: np.ndarray  # the weighted sum of the vectors
-
-
 def aligned_pairs(
     readings: Sequence[ParsedPair],
-    vectors: Vectors,
+    word_table: Callable[[Sequence[str]], WordTable],
     relations: bool,
     gold: np.ndarray | None = None,
 ) -> AlignedPairs:
     """Empty text becomes one unknown word. Without `relations`, all nodes have the same role."""
     sentences = [side if len(side) else _EMPTY for each in readings for side in each[:2]]
-    rows = {"": 0}
-    words = [[rows.setdefault(word, len(rows)) for word in each.words] for each in sentences]
-    table = word_table(list(rows), vectors)
+    words, nodes = _nodes(sentences, relations)
+    table = word_table(words)
     table.vectors[0] = 0
-    sizes = np.array(list(map(len, words)), np.int64).reshape(-1, 2)
-    count = int(sizes.sum())
+    sizes = np.array(list(map(len, sentences)), np.int64).reshape(-1, 2)
+    totals, count = sizes.sum(axis=1), int(sizes.sum())
+    starts, heads = totals.cumsum() - totals, nodes.heads[:-1]
+    offsets = (sizes[:, :1] * [0, 1]).repeat(sizes.ravel())
     pairs = AlignedPairs(
-        starts=sizes.sum(axis=1).cumsum() - sizes.sum(axis=1),
+        starts=starts,
         sizes=sizes,
-        words=np.array([row for each in words for row in each], np.int64),
-        heads=np.empty(count, np.int64),
+        words=nodes.words[:-1],
+        heads=np.where(heads < 0, -1, heads + offsets),
         features=np.zeros((count, FEATURES), np.float32),
         candidates=np.empty((count, CANDIDATES), np.int32),
         evidence=np.empty((count, CANDIDATES, len(EVIDENCE)), np.float16),
         vectors=table.vectors,
         gold=gold,
     )
-    for pair, reading in enumerate(track(readings, "Comparing words")):
-        lemmas: dict[str, int] = {}
-        sides = [
-            _side(sentences[n], words[n], table, lemmas, relations)
-            for n in (2 * pair, 2 * pair + 1)
-        ]
-        _fill(pairs, pair, reading, sides)
+    for block in track(list(_blocks(sizes)), "Comparing words"):
+        links = [(row, i, j) for row, pair in enumerate(block) for i, j in readings[pair].links]
+        first = sides_of(nodes, table, starts[block], sizes[block, 0])
+        second = sides_of(nodes, table, starts[block] + sizes[block, 0], sizes[block, 1])
+        _fill(pairs, first, second, np.array(links, np.int64).reshape(-1, 3).T)
+    for start, (size, _), reading in zip(starts.tolist(), sizes.tolist(), readings, strict=True):
+        for side, token, mark in reading.marks:
+            pairs.features[start + side * size + token, MARKS.index(mark) - len(MARKS)] = 1
     return pairs
 
 
-def _side(
-    sentence: Sentence, words: list[int], table: WordTable, lemmas: dict[str, int], relations: bool
-) -> _Side:
-    heads, roles = with_roles(sentence) if relations else (sentence.heads, [0] * len(words))
-    nodes, padded = list(range(len(words))), [*words, 0]
-    numbers = [lemmas.setdefault(lemma.lower(), len(lemmas)) for lemma in sentence.lemmas]
-    around = np.array([nodes, heads, [-1, *nodes[:-1]], [*nodes[1:], -1]])
-    vectors, weights = table.vectors[padded], table.weights[words]
-    own = np.array([*numbers, -1]), around, np.array(roles), weights, table.kinds[words]
-    return _Side(vectors, table.trigrams[padded], *own, weights @ vectors[:-1])
+def _nodes(sentences: Sequence[Sentence], relations: bool) -> tuple[list[str], Nodes]:
+    """The distinct words, of which the first is empty, and the nodes."""
+    rows, stems = {"": 0}, dict[str, int]()
+    words = [rows.setdefault(word, len(rows)) for each in sentences for word in each.words]
+    lemmas = [stems.setdefault(it.lower(), len(stems)) for each in sentences for it in each.lemmas]
+    trees = [with_roles(it) if relations else (it.heads, [0] * len(it)) for it in sentences]
+    heads, roles = ([value for tree in trees for value in tree[n]] for n in (0, 1))
+    columns = [*words, 0], [*lemmas, -1], [*heads, -1], [*roles, -1]
+    return list(rows), Nodes(*map(np.array, columns))
 
 
-def _fill(pairs: AlignedPairs, pair: int, reading: ParsedPair, sides: list[_Side]) -> None:
-    links = np.array(list(reading.links), np.int64).reshape(-1, 2).T
-    start, (first, second) = pairs.starts[pair], pairs.sizes[pair]
-    nodes = slice(start, start + first + second)
-    found = _compare(sides[0], sides[1], links), _compare(sides[1], sides[0], links[::-1])
-    candidates, evidence, best = map(np.concatenate, zip(*found, strict=True))
-    candidates[:first] += first
-    attention = softmax((evidence * FIXED_WEIGHTS).sum(axis=2), axis=1)
-    returned = candidates[candidates] == np.arange(first + second)[:, None, None]
-    evidence[..., _COLUMN["mutual"]] = (attention[candidates] * returned).sum(axis=2)
-    pairs.candidates[nodes], pairs.evidence[nodes] = candidates, evidence
-
-    heads = sides[1].around[1]
-    pairs.heads[nodes] = np.append(sides[0].around[1], np.where(heads < 0, -1, heads + first))
-    features = pairs.features[nodes]
-    features[:first, : -len(MARKS)] = _features(sides[0], sides[1], best[:first])
-    features[first:, : -len(MARKS)] = _features(sides[1], sides[0], best[first:])
-    for side, token, mark in reading.marks:
-        features[side * first + token, MARKS.index(mark) - len(MARKS)] = 1
+def _blocks(sizes: np.ndarray) -> Iterator[list[int]]:
+    block: list[int] = []
+    longest = sizes.max(axis=1, initial=0)
+    for pair in longest.argsort(kind="stable").tolist():
+        if block and 2 * longest[pair] * (len(block) + 1) > BLOCK_NODES:
+            yield block
+            block = []
+        block.append(pair)
+    if block:
+        yield block
 
 
-def _compare(own: _Side, other: _Side, links: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each of `own`'s nodes' candidates, their evidence, and its best of the first four MATCHES."""
-    step = max(1, CELLS // len(other.roles))
-    blocks = [
-        _compare_block(own, other, links, own.around[:, start : start + step])
-        for start in range(0, len(own.roles), step)
-    ]
-    return blocks[0] if len(blocks) == 1 else tuple(map(np.concatenate, zip(*blocks, strict=True)))
+def _fill(pairs: AlignedPairs, first: Sides, second: Sides, links: np.ndarray) -> None:
+    """`links` has a row of the pairs' places in the block, and one of each side's tokens."""
+    directions = (first, second), (second, first)
+    found = compare(first, second, links), compare(second, first, links[[0, 2, 1]])
+    rows = np.arange(len(first.sizes))[:, None, None]
+    for side, (own, other) in enumerate(directions):
+        (candidates, evidence, best), (returning, theirs, _) = found[side], found[1 - side]
+        attention = softmax((theirs * FIXED_WEIGHTS).sum(axis=3))
+        returned = returning[rows, candidates] == np.arange(own.real.shape[1])[:, None, None]
+        evidence[..., _MUTUAL] = (attention[rows, candidates] * returned).sum(axis=3)
+        nodes = own.nodes[own.real]
+        pairs.candidates[nodes] = (candidates + (0 if side else own.sizes[:, None, None]))[own.real]
+        pairs.evidence[nodes] = evidence[own.real]
+        pairs.features[nodes, : -len(MARKS)] = _features(own, other, best)[:, own.real].T
 
 
-def _compare_block(
-    own: _Side, other: _Side, links: np.ndarray, around: np.ndarray
-) -> tuple[np.ndarray, ...]:
-    needed = np.zeros(len(own.lemmas), bool)
-    needed[around] = True
-    row_of, width = needed.cumsum() - 1, len(other.roles)
-    tables = np.zeros((5, row_of[-1] + 1, width + 1), np.float32)
-    similarity, cosine, lemma, link, spelling = tables
-    np.matmul(own.vectors[needed], other.vectors.T, out=cosine)
-    np.matmul(own.trigrams[needed], other.trigrams.T, out=spelling)
-    lemma[:] = own.lemmas[needed, None] == other.lemmas
-    inside = links[:, needed[links[0]]]
-    link[row_of[inside[0]], inside[1]] = 1
-    np.maximum(np.maximum(cosine, lemma), np.maximum(LINKED * link, spelling**2), out=similarity)
-
-    nodes, rows = around[0], row_of[around]
-    alike, parents, left, right = similarity[rows[:, :, None], other.around[:, None, :]]
-    role = own.roles[nodes, None] == other.roles
-    distance = abs((nodes[:, None] + 0.5) / len(own.roles) - (other.around[0] + 0.5) / width)
-    weighed = np.array([alike, parents, role, left, right, distance], np.float32)
-    scores = np.einsum("e,eij->ij", FIXED_WEIGHTS[: len(weighed)], weighed)
-    kept = min(CANDIDATES, width)
-    candidates = np.zeros((len(nodes), CANDIDATES), np.int64)
-    candidates[:, :kept] = np.argpartition(-scores, kept - 1, axis=1)[:, :kept]
-
-    evidence = np.zeros((len(EVIDENCE), len(nodes), CANDIDATES), np.float32)
-    evidence[: len(weighed)] = weighed[:, np.arange(len(nodes))[:, None], candidates]
-    evidence[len(weighed) : _COLUMN["mutual"]] = tables[1:, rows[0, :, None], candidates]
-    evidence[_COLUMN["padding"], :, kept:] = 1
-    return candidates, evidence.transpose(1, 2, 0), tables[:4, rows[0], :-1].max(axis=2).T
-
-
-def _features(own: _Side, other: _Side, best: np.ndarray) -> np.ndarray:
-    """The columns before MARKS."""
-    count, (similarity, _, _, linked) = len(best), best.T
-    share = own.weights / max(own.weights.sum(), 1e-9)
-    content = own.kinds[:, WORD_KINDS.index("content")]
-    with_own, with_other = unit(np.array([own.total, other.total])) @ own.vectors[:-1].T
-    cosine = own.weights * with_other / max(float(np.linalg.norm(own.total)), 1e-9)
-    length = np.full(count, min(len(other.roles) / count, 1) / count)
-    shared = content * linked / max(content.sum(), 1)
+def _features(own: Sides, other: Sides, best: np.ndarray) -> np.ndarray:
+    """The columns before MARKS, each by pair and node."""
+    similarity, _, _, linked = best
+    share = own.weights / np.maximum(own.weights.sum(axis=1, keepdims=True), 1e-9)
+    content = own.kinds[WORD_KINDS.index("content")]
+    totals = unit(np.stack([own.total, other.total], axis=1))
+    with_own, with_other = (totals @ own.vectors[:, :-1].transpose(0, 2, 1)).transpose(1, 0, 2)
+    cosine = own.weights * with_other / np.maximum(np.linalg.norm(own.total, axis=1), 1e-9)[:, None]
+    length = (np.minimum(other.sizes / own.sizes, 1) / own.sizes)[:, None] * own.real
+    shared = content * linked / np.maximum(content.sum(axis=1, keepdims=True), 1)
     parts = share, cosine, share * similarity, share * linked, shared, length
-    roles = np.arange(len(ROLES))[:, None] == own.roles
+    roles = np.arange(len(ROLES))[:, None, None] == own.roles
     matches = with_own, with_other, own.weights, 5 * share, 5 * share * (1 - similarity)
-    return np.vstack([parts, roles, best.T, matches, own.kinds.T]).T
+    return np.concatenate([parts, roles, best, matches, own.kinds], dtype=np.float32)

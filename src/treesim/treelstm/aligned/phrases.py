@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from treesim.treelstm.aligned.pairs import EVIDENCE, AlignedPairs
 
@@ -41,14 +40,16 @@ def match_phrases(
     weights = pair.features[:, 0] * pair.sizes[0].repeat(pair.sizes[0]) + LEAST_WEIGHT
     weights = weights / np.bincount(owners, weights)[owners]
     alike = pair.evidence[..., list(EVIDENCE).index("similarity")].astype(float).clip(0, 1)
-    ends = owners.repeat(attention.shape[1]), owners[pair.candidates].ravel()
-    flows = (weights[:, None] * attention * alike).ravel()
-    table = coo_array((flows, ends), shape=(len(phrases) + 1,) * 2).tocsr()
-    similarity = ((table + table.T)[: len(first), len(first) : len(phrases)] / 2).tocoo()
+    ends = np.broadcast_arrays(owners[:, None], owners[pair.candidates])
+    # Both directions add to one entry for each two phrases.
+    ours, theirs = np.minimum(*ends), np.maximum(*ends) - len(first)
+    real = (ours < len(first)) & (theirs >= 0) & (theirs < len(second))
+    entries, places = np.unique((ours * len(second) + theirs)[real], return_inverse=True)
+    similarity = np.bincount(places, (weights[:, None] * attention * alike)[real]) / 2
     spare = dict(enumerate(first)), dict(enumerate(second))
     matches = []
-    for entry in np.argsort(-similarity.data, kind="stable"):
-        a, b, value = similarity.row[entry], similarity.col[entry], float(similarity.data[entry])
+    for entry in np.argsort(-similarity, kind="stable"):
+        (a, b), value = divmod(int(entries[entry]), len(second)), float(similarity[entry])
         if value >= LEAST_SIMILARITY and a in spare[0] and b in spare[1]:
             tokens = tuple(spare[0].pop(a)), tuple(spare[1].pop(b))
             matches.append(PhraseMatch(*tokens, round(value, 3)))

@@ -1,7 +1,6 @@
 """The aligned network in NumPy, so that scoring needs no torch."""
 
 import numpy as np
-from scipy.special import softmax
 
 from treesim.treelstm.aligned.pairs import (
     FIXED_WEIGHTS,
@@ -12,13 +11,13 @@ from treesim.treelstm.aligned.pairs import (
     VECTOR_LENGTH,
     AlignedForest,
 )
-from treesim.treelstm.engines.plain import Weights, hidden_states, linear
+from treesim.treelstm.engines.plain import Weights, hidden_states, linear, softmax
 
 
 def soft_alignment(weights: Weights, evidence: np.ndarray) -> np.ndarray:
     """How each node divides its attention among its candidates."""
     learned = LEARNED_STRIDE * weights.get("alignment", np.zeros(1))
-    return softmax(evidence.astype(np.float64) @ (FIXED_WEIGHTS + learned), axis=1)
+    return softmax(evidence.astype(np.float64) @ (FIXED_WEIGHTS + learned))
 
 
 def aligned_logits(weights: Weights, forest: AlignedForest) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treesim.resources.pipeline import Pipeline
 from treesim.text.lexicons.words import is_content, is_punctuation
 from treesim.text.vectors.lookup import pipeline_ranks, pipeline_vectors
 
@@ -18,22 +19,23 @@ TRIGRAM_SLOTS = 256
 _NEGATIONS = frozenset({"no", "not", "n't", "n’t", "never", "nobody", "none", "nothing", "without"})
 _QUESTIONS = frozenset({"how", "why", "when", "where", "who", "whom", "what", "which"})
 
-Vectors = Callable[[Sequence[str]], tuple[np.ndarray, np.ndarray]]
-"""From words to a vector for each, and its weight in a sentence."""
+Weighted = tuple[np.ndarray, np.ndarray]
+"""A vector for each word, and its weight in a sentence."""
+Vectors = Callable[[Sequence[str], Pipeline], Weighted]
 
 
 class WordTable(NamedTuple):
     vectors: np.ndarray  # of unit length
     weights: np.ndarray
-    trigrams: np.ndarray  # hashed, and of unit length
+    trigrams: np.ndarray  # hashed: 1 in each slot that the word has
     kinds: np.ndarray  # WORD_KINDS
 
 
-def word_table(words: Sequence[str], vectors: Vectors) -> WordTable:
-    known = pipeline_vectors()
+def word_table(words: Sequence[str], vectors: Vectors, pipeline: Pipeline = "large") -> WordTable:
+    known = pipeline_vectors(pipeline)
     # A headline's capitals say nothing of a word's meaning.
     lowered = [word if known.find(word.lower()) is None else word.lower() for word in words]
-    table, weights = vectors(lowered)
+    table, weights = vectors(lowered, pipeline)
     trigrams = np.zeros((len(words), TRIGRAM_SLOTS))
     for row, word in enumerate(words):
         framed = f"<{word.lower()}>"
@@ -51,16 +53,16 @@ def word_table(words: Sequence[str], vectors: Vectors) -> WordTable:
         )
         for word in words
     ]
-    arrays = unit(table), weights, unit(trigrams), kinds
+    arrays = unit(table), weights, trigrams, kinds
     return WordTable(*(np.asarray(each, np.float32) for each in arrays))
 
 
-def centred_vectors(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def centred_vectors(words: Sequence[str], pipeline: Pipeline) -> Weighted:
     """The pipeline's vectors, less what all words share. An unknown word counts as rare."""
-    known = pipeline_vectors()
+    known = pipeline_vectors(pipeline)
     rows = np.array([-1 if (row := known.row(word)) is None else row for word in words])
-    table = known.embed(words) - np.outer(rows >= 0, _mean_vector(known.name))
-    ranks = np.where(rows >= 0, pipeline_ranks()[rows], len(known.matrix))
+    table = known.embed(words) - np.outer(rows >= 0, _mean_vector(pipeline, known.name))
+    ranks = np.where(rows >= 0, pipeline_ranks(pipeline)[rows], len(known.matrix))
     return table, ranks / (ranks + HALF_WEIGHT_RANK)
 
 
@@ -69,7 +71,6 @@ def unit(rows: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _mean_vector(_pipeline: str) -> np.ndarray:
-    return (
-        pipeline_vectors().matrix[pipeline_ranks() <= COMMON_WORDS].mean(axis=0, dtype=np.float64)
-    )
+def _mean_vector(pipeline: Pipeline, _identity: str) -> np.ndarray:
+    common = pipeline_ranks(pipeline) <= COMMON_WORDS
+    return pipeline_vectors(pipeline).matrix[common].mean(axis=0, dtype=np.float64)

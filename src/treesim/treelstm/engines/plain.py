@@ -3,12 +3,25 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.special import expit
 
 from treesim.treelstm.forest import Levels, spans
 
 Weights = Mapping[str, np.ndarray]
 """A network's state, by torch's names."""
+
+
+def expit(values: np.ndarray) -> np.ndarray:
+    """NumPy's tanh uses vector instructions, and SciPy's expit does not."""
+    result = np.tanh(0.5 * values)
+    result *= 0.5
+    result += 0.5
+    return result
+
+
+def softmax(values: np.ndarray) -> np.ndarray:
+    """Along the last axis."""
+    powers = np.exp(values - values.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
 
 
 def linear(weights: Weights, name: str, inputs: np.ndarray) -> np.ndarray:

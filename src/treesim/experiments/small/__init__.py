@@ -1,0 +1,1 @@
+"""Distilling the small pipeline, which ships in the package, from the large one."""
