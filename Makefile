@@ -47,8 +47,7 @@ jobs: setup
 model: setup
 	@test -n "$(NAME)" -a -n "$(VERSION)" || { echo "Give NAME and a new VERSION."; exit 1; }
 	$(BIN)/python train.py model=$(NAME) output_dir=$(RUN_DIR) $(OVERRIDES)
-	$(BIN)/python -c "import treesim; model = treesim.load('$(RUN_DIR)'); \
-		model.version = '$(VERSION)'; model.save('src/treesim/models/$(NAME)')"
+	$(BIN)/python scripts/ship_model.py $(RUN_DIR) $(NAME) $(VERSION)
 
 # Rebuild all that `fast` is made of, as in: make fast VERSION=4
 fast: FAMILY := model.features.treelstm

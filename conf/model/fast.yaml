@@ -16,10 +16,10 @@ model:
   by_sentence: true
   cap: 0.78
   edits:
-    count: 200
+    count: 800
     label: 0.4
   # These cost more time than they repay. Setting a key of one brings it back.
-  optional: [differences, student, centroid, form]
+  optional: [alignment, differences, student, centroid, form]
   optional_learners: [xgboost, svr]
   features:
     treelstm:

@@ -20,3 +20,4 @@ model:
       entities: false
       ensemble: 1
       leave_out: []
+      network: {memory: 48, projection: 24, dropout: 0.08, max_epochs: 6}

@@ -6,6 +6,8 @@ from hydra import compose, initialize_config_dir
 from hydra.core.hydra_config import HydraConfig
 
 import treesim
+from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.data.pairs import pair_table
 from treesim.errors import ConfigError
 from treesim.experiments.job import CONFIG_FOLDER
 from treesim.experiments.recipe_defaults import settle_defaults
@@ -80,9 +82,13 @@ def test_fast_trains_on_added_verdicts_and_is_ranked_beside_a_plain_run(command,
     rows = [(f"Open {it}.", f"Please open {it} now.", 1) for it in things]
     rows += [(f"Open {it}.", f"Who painted {it}?", 0) for it in things]
     pd.DataFrame(rows, columns=["first", "second", "score"]).to_csv(tmp_path / "v.csv", index=False)
+    for split in "train", "test":
+        table = pair_table(getattr(load_benchmark("sample"), split)[:100])
+        table[["first", "second", "gold"]].to_csv(tmp_path / f"{split}.csv", index=False)
     source = f"+data.sources.mine={{file:{tmp_path}/v.csv,labels:yes_no}}"
     for name, more in ("plain", []), ("mixed", [source]):
-        command("train", "model=fast", "data=sample", f"output_dir={tmp_path}/runs/{name}", *more)
+        data = "data=file", f"data.train={tmp_path}/train.csv", f"data.test={tmp_path}/test.csv"
+        command("train", "model=fast", *data, f"output_dir={tmp_path}/runs/{name}", *more)
     val = json.loads((tmp_path / "runs/mixed/metrics.json").read_text())["val"]
     assert val["combined"] == pytest.approx((val["pearson"] + val["subsets"]["mine"]["auc"]) / 2)
     table = pd.read_parquet(tmp_path / "runs/mixed/features/train.parquet")

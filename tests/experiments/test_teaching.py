@@ -1,3 +1,5 @@
+from itertools import compress
+
 import pytest
 
 from treesim.data.benchmarks import unlabelled
@@ -12,7 +14,8 @@ pytestmark = pytest.mark.real_data
 
 
 def test_labels_are_the_teachers_and_a_second_run_makes_only_new_ones(fast, monkeypatch):
-    taught_on = [pair for pair in load_benchmark("sts2016").train if fast.count_seen([pair])]
+    pairs = load_benchmark("sts2016").train
+    taught_on = list(compress(pairs, fast.has_seen(pairs)))
     offered = [*load_benchmark("sample").test[:30], taught_on[0]]
     monkeypatch.setattr(teaching, "unlabelled_pairs", lambda: offered)
     scored, score = [], Scorer.score
@@ -22,7 +25,7 @@ def test_labels_are_the_teachers_and_a_second_run_makes_only_new_ones(fast, monk
     data = teaching.load_taught("fast")
     assert len(scored) == len(data.train) > 30
     assert [pair.gold for pair in data.train] == pytest.approx(score(fast, data.train))
-    assert "edits" in {pair.subset for pair in data.train}
+    assert {"edits", "rewordings", "meaning_neighbours"} < {pair.subset for pair in data.train}
     assert pair_key(taught_on[0]) in set(map(pair_key, data.val)) - set(map(pair_key, data.train))
 
 

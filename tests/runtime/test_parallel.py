@@ -6,6 +6,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import joblib
 import numpy as np
 import pytest
 
@@ -78,10 +79,12 @@ def test_threads_that_score_at_once_share_new_processes(fast, monkeypatch):
     pairs = [(pair.first, pair.second) for pair in load_benchmark("sample").train[:400]]
     expected = fast.score(pairs)
     monkeypatch.setattr(parallel, "_can_fork", CAN_FORK)
+    monkeypatch.setattr(parallel, "REPAYS_A_START", 400)
     monkeypatch.setattr(SmallParser, "parse", None)  # so this process cannot do the work
     with ThreadPoolExecutor(2) as threads:
         forward, backward = threads.map(fast.score, [pairs, pairs[::-1]])
     np.testing.assert_allclose([forward, backward[::-1]], [expected, expected], atol=1e-9)
+    assert joblib.Parallel(2)(joblib.delayed(abs)(n) for n in (-1, -2)) == [1, 2]
 
 
 @pytest.mark.slow

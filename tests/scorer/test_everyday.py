@@ -229,3 +229,8 @@ def test_cells_name_the_columns_and_hold_five_reasons(fast, tmp_path):
 def test_a_long_run_of_symbols_is_scored_and_traced(fast, run):
     why = fast.explain(f"See {run} now", "See now")
     assert why.spans[0][-1] == (len(run) + 5, len(run) + 8)
+
+
+def test_opposites_conflict_where_no_other_word_has_content(fast):
+    why = fast.explain("It is safe", "It is unsafe")
+    assert (why.score < 2, why.differences[0].kind) == (True, "negation")

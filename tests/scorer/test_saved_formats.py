@@ -3,6 +3,7 @@
 format1/run is a tiny stack on the sample, with most families and learners. format1/adapted is that
 model after `fit`. format1/aligned-capped has the aligned Tree-LSTM, rewriting and a cap.
 format1/judge-spread has a small judge, and intervals that depend on the pair.
+format1/small-pipeline needs version 1 of the small parser and vectors.
 The folders named after a commit were saved by it, with the settings below. Each
 lies beside the scores that it gave when it was saved.
 """
@@ -33,6 +34,7 @@ COMMANDS = {
         "adapted/predictions.tsv",
         "aligned-capped/scores.tsv",
         "judge-spread/scores.tsv",
+        "small-pipeline/scores.tsv",
         *(f"2632c53-{name}/scores.tsv" for name in ("treelstm", "stack", "adapted")),
     ],
 )

@@ -94,6 +94,12 @@ def _in_name(side: Side, token: int) -> bool:
 
 
 def _same_gap(left: Side, i: int, right: Side, j: int) -> bool:
+    # In "It is safe", no other word has content, so none may be linked.
+    if not left.links and (left.words[:i], left.words[i + 1 :]) == (
+        right.words[:j],
+        right.words[j + 1 :],
+    ):
+        return True
     return all(
         j + step in left.links.get(i + step, ())
         or not (left.word(i + step) or right.word(j + step))

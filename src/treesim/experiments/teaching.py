@@ -1,8 +1,6 @@
 """The data set `taught`: many pairs that a model has labelled, for a smaller one to learn from."""
 
-import logging
 import random
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -11,19 +9,13 @@ import numpy as np
 from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.benchmarks.unlabelled import unlabelled_pairs
 from treesim.data.overlap import pair_key
-from treesim.data.pairs import Dataset, Pair
-from treesim.differences.edits import minimal_edits
+from treesim.data.pairs import Dataset
 from treesim.errors import ConfigError
+from treesim.experiments.hard_pairs import edited, near_in_meaning, reworded
 from treesim.features.row_cache import Texts, pair_rows
 from treesim.resources import model_folder
 from treesim.runtime.progress import hidden_bars
-from treesim.scorer.augmentation import MAX_TOKENS
 from treesim.scorer.loading import load_scorer
-from treesim.text.parsing.parser import Parser
-
-log = logging.getLogger(__name__)
-
-EDITED = 6000
 
 
 def load_taught(teacher: str = "best", pairs: int | None = None) -> Dataset:
@@ -32,7 +24,7 @@ def load_taught(teacher: str = "best", pairs: int | None = None) -> Dataset:
         raise ConfigError("Set data.pairs to a whole number from 1, or to null for all.")
     scorer, sts = load_scorer(teacher), load_benchmark("sts2016")
     found = unlabelled_pairs()
-    found = [*found, *_edited(found)]
+    found = [*found, *edited(found), *reworded(found), *near_in_meaning(found, scorer)]
     # The teacher's own training pairs stay out, so that they can judge its student.
     distinct = {pair_key(it): it for it in compress(found, ~scorer.has_seen(found))}
     train = random.Random(0).sample(list(distinct.values()), len(distinct))[:pairs]
@@ -48,17 +40,3 @@ def load_taught(teacher: str = "best", pairs: int | None = None) -> Dataset:
     labelled = [replace(pair, gold=label) for pair, label in zip(train, gold, strict=True)]
     val = list(compress(sts.train, scorer.has_seen(sts.train)))
     return replace(sts, name="taught", train=labelled, val=val, overlap_removed=0)
-
-
-def _edited(pairs: Sequence[Pair]) -> list[Pair]:
-    """One text of a pair beside a minimal edit of itself, or of the other text."""
-    generator, edited = np.random.default_rng(0), []
-    short = [pair for pair in pairs if 4 < len(pair.first.split()) < MAX_TOKENS]
-    chosen = random.Random(0).sample(short, min(EDITED, len(short)))
-    sentences = Parser(cache=True).parse([pair.first for pair in chosen])
-    for pair, sentence in zip(chosen, sentences, strict=True):
-        if edits := [text for _, text in minimal_edits(sentence, generator)]:
-            original = pair.first if generator.random() < 0.5 else pair.second
-            edit = edits[generator.integers(len(edits))]
-            edited.append(Pair(original, edit, subset="edits", domain="edits"))
-    return edited

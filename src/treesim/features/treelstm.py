@@ -236,6 +236,11 @@ class TreeLSTMScore(Family):
     def _adopt(self, model: str) -> None:
         folder, name = find_networks(model)
         self.networks_, self._maker, _ = load_networks(folder / "features" / name)
-        needed = model_folder.read_index(folder)["resources"][name]
-        model_folder.check_resources(folder, needed, self.resources())
+        index = model_folder.read_index(folder)
+        if (own := index.get("pipeline", "large")) != self.english_pipeline:
+            raise ConfigError(
+                f"The Tree-LSTM of {model} learned with the {own} pipeline. Set ++model.pipeline="
+                f"{own}, or train a network here in place of the checkpoint."
+            )
+        model_folder.check_resources(folder, index["resources"][name], self.resources())
         self.seen_ = model_folder.read_pair_hashes(folder)

@@ -23,10 +23,12 @@ Result = TypeVar("Result")
 
 # Beyond this many processes, starting them one by one costs more than they save.
 MAX_PROCESSES = 8
-# A new process takes a second to start. It then waits this many seconds for more work.
-REPAYS_A_START, IDLE = 400, 60
+# New processes take seconds to start, so they wait until a program has brought this many items.
+REPAYS_A_START = 2000
+IDLE = 600  # seconds for which they then stay
 
 _work: Callable[[Any], Any]
+_brought = 0
 
 
 def cores() -> int:
@@ -48,11 +50,12 @@ def in_shares(
     Where forking is unsafe, `portable` work, which is small when pickled, goes to new processes.
     """
     count = min(cores(), len(items) // least, MAX_PROCESSES)
-    if count > 1 and portable and len(items) >= REPAYS_A_START and _must_spawn():
+    if count > 1 and portable and _must_spawn() and _start_repaid(len(items)):
         return _spawned(work, items, count)
     # A collection would walk every loaded model, and make each fork copy its memory.
     collecting = gc.isenabled()
-    gc.disable()
+    if collecting:  # else another thread may be about to turn it on again
+        gc.disable()
     try:
         return _forked(work, items, count) if count > 1 and _can_fork() else list(work(items))
     finally:
@@ -86,20 +89,34 @@ def _forked(
 def _spawned(
     work: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item], count: int
 ) -> list[Result]:
-    # Unlike the standard library's processes, these do not run the caller's script again.
-    from joblib.externals.loky import get_reusable_executor
-
-    threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-    size = min(cores(), MAX_PROCESSES)
     try:
-        pool = get_reusable_executor(size, timeout=IDLE, initializer=_start_worker, env=threads)
-        others = [pool.submit(_quietly, work, items[start::count]) for start in range(count)]
-    except (OSError, RuntimeError):  # no room for a process, or the pool has just been closed
+        others = [_workers().submit(_quietly, work, items[start::count]) for start in range(count)]
+    except (OSError, RuntimeError):  # no room for a process, or one was killed
+        _workers.cache_clear()
         return list(work(items))
     results: list[Any] = [None] * len(items)
     for start, other in enumerate(others):
         results[start::count] = work(items[start::count]) if other.exception() else other.result()
     return results
+
+
+@cache
+def _workers() -> Any:
+    """Unlike the standard library's, loky's processes do not run the caller's script again.
+
+    The pool is our own, since joblib's shared one may be serving the caller.
+    """
+    from joblib.externals import loky
+
+    threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    size = min(cores(), MAX_PROCESSES)
+    return loky.ProcessPoolExecutor(size, timeout=IDLE, initializer=_start_worker, env=threads)
+
+
+def _start_repaid(items: int) -> bool:
+    global _brought
+    _brought += items
+    return _brought >= REPAYS_A_START
 
 
 def _must_spawn() -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -19,6 +20,7 @@ SHARED_LIFT = 0.3
 # Characters. People judge a shorter line, such as a tweet, as a whole.
 SHORT = 100
 _SLIGHT = 0.005  # a weight that is left out
+_FEW = 5  # sentences, whose matchings are all tried far sooner than SciPy is imported
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 Match = tuple[list[int], list[int]]  # sentences of each text
@@ -96,17 +98,13 @@ def _equal_sentences(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[M
 def _matched(
     sentences: tuple[list[str], list[str]], equal: list[Match], spare: Match, embed: Embed | None
 ) -> list[Match]:
-    from scipy.optimize import linear_sum_assignment
-
     if not any(spare):
         return equal
     texts = [[sentences[side][n] for n in spare[side]] for side in (0, 1)]
     matches, rest = list(equal), [dict(enumerate(each)) for each in spare]
     if all(spare):
-        rows, columns = linear_sum_assignment(_likeness(texts[0], texts[1], embed), maximize=True)
-        matches += [
-            ([rest[0].pop(i)], [rest[1].pop(j)]) for i, j in zip(rows, columns, strict=True)
-        ]
+        chosen = best_assignment(_likeness(texts[0], texts[1], embed))
+        matches += [([rest[0].pop(i)], [rest[1].pop(j)]) for i, j in chosen]
     # A sentence that was split in two is most like the sentence that it came from.
     hosts = matches[len(equal) :] or matches
     for side in (side for side in (0, 1) if rest[side]):
@@ -116,6 +114,18 @@ def _matched(
         for number, host in zip(extra, nearest, strict=True):
             hosts[host][side].append(number)
     return matches
+
+
+def best_assignment(likeness: np.ndarray) -> list[tuple[int, int]]:
+    """Rows and columns, one to one, with the highest sum."""
+    if max(likeness.shape) > _FEW:
+        from scipy.optimize import linear_sum_assignment
+
+        return list(zip(*linear_sum_assignment(likeness, maximize=True), strict=True))
+    if len(likeness) > len(likeness.T):
+        return sorted((i, j) for j, i in best_assignment(likeness.T))
+    ways = np.array(list(permutations(range(len(likeness.T)), len(likeness))))
+    return list(enumerate(ways[likeness[range(len(likeness)), ways].sum(axis=1).argmax()]))
 
 
 def _likeness(ours: Sequence[str], theirs: Sequence[str], embed: Embed | None) -> np.ndarray:

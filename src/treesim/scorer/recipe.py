@@ -289,8 +289,9 @@ def _warn_if_seen(name: str, family: Family, training: Training) -> None:
     data, seen = training.data, family.seen_pairs()
     if not len(seen):
         return
+    real = [pair for pair in data.train if pair.subset != SYNTHETIC]
     for role, pairs, effect in (
-        ("training", data.train, "the learner will trust it too much"),
+        ("training", real, "the learner will trust it too much"),
         ("validation", data.val, "the validation figures are too high"),
         ("test", data.test, "the test figures are too high"),
     ):

@@ -37,9 +37,10 @@ def test_the_tree_lstm_alone_shows_its_trees(treelstm_run):
     assert [len(heads) for heads in why.heads] == [3, 2]
 
 
-def test_a_tree_over_other_tokens_is_not_drawn(fast):
+def test_a_tree_over_other_tokens_is_not_drawn(stack_run):
+    centroid = treesim.load(stack_run).families["centroid"]
     encoder = treesim.load("multilingual")
-    families = {**encoder.families, "centroid": fast.families["centroid"]}
+    families = {**encoder.families, "centroid": centroid}
     mixed = replace(encoder, families=families, languages=("en", "en"))
     assert "There are no trees" in compare("It isn't", "It is", mixed).to_html()
 
@@ -56,6 +57,7 @@ def test_the_json_fields_are_stable(comparison_of):
     )
     assert comparison.to_dict() == {
         "model": "mine",
+        "model_version": None,
         "scale": {"low": 0, "high": 5},
         "score": 2,
         "interval": {"low": 1, "high": 3.5},

@@ -18,13 +18,9 @@ _LONG_LINE = 70
 
 
 def unlabelled_pairs() -> list[Pair]:
-    """A pair's subset says where it comes from. No text is a sentence of any test set."""
-    sts = [
-        pair
-        for year in range(2012, 2016)
-        for pair in year_pairs(year, unscored=True)
-        if pair.domain not in _RESTRICTED
-    ]
+    """A pair's subset says where it comes from. No text is one of `test_sentences`."""
+    released = [pair for year in range(2012, 2016) for pair in year_pairs(year, unscored=True)]
+    sts = [pair for pair in released if pair.domain not in _RESTRICTED]
     lines = list(pools.unrestricted_english())
     students, trivia = answers.scientsbank_pairs("train"), answers.triviaqa_pairs("train")
     intents = [*paraphrases.banking_questions(), *paraphrases.clinc_questions()]
@@ -44,7 +40,8 @@ def unlabelled_pairs() -> list[Pair]:
         "post_edits": _sample(_texts(translations.post_edit_pairs()), 8000),
         "paws": _texts(paraphrases.paws_pairs("train")),
     }
-    banned = test_sentences()
+    # SMTeuroparl's training file repeats two pairs of MSRpar.
+    banned = test_sentences() | _keys(pair for pair in released if pair.domain == "MSRpar")
     return [
         Pair(first.strip(), second.strip(), subset=name, domain=name)
         for name, texts in sources.items()
@@ -54,8 +51,12 @@ def unlabelled_pairs() -> list[Pair]:
 
 
 def test_sentences() -> set[str]:
+    """Of STS 2016, SICK and the five jobs."""
     jobs = (pair for name in FIVE_JOBS for pair in JOBS[name].test())
-    pairs = *year_pairs(2016), *sick_pairs("test"), *jobs
+    return _keys([*year_pairs(2016), *sick_pairs("test"), *jobs])
+
+
+def _keys(pairs: Iterable[Pair]) -> set[str]:
     return {sentence_key(text) for texts in _texts(pairs) for text in texts}
 
 

@@ -44,7 +44,7 @@ def keep_earlier_defaults(config: DictConfig, folder: Path) -> None:
     path = folder / "config.yaml"
     if config.overwrite or not path.is_file():
         return
-    saved = OmegaConf.load(path)
+    saved: Any = OmegaConf.load(path)
     if config.model.name == "stack" and _had_the_papers_network(saved):
         _keep_the_papers_network(config, folder)
     for marker, keys in _MARKERS.items():

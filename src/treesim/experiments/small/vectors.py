@@ -22,10 +22,8 @@ LONGEST = 25
 
 def write_compact_vectors(folder: Path) -> None:
     large, ranks = pipeline_vectors(), _ranked_words()
-    rows = [
-        large.row(word if large.find(word) is not None else it) for word, (_, it) in ranks.items()
-    ]
-    words, matrix = list(ranks), np.asarray(large.matrix[rows])
+    words = list(ranks)
+    matrix = large.embed([it if large.find(it) is not None else ranks[it][1] for it in words])
     arrays = {"ranks": np.array([rank for rank, _ in ranks.values()][:KEPT], np.int32)}
     pieces = piece_vectors(words[RARE], matrix[RARE], PIECES)
     for name, table in ("words", matrix[:KEPT]), ("pieces", pieces):

@@ -46,7 +46,7 @@ def score_batch(scorer: Scorer, batch: RowBatch) -> bytes:
         estimates, findings = scorer.estimate_and_explain(pairs)
     else:
         estimates = scorer.estimate(pairs)
-        findings = [Findings(flags=each) for each in text_flags(pairs, scorer.reads_english)]
+        findings = [Findings(flags=each) for each in text_flags(pairs, scorer.english_vectors())]
     scored = zip(estimates, findings, strict=True)
     results: list[Cells] = []
     for row in batch.rows:

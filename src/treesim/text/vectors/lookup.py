@@ -39,7 +39,9 @@ class WordVectors:
 
     def _unknown(self, word: str) -> np.ndarray:
         generator = np.random.default_rng(zlib.crc32(word.lower().encode()))
-        noise = generator.uniform(-UNKNOWN_RANGE, UNKNOWN_RANGE, self.matrix.shape[1])
+        noise: np.ndarray = generator.uniform(
+            -UNKNOWN_RANGE, UNKNOWN_RANGE, (self.matrix.shape[1],)
+        )
         if not (self.guess and word.isalpha()):
             return noise
         # Half stays noise, or any two rare names would seem to mean the same.

@@ -1,0 +1,20 @@
+"""Put a run's model into the package: python scripts/ship_model.py RUN_FOLDER NAME VERSION"""
+
+import sys
+
+import treesim
+from treesim.features.treelstm import TreeLSTMScore
+from treesim.resources.model_folder import find_model
+
+
+def main(run: str, name: str, version: str) -> None:
+    model = treesim.load(run)
+    model.version = version
+    for family in model.families.values():
+        if isinstance(family, TreeLSTMScore) and family.checkpoint:
+            family.checkpoint = name  # in place of a folder that no user has
+    model.save(find_model(name))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
