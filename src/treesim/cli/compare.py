@@ -13,6 +13,7 @@ from treesim.cli.options import Device, Languages, Model, TrustCode
 from treesim.errors import DataError
 from treesim.runtime.atomic import atomic_file
 from treesim.runtime.console import clean_exit, show_messages
+from treesim.runtime.imports import no_collections
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +69,7 @@ def compare(
 ) -> None:
     """Score one pair and say why, as in: treesim compare "The shop is open." "It is closed." """
     show_messages()
-    with clean_exit():
+    with clean_exit(), no_collections():
         if html and html.exists() and not html.is_file():
             raise DataError(f"{html} is not an ordinary file. Give --html a name like pair.html.")
         from treesim import load

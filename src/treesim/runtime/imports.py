@@ -4,6 +4,8 @@ spaCy imports torch if it finds it, and XGBoost scikit-learn, which together tak
 them switches off those libraries' features for the whole process, so only a command does it.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,3 +29,14 @@ def without(library: str) -> Iterator[None]:
         yield
     finally:
         del sys.modules[library]
+
+
+@contextmanager
+def no_collections() -> Iterator[None]:
+    """For a short command, whose garbage collector would only walk over what it imports."""
+    gc.disable()
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from treesim.learners.corrected import Corrected
-from treesim.reports.compare.page import comparison_page
 from treesim.reports.compare.scored_pair import ScoredPair
 from treesim.scorer.scorer import Scorer
 
@@ -11,6 +10,8 @@ from treesim.scorer.scorer import Scorer
 class Comparison(ScoredPair):
     def to_html(self) -> str:
         """A whole page that needs no other file."""
+        from treesim.reports.compare.page import comparison_page
+
         return comparison_page(self)
 
 
