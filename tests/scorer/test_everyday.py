@@ -234,3 +234,11 @@ def test_a_long_run_of_symbols_is_scored_and_traced(fast, run):
 def test_opposites_conflict_where_no_other_word_has_content(fast):
     why = fast.explain("It is safe", "It is unsafe")
     assert (why.score < 2, why.differences[0].kind) == (True, "negation")
+
+
+def test_very_long_texts_get_a_flag_in_place_of_phrases(fast):
+    why = fast.explain("red fox " * 600, "red hen " * 600)
+    assert (why.phrases, why.flags) == (
+        [],
+        ["The texts are too long to say what each phrase cost."],
+    )

@@ -179,6 +179,12 @@ class AlignedPair:
         quotes = self.left.quote(left), self.right.quote(right)
         self.report(kind, Wording(label, about, contrast=quotes), self.left, left, right)
 
-    def extra(self, side: Side, tokens: Sequence[int]) -> None:
+    def extra(self, side: Side, tokens: Sequence[int], worded: bool = True) -> None:
         """Record that the other sentence has nothing like these tokens."""
-        self.only_in(f"only_{side.name}", Wording("{} is", (side.quote(tokens),)), side, tokens, ())
+        kind = f"only_{side.name}"
+        if worded:
+            self.only_in(kind, Wording("{} is", (side.quote(tokens),)), side, tokens, ())
+        else:
+            side.explained.update(tokens)
+            first, second = ((), tuple(tokens)) if side.index else (tuple(tokens), ())
+            self.found.append(Difference(kind, "", first, second))

@@ -1,6 +1,7 @@
 """Opposite words in the same place."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 from treesim.alignment.similarity import REACH
 from treesim.differences.aligned_pair import AlignedPair, Side
@@ -13,6 +14,9 @@ _RELATIONS = ("prep", "prt", "mark", "advmod", "dative", "acomp")
 def pair_opposites(aligned: AlignedPair) -> None:
     """Fill `aligned.opposed`. Negation and roles may yet cancel a pair."""
     left, right = aligned.left, aligned.right
+    others = {*right.words, *right.lemmas}
+    if all(map(others.isdisjoint, map(_rivals, {*left.words, *left.lemmas}))):
+        return
     places = defaultdict(list)
     for j in _changed(right, left):
         for form in {right.words[j], right.lemmas[j]}:
@@ -35,6 +39,11 @@ def pair_opposites(aligned: AlignedPair) -> None:
     for i, j in aligned.opposed.items():
         aligned.pair(i, j)
         aligned.explain([i], [j])
+
+
+@lru_cache(maxsize=20_000)
+def _rivals(word: str) -> tuple[str, ...]:
+    return (*opposites(word), *OPPOSITE_RELATIONS.get(word, ()))
 
 
 def report_opposites(aligned: AlignedPair) -> None:

@@ -42,8 +42,11 @@ SURFACE_RULES = (
 )
 
 
-def find_differences(alignment: Alignment) -> list[Difference]:
-    """The differences in the order of `KINDS`, then of position."""
+def find_differences(alignment: Alignment, word_leftovers: bool = True) -> list[Difference]:
+    """The differences in the order of `KINDS`, then of position.
+
+    A model only counts the leftovers, and wording them takes a tenth of the time.
+    """
     if alignment.first.words == alignment.second.words:
         return []
     aligned = AlignedPair(alignment)
@@ -52,7 +55,7 @@ def find_differences(alignment: Alignment) -> list[Difference]:
     spare = {side: _spare_phrases(side) for side, _ in aligned.directions}
     for side, phrases in spare.items():
         for phrase in phrases:
-            aligned.extra(side, phrase)
+            aligned.extra(side, phrase, word_leftovers)
     for rule in SURFACE_RULES:
         rule(aligned)
     lists.find_list_items(aligned, spare)

@@ -65,9 +65,13 @@ def student_vectors(
 
         hidden *= ndtr(hidden)
     else:
-        hidden *= 0.5 + 0.5 * np.tanh(hidden * (0.7978845608 + 0.0356774081 * hidden * hidden))
+        for rows in np.array_split(hidden, 1 + len(hidden) // 32):  # each fits a core's cache
+            rows *= 0.5 + 0.5 * np.tanh(rows * (0.7978845608 + 0.0356774081 * rows * rows))
     length = 0.5 + 0.5 * np.tanh(0.5 * layer("weigh", hidden))
-    return (layer("direct", vectors) + layer("correct", hidden)) * length
+    outputs = layer("direct", vectors)
+    outputs += layer("correct", hidden)
+    outputs *= length
+    return outputs
 
 
 def sentence_vectors(

@@ -80,7 +80,7 @@ def shared_differences(
 
     def compute() -> list[list[Difference]]:
         alignments = shared_alignments(analysis, similarity, entities)
-        return [find_differences(each) for each in track(alignments, "Finding differences")]
+        return [find_differences(each, False) for each in track(alignments, "Finding differences")]
 
     return analysis.shared(("differences", similarity, entities), compute)
 

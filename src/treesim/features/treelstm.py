@@ -32,6 +32,8 @@ log = logging.getLogger(__name__)
 
 # Without a validation split, this share of a network's training pairs chooses its best epoch.
 STOPPING_SHARE = 0.1
+# In both texts of a pair. Costing more would take minutes, for a table that nobody could read.
+PHRASED_TOKENS = 2000
 
 
 @dataclass
@@ -119,9 +121,12 @@ class TreeLSTMScore(Family):
             return
         if maker.aligns:
             explain_differences(analysis, maker.similarity, maker.entities, findings)
+        tokens = sum(len(first) + len(second) for first, second in analysis.sentences)
         for found, reading in zip(findings, maker.readings(analysis), strict=True):
             found.tokens = reading.first.words, reading.second.words
-            if analysis.in_depth:
+            if analysis.in_depth and tokens > PHRASED_TOKENS:
+                found.flags.append("The texts are too long to say what each phrase cost.")
+            elif analysis.in_depth:
                 found.phrases = explain_phrases(reading, maker, self.networks_, self.predict)
 
     def predict(self, pairs: NetworkInputs) -> np.ndarray:

@@ -8,7 +8,7 @@ from treesim.treelstm.aligned.pairs import CANDIDATES, EVIDENCE, FIXED_WEIGHTS
 from treesim.treelstm.aligned.words import WordTable
 
 # A long pair's table is worked out in parts with about this many cells, which bounds its memory.
-CELLS = 1_000_000
+CELLS = 250_000
 # Words that the aligner links are at least this similar.
 LINKED = 0.8
 _COLUMN = {name: column for column, name in enumerate(EVIDENCE)}
@@ -99,8 +99,7 @@ def _compare_part(
     flat = tables.reshape(len(tables), -1)
     evidence[len(weighed) : _COLUMN["mutual"]] = flat[1:].take(cells[0].take(chosen), axis=1)
     evidence[_COLUMN["padding"]] = np.arange(CANDIDATES) >= other.sizes[:, None, None]
-    # NumPy finds maxima far sooner across rows than along a short one.
-    best = (flat[:4].take(cells[0].transpose(2, 0, 1), axis=1) + absent.transpose(2, 0, 1)).max(1)
+    best = (tables[:4, :, row_of[around[0, 0]], :-1] + absent).max(axis=3)
     return candidates, evidence.transpose(1, 2, 3, 0), best
 
 

@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -35,26 +36,31 @@ def word_table(words: Sequence[str], vectors: Vectors, pipeline: Pipeline = "lar
     known = pipeline_vectors(pipeline)
     # A headline's capitals say nothing of a word's meaning.
     lowered = [word if known.find(word.lower()) is None else word.lower() for word in words]
-    table, weights = vectors(lowered, pipeline)
-    trigrams = np.zeros((len(words), TRIGRAM_SLOTS))
-    for row, word in enumerate(words):
-        framed = f"<{word.lower()}>"
-        for start in range(len(word)):
-            trigrams[row, zlib.crc32(framed[start : start + 3].encode()) % TRIGRAM_SLOTS] = 1
-    kinds = [
-        (
-            any(map(str.isdigit, word)),
-            word.lower() in _NEGATIONS,
-            word.lower() in _QUESTIONS,
-            is_content(word),
-            is_punctuation(word),
-            word[:1].isupper(),
-            known.row(word) is None,
-        )
-        for word in words
-    ]
-    arrays = unit(table), weights, trigrams, kinds
+    distinct = {word: row for row, word in enumerate(dict.fromkeys(lowered))}
+    table, weights = vectors(list(distinct), pipeline)
+    rows = [distinct[word] for word in lowered]
+    slots, kinds = zip(*map(_spelling, words), strict=True)
+    trigrams = np.zeros((len(words), TRIGRAM_SLOTS), np.float32)
+    trigrams[np.arange(len(words)).repeat(list(map(len, slots))), list(chain(*slots))] = 1
+    unknown = [known.row(word) is None for word in words]
+    arrays = unit(table).astype(np.float32)[rows], weights[rows], trigrams, np.c_[kinds, unknown]
     return WordTable(*(np.asarray(each, np.float32) for each in arrays))
+
+
+@lru_cache(maxsize=20_000)
+def _spelling(word: str) -> tuple[list[int], tuple[bool, ...]]:
+    """The slots of its trigrams, and all but the last of WORD_KINDS."""
+    lower = word.lower()
+    framed = f"<{lower}>"
+    slots = [zlib.crc32(framed[at : at + 3].encode()) % TRIGRAM_SLOTS for at in range(len(word))]
+    return slots, (
+        any(map(str.isdigit, word)),
+        lower in _NEGATIONS,
+        lower in _QUESTIONS,
+        is_content(word),
+        is_punctuation(word),
+        word[:1].isupper(),
+    )
 
 
 def centred_vectors(words: Sequence[str], pipeline: Pipeline) -> Weighted:
