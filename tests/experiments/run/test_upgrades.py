@@ -53,3 +53,14 @@ def test_a_run_of_the_first_multilingual_gains_no_judge_and_no_data_that_is_not_
     config = upgraded(tmp_path, monkeypatch, saved, "model=multilingual", *overrides)
     assert "judge" not in config.model.features
     assert ("sources" in config.data) == bool(overrides)
+
+
+def test_a_run_of_the_first_fast_keeps_its_parser_families_learners_and_edits(
+    tmp_path, monkeypatch
+):
+    model = {"name": "fast", "edits": {"count": 200}, "features": {"student": {"sentences": 40000}}}
+    config = upgraded(tmp_path, monkeypatch, {"model": model}, "model=fast")
+    assert not {"pipeline", "optional", "optional_learners"} & set(config.model)
+    assert "treelstm" not in config.model.features
+    assert set(config.learner.members) == {"xgboost", "svr"}
+    assert (config.model.edits.count, config.model.features.student.sentences) == (200, 40000)

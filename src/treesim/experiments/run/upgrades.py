@@ -30,6 +30,7 @@ _SINCE_MIXING = (
 # What `fast` gained or changed along with `model.pipeline`.
 _SINCE_TEACHING = (
     *(f"model.{key}" for key in ("pipeline", "optional_learners", "features.treelstm")),
+    "model.edits.count",
     "model.features.student.sentences",
     "learner.members.ridge",
 )
