@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def reworded(pairs: Sequence[Pair]) -> list[Pair]:
                 other, ending = generator.choice(synonyms[lemma]), _ENDINGS[tag]
                 words[token] = (other.removesuffix("e") if ending[1:] else other) + ending
         if sum(map(str.__ne__, words, sentence.words)) > 1:
-            text = "".join(it + " " * gap for it, gap in zip(words, sentence.spaces, strict=True))
+            text = replace(sentence, words=tuple(words)).text
             original = pair.first if generator.random() < 0.6 else pair.second
             made.append(_pair(original, text, "rewordings"))
     return made

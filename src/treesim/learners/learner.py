@@ -104,9 +104,9 @@ class Learner(ABC):
         present = np.arange(2**count)[:, None] >> np.arange(count) & 1
         scores = self.predict(np.where(present[:, groups], row, typical))
         shares = np.zeros(count)
+        ways = np.array([math.comb(count - 1, size) for size in range(count)])
         for group in range(count):
             without = np.flatnonzero(present[:, group] == 0)
-            ways = np.array([math.comb(count - 1, size) for size in range(count)])
             weights = 1 / (count * ways[present[without].sum(axis=1)])
             shares[group] = weights @ (scores[without + 2**group] - scores[without])
         return float(scores[0]), shares

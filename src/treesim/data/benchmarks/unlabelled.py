@@ -14,7 +14,7 @@ from treesim.data.pairs import Pair
 _RESTRICTED = ("MSRpar", "MSRvid")
 # Characters. A longer text costs the teacher more than it teaches.
 _LONGEST = 500
-_LONG_LINE = 70
+LONG_LINE = 70
 
 
 def unlabelled_pairs() -> list[Pair]:
@@ -28,8 +28,8 @@ def unlabelled_pairs() -> list[Pair]:
     sources = {
         "sts": _texts(sts),
         "sts_neighbours": _near([text for pair in _texts(sts) for text in pair], 7000),
-        "news_neighbours": _near([it for it in lines if len(it) > _LONG_LINE], 3000),
-        "neighbours": _near([it for it in lines if 25 < len(it) <= _LONG_LINE], 4000),
+        "news_neighbours": _near([it for it in lines if len(it) > LONG_LINE], 3000),
+        "neighbours": _near([it for it in lines if 25 < len(it) <= LONG_LINE], 4000),
         "question_neighbours": _near([it for it in lines if it.endswith("?")], 5000),
         "one_translation": _sharing(translated, 6000),
         "intent_neighbours": _near([text for text, _ in intents], 5000),

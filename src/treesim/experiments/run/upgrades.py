@@ -7,6 +7,7 @@ from typing import Any
 from omegaconf import DictConfig, OmegaConf, open_dict
 
 from treesim.experiments.job import CONFIG_FOLDER, given_keys, was_given
+from treesim.experiments.recipe_defaults import MIXING
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ _SINCE_REWRITING = (
 _SINCE_MIXING = (
     *(f"model.{key}" for key in ("optional", "spread", "features.judge")),
     *(f"model.features.nli.{key}" for key in ("kind", "model", "screen")),
-    *(f"data.{key}" for key in ("sources", "leave_out", "pairs_per_domain")),
+    *(f"data.{key}" for key in MIXING),
 )
 # What `fast` gained or changed along with `model.pipeline`.
 _SINCE_TEACHING = (

@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from treesim.data import pools
-from treesim.data.benchmarks.unlabelled import test_sentences, unlabelled_pairs
+from treesim.data.benchmarks.unlabelled import LONG_LINE, test_sentences, unlabelled_pairs
 from treesim.data.overlap import sentence_key
 from treesim.resources.pipeline import pipeline_folder
 from treesim.runtime.progress import track
@@ -21,7 +21,7 @@ from treesim.text.parsing.spacy_pipeline import load_pipeline
 
 # People often type without capitals. The parse of the proper text is the better label for that.
 LOWER_CASE_SHARE = 0.2
-VALIDATION_SHARE, LONG_LINE, STEPS = 0.0125, 70, 12_000
+VALIDATION_SHARE, STEPS = 0.0125, 12_000
 
 
 def parsed_corpus() -> list[Doc]:
