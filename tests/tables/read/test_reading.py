@@ -77,7 +77,7 @@ def test_a_first_row_with_a_bad_label_is_not_lost_as_a_header(read, first):
         ('{"a": 1}\n[1]\n', "line 2: this is not a JSON object"),
         ('{"a": 1}\n{"a": "\\ud83d"}', "line 2: .*half of a character"),
         ('{"a": ' + "[" * 100_000, "too deep"),
-        ("é,b\n".encode() + "é,b\n".encode("cp1252"), "line 2: this is not UTF-8"),
+        ("é,b\n".encode() + "é,b\n".encode("cp1252"), "mixes UTF-8 with other bytes"),
         ("one,two\nthree\0,four\n", "line 2: this line contains a zero byte"),
         ("question,answer\n", "no rows of data.*--header-row 0"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", r"as a workbook.*save it as \.xlsx or CSV with no password"),

@@ -10,9 +10,8 @@ TYPED = [
     ("cp1252", "It’s “fine” – really…,It costs £5 or €6"),
     ("cp1252", "Die Straße ist schön,Die Tür ist groß"),
     ("cp1252", "Le garçon a mangé,L'élève a dîné à côté"),
-    ("cp1252", "Perché è così,Città più bella"),
-    ("cp1252", "Il caffè è pronto,La città è bella"),
-    ("cp1252", "Pay £20 now,Pay 20 pounds"),
+    ("cp1252", "Non può venire perché è malato,Non verrà: è a letto con la febbre"),
+    ("cp1252", "The fee is £120 a year,It costs 120 pounds a year"),
     ("cp1252", "Add ½ cup,Add half a cup"),
     ("cp1254", "A man cuts an onion.,Adam soğan doğruyor."),
     ("cp1254", "Kapı açık,Kapı kapalı"),
@@ -42,9 +41,27 @@ def test_text_is_read_as_typed_however_much_english_is_above_it(
     assert ("If that is wrong, set --encoding" in caplog.text) != encoding.startswith("utf")
 
 
+@pytest.mark.parametrize("line", ["Il caffè è pronto,La città è bella", "Pay £20 now,Pay it"])
+def test_a_guess_from_too_few_letters_is_shown_and_can_be_corrected(read, caplog, line):
+    content = f"{line}\r\n".encode("cp1252")
+    guessed = " ".join(read(content, "pairs.csv").preview[0].cells).split()
+    word = next(word for word in guessed if not word.isascii())
+    assert f"One word reads {word!r}. If that is wrong, set --encoding" in caplog.text
+    assert read(content, "pairs.csv", encoding="cp1252").preview[0].cells == line.split(",")
+
+
+@pytest.mark.parametrize("padding", range(4))
+def test_utf8_is_recognised_wherever_the_sample_cuts_a_character(read, padding):
+    text = "x" * padding + "猫が寝ている😀" * 4000
+    assert read(f"{text},b\n".encode(), "pairs.csv").preview[0].cells == [text, "b"]
+
+
 def test_one_stray_byte_does_not_garble_a_utf8_file(read):
-    with pytest.raises(DataError, match=r"line 21: this is not UTF-8.*--encoding"):
-        read("Señor Díaz está aquí,He is here\n".encode() * 20 + b"caf\xe9,b\n")
+    content = "Señor Díaz está aquí,He is here\n".encode() * 20 + b"caf\xe9,b\n"
+    with pytest.raises(DataError, match=r"mixes UTF-8 with other bytes.*--encoding utf-8"):
+        read(content)
+    with pytest.raises(DataError, match=r"line 21: this is not UTF-8"):
+        read(content, encoding="utf-8")
 
 
 def test_a_byte_order_mark_overrides_the_option(read):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO
 
@@ -18,11 +19,9 @@ from treesim.tables.table import Reading
 log = logging.getLogger(__name__)
 
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp874", "cp932", "cp949", "gb18030", "big5", *(f"cp{page}" for page in range(1250, 1258))),
 )
-# In a tie, Turkish is likelier than Icelandic, whose letters have the same bytes.
-_HEAD_START = {"cp1252": 0.015, "cp1254": 0.0151, "cp1251": 0.005}
 _MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE
 _SAMPLE_BYTES = 1 << 15
 UNDECODED = "\ud800"  # no text holds it, so it can mark the line of a fault
@@ -70,41 +69,39 @@ def open_text(path: Path, name: str, reading: Reading) -> TextFile:
     # A mark is surer than the option, which may be meant for another file of the same job.
     if reading.encoding is not None and not sample.startswith(_MARKS):
         return TextFile(path, name, _checked_encoding(reading), reading)
-    guesses = chardet.detect_all(sample, True, include_encodings=_ENCODINGS, compat_names=False)
-    encoding = max(guesses, key=lambda guess: _weight(guess, sample))["encoding"] or "utf-8"
-    if encoding.startswith("utf"):
-        return TextFile(path, name, encoding, reading)
-    # One stray byte must not garble a UTF-8 file. Reading it will name the line.
-    text = sample.decode(errors="treesim")
-    if 2 * text.count(UNDECODED) <= len(re.findall(r"[^\0-\x7f]", text)):
-        return TextFile(path, name, "utf-8", reading)
-    word = next(w for w in re.split(rb"[\s,;]", sample) if not w.isascii())
+    encoding = chardet.detect(
+        sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS, compat_names=False
+    )["encoding"]
+    file = TextFile(path, name, encoding or "utf-8", reading)
+    if not file.encoding.startswith("utf") and not sample.isascii():
+        _report_code_page(file, sample)
+    return file
+
+
+def _report_code_page(file: TextFile, sample: bytes) -> None:
+    option = partial(file.reading.option, "encoding")
+    # A code page accepts nearly any bytes, so it would garble every accent of such a file.
+    as_utf8 = sample.decode(errors="treesim")
+    if 2 * as_utf8.count(UNDECODED) <= len(re.findall(r"[^\0-\x7f]", as_utf8)):
+        raise DataError(
+            f"{file.name} mixes UTF-8 with other bytes. To find the first line that is not UTF-8, "
+            f"set {option('utf-8')}. If the file has another encoding, name that one."
+        )
+    words = re.split(r"[\s,;]", sample.decode(file.encoding, "replace"))
     log.warning(
         "%s is not UTF-8, so it was read as %s. One word reads %r. If that is wrong, set %s.",
-        *(name, encoding.replace("cp125", "Windows-125"), word.decode(encoding, "replace")[:40]),
-        reading.option("encoding", "NAME"),
+        *(file.name, file.encoding.replace("cp125", "Windows-125")),
+        *(next(filterfalse(str.isascii, words), words[0])[:40], option("NAME")),
     )
-    return TextFile(path, name, encoding, reading)
-
-
-def _weight(guess: chardet.DetectionDict, sample: bytes) -> float:
-    """On a few words chardet's guesses are close, and it would end "città" in Cyrillic."""
-    encoding = guess["encoding"] or "utf-8"
-    words = re.findall(r"([a-z]?)[\u0370-\u06ff]+", sample.decode(encoding, "replace"))
-    half_latin = sum(map(bool, words)) / max(len(words), 1)
-    return guess["confidence"] * (1 - half_latin) + _HEAD_START.get(encoding, 0)
 
 
 def _sample(path: Path) -> bytes:
-    """The first two cells and those that are not ASCII, which English around them would drown."""
+    """Lines of ASCII say nothing about the encoding, and would drown the others."""
     sample = b""
     with path.open("rb") as file:
-        while len(sample) < _SAMPLE_BYTES and (block := file.read(8192) + file.readline(1 << 16)):
-            if not sample or not block.isascii() or b"\0" in block:
-                cells = re.findall(rb"[^,;\t\n]*[,;\t\n]?", block)
-                first = 0 if sample else 2
-                sample += b"".join(cells[:first])
-                sample += b"".join(c for c in cells[first:] if not c.isascii() or b"\0" in c)
+        while len(sample) <= _SAMPLE_BYTES and (line := file.readline(1000)):
+            if not line.isascii() or b"\0" in line:
+                sample += line
     return sample
 
 
