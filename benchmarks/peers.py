@@ -28,6 +28,7 @@ ENGLISH = (
     "fast",
     "best",
     "sentence-transformers/all-MiniLM-L6-v2",
+    INT8_MINILM,
     "sentence-transformers/all-mpnet-base-v2",
     "cross-encoder/stsb-distilroberta-base",
 )

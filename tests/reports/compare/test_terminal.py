@@ -97,3 +97,14 @@ def test_five_reasons_are_shown_and_the_rest_counted(comparison_of, capsys):
     printed = capsys.readouterr().out
     assert re.findall(r"reason (\d)", printed) == list("01234")
     assert "And 2 more" in printed
+
+
+@pytest.mark.parametrize(
+    ("kind", "label"), [("number", "A decisive conflict"), ("replacement", "No decisive conflict")]
+)
+def test_the_conflict_signal_says_whether_there_is_one(comparison_of, capsys, kind, label):
+    differences = [Difference(kind, "they differ", (), ())]
+    print_comparison(
+        comparison_of("one", "two", differences=differences, contributions={"conflicts": 0.25})
+    )
+    assert re.search(rf"{label} +\+0\.25", capsys.readouterr().out)

@@ -1,6 +1,6 @@
 """An explanation's parts in plain words, for the terminal and the page alike."""
 
-from treesim.differences.difference import SHOWN
+from treesim.differences.difference import DECISIVE, SHOWN
 from treesim.scorer.explanation import Explanation
 
 BASE = "A typical pair"
@@ -96,7 +96,10 @@ def plain_contributions(explanation: Explanation) -> list[tuple[str, float]]:
     ranked = sorted(
         explanation.contributions.items(), key=lambda it: (it[0] == "calibration", -abs(it[1]))
     )
-    return [(_SIGNALS.get(name, name), value) for name, value in ranked]
+    labels = _SIGNALS
+    if not any(difference.kind in DECISIVE for difference in explanation.differences):
+        labels = {**labels, "conflicts": "No decisive conflict"}
+    return [(labels.get(name, name), value) for name, value in ranked]
 
 
 def signed(value: float) -> str:

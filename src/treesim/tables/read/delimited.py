@@ -1,4 +1,8 @@
-"""Reads CSV, TSV, lists of texts and line-aligned files."""
+"""Reads CSV, TSV, lists of texts and line-aligned files.
+
+The dialect is found here because sentences are full of commas and quotes, which mislead the
+sniffers of the csv module, CleverCSV and DuckDB.
+"""
 
 import csv
 import logging
