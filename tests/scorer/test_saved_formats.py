@@ -47,12 +47,12 @@ def test_a_saved_model_gives_the_scores_that_it_gave(scores, no_data):
 
 
 def test_a_model_adapted_from_the_first_best_keeps_its_own_judge(no_data):
-    """Its judge is in int8, whose rounding differs a little between processors."""
+    """Its judge is in int8, whose rounding differs between processors and ONNX Runtimes."""
     table = pd.read_csv(SAVED / "2632c53-best-adapted/scores.tsv", sep="\t")
     scorer = treesim.load(SAVED / "2632c53-best-adapted")
     assert scorer.families["nli"].model == "cross-encoder/nli-MiniLM2-L6-H768"
     estimates = scorer.estimate(table[["first", "second"]])
-    assert estimates == pytest.approx(table[["predicted", "low", "high"]].to_numpy(), abs=0.05)
+    assert estimates == pytest.approx(table[["predicted", "low", "high"]].to_numpy(), abs=0.1)
 
 
 def test_an_earlier_model_cleans_characters_but_rewrites_no_value():

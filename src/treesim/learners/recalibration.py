@@ -51,12 +51,12 @@ def yes_no_calibration(
     # Platt's targets stop short of 0 and 1, so labels that separate give no infinite slope.
     yes, no = gold.sum(), (1 - gold).sum()
     targets = np.where(gold == 1, (yes + 1) / (yes + 2), 1 / (no + 2))
-    solver = LogisticRegression(C=1e6, tol=1e-8).fit(
+    # Large weights drown the penalty, whose own setting differs between scikit-learn's versions.
+    weights = 1e6 * (np.ones(len(gold)) if weights is None else weights)
+    solver = LogisticRegression(tol=1e-8).fit(
         np.tile((predicted - centre) / spread, 2)[:, None],
         np.repeat([1, 0], len(gold)),
-        sample_weight=(
-            np.array([targets, 1 - targets]) * (1 if weights is None else weights)
-        ).ravel(),
+        sample_weight=(np.array([targets, 1 - targets]) * weights).ravel(),
     )
     slope, intercept = solver.coef_[0, 0], solver.intercept_[0]
     if slope < LEAST_SLOPE:

@@ -133,11 +133,11 @@ def test_parquet_types_come_back(extend, tmp_path, monkeypatch):
 def test_categories_keep_their_order_and_structs_their_shape(extend, tmp_path, monkeypatch):
     monkeypatch.setattr(parquet, "_BATCH_ROWS", 1)
     grade = pd.Categorical(["x", "y"] * 300, ["y", "x", "z"], ordered=True)
-    frame = pd.DataFrame({"grade": grade, "pair": [{"en": "a", "de": "b"}] * 600})
+    frame = pd.DataFrame({"grade": grade, "pair": [{"de": "a", "en": "b"}] * 600})
     content = frame.to_parquet(row_group_size=250)
     written = pd.read_parquet(extend(content, "out.parquet", range(600)))
     pd.testing.assert_frame_equal(written, frame.assign(similarity=range(600)))
-    assert extend(content).read_text().startswith("grade,pair.en,pair.de,similarity\nx,a,b,2.5\n")
+    assert extend(content).read_text().startswith("grade,pair.de,pair.en,similarity\nx,a,b,2.5\n")
 
 
 @pytest.mark.parametrize("output", ["out.csv", "out.tsv"])

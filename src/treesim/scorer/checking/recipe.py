@@ -129,8 +129,12 @@ def _contradiction(pairs: Sequence[Pair], features: np.ndarray) -> list[float]:
         return [0.0] * features.shape[1] + [-1.0]
     rows = features[[each is not None for each in said]]
     mean, spread = rows.mean(axis=0), np.where(np.ptp(rows, axis=0), rows.std(axis=0), np.inf)
-    solver = LogisticRegression(C=_CONTRADICTION_C, class_weight="balanced", max_iter=1000)
-    solver.fit((rows - mean) / spread, [each for each in said if each is not None])
+    # Weighing every row by C is the same as setting C, which scikit-learn 1.14 removes.
+    solver = LogisticRegression(class_weight="balanced", max_iter=1000).fit(
+        (rows - mean) / spread,
+        [each for each in said if each is not None],
+        sample_weight=np.full(len(rows), _CONTRADICTION_C),
+    )
     weights = solver.coef_[0] / spread
     return [*weights.tolist(), float(solver.intercept_[0] - weights @ mean)]
 

@@ -17,11 +17,12 @@ SUFFIXES = {
     **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), read_xliff),
     **dict.fromkeys((".po", ".pot"), read_po),
 }
-_ROOT = rb"(?s:\s|<!--.*?-->|<[?!][^>]*>|\]>)*+<(\w+:)?%b[\s/>]"
+# Atomic groups, because Python 3.11.2, which Debian 12 has, matches possessive ones wrongly.
+_ROOT = rb"(?>(?s:\s|<!--.*?-->|<[?!][^>]*>|\]>)*)<(\w+:)?%b[\s/>]"
 _SIGNATURES = {
     _ROOT % b"tmx": read_tmx,
     _ROOT % b"xliff": read_xliff,
-    rb'(?:\s|#[^\r\n]*+)*+msg(id|ctxt) *"': read_po,
+    rb'(?>(?:\s|#[^\r\n]*)*)msg(id|ctxt) *"': read_po,
 }
 _DECLARATION = re.compile(
     rb"""\A<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)|^"Content-Type:.*charset=(?!CHARSET)([\w.-]+)""",

@@ -12,9 +12,9 @@ from treesim.tables.read.memories.units import Unit, as_source
 from treesim.tables.read.text_file import TextFile
 from treesim.tables.table import Source
 
-_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
+_STRING = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"')
 _LINE = re.compile(
-    rf"(?P<keyword>msg[a-z_]+(?:\[\d+\])?)?(?P<strings>(?:\s*{_STRING.pattern})*+)\s*(?:#.*)?"
+    rf"(?P<keyword>msg[a-z_]+(?:\[\d+\])?)?(?P<strings>(?:\s*{_STRING.pattern})*)\s*(?:#.*)?"
 )
 _ESCAPES = re.compile(r"""(?:\\(?:[abfnrtv"'\\]|[0-3][0-7]{2}|[0-7]{1,2}|x[0-9a-fA-F]{2}))+""")
 _STARTS = ("msgid", "msgctxt")
