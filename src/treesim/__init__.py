@@ -24,18 +24,27 @@ if TYPE_CHECKING:
     from treesim.tasks.search.index.index import Index
     from treesim.tasks.search.rank import Match
     from treesim.training.network.module import SimilarityModule
+    from treesim.treelstm.cell import ChildSumCell
+    from treesim.treelstm.heads import DistanceAngleHead, SumDistanceHead
+    from treesim.treelstm.loss import DivergenceLoss
+    from treesim.treelstm.recursion import TreeLSTM
 
     Model = str | Path | Scorer | Checker
 
 __all__ = [
     "Analysis",
+    "ChildSumCell",
+    "DistanceAngleHead",
+    "DivergenceLoss",
     "Examples",
     "Family",
     "Findings",
     "Index",
     "Learner",
     "SimilarityModule",
+    "SumDistanceHead",
     "Training",
+    "TreeLSTM",
     "TreesimError",
     "align",
     "check",
@@ -53,13 +62,18 @@ explain_missing_packages()
 
 _CLASSES = {
     "Analysis": "features.analysis",
+    "ChildSumCell": "treelstm.cell",
+    "DistanceAngleHead": "treelstm.heads",
+    "DivergenceLoss": "treelstm.loss",
     "Examples": "learners.learner",
     "Family": "features.family",
     "Findings": "features.family",
     "Index": "tasks.search.index.index",
     "Learner": "learners.learner",
     "SimilarityModule": "training.network.module",
+    "SumDistanceHead": "treelstm.heads",
     "Training": "features.family",
+    "TreeLSTM": "treelstm.recursion",
 }
 
 

@@ -8,8 +8,8 @@ from treesim.features.analysis import Analysis
 from treesim.features.network_inputs import tree_pairs
 from treesim.text.parsing.parser import Parser
 from treesim.text.parsing.roles import ROLES, with_roles
-from treesim.treelstm.batch import make_batch
-from treesim.treelstm.network import ChildSumEncoder
+from treesim.treelstm.network import SimilarityNetwork
+from treesim.treelstm.settings import Settings
 
 
 @pytest.mark.parametrize("engine", ["fused", "dgl"])
@@ -20,7 +20,8 @@ def test_a_role_swap_changes_the_vector_only_with_relations(engine, relations):
     swap = Pair("Yesterday the dog chased the cat.", "Yesterday the cat chased the dog.")
     pairs = tree_pairs(Analysis([swap], Parser()), relations)
     torch.manual_seed(0)
-    first, second = ChildSumEncoder(pairs.vectors.shape[1], 16, engine)(make_batch(pairs, [0]))
+    network = SimilarityNetwork(pairs.vectors.shape[1], Settings(engine, memory=16), 0, 5).eval()
+    first, second = network.sentences(network.make_batch(pairs, [0]))
     assert torch.allclose(first, second, atol=1e-4) != relations
 
 

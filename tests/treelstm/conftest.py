@@ -6,7 +6,6 @@ import torch
 from lightning import Trainer
 
 from treesim.errors import ConfigError
-from treesim.treelstm.batch import make_batch
 from treesim.treelstm.network import SimilarityNetwork
 from treesim.treelstm.settings import ENGINES, Settings
 from treesim.treelstm.trees import Tree, TreePairs
@@ -28,7 +27,7 @@ def device(request, engine, random_pairs):
     cuda = torch.device("cuda", 0)
     network = SimilarityNetwork(6, Settings(engine=engine), 0, 5).to(cuda)
     try:
-        network(make_batch(random_pairs(1), [0]).to(cuda))
+        network(network.make_batch(random_pairs(1), [0]).to(cuda))
     except ConfigError as error:
         pytest.skip(str(error))
     return cuda
@@ -81,7 +80,7 @@ def predict():
 
     @torch.inference_mode()
     def scores(network, pairs):
-        batch = network.make_batch(pairs, range(len(pairs))).to(network.classify.weight.device)
+        batch = network.make_batch(pairs, range(len(pairs))).to(network.points.device)
         return network.expectation(network.eval()(batch).exp()).cpu().numpy()
 
     return scores

@@ -4,21 +4,30 @@ import numpy as np
 import pytest
 import torch
 
-from treesim.treelstm.batch import make_batch
-from treesim.treelstm.network import ChildSumEncoder
-from treesim.treelstm.trees import Tree, TreePairs
+from treesim.treelstm.batch import Batch
+from treesim.treelstm.encoder import Encoder, accelerator_for
+from treesim.treelstm.settings import Settings
+from treesim.treelstm.trees import Tree, TreePairs, shared_forest
 
 needs_numba = pytest.mark.skipif(not importlib.util.find_spec("numba"), reason="no numba")
 
 
+def make_batch(pairs, indices):
+    return Batch.of(**shared_forest(pairs, indices)._asdict())
+
+
+def root_states(encoder, batch):
+    return encoder(batch, batch.vectors, batch.words).index_select(0, batch.roots)
+
+
 def cell(encoder, vector, children):
     """The paper's equations for one node, given its children's (h, c)."""
-    x_i, x_o, x_u, x_f = encoder.word_gates(torch.from_numpy(vector).double()).chunk(4)
-    u_i, u_o, u_u = encoder.children_gates.weight.chunk(3)
+    x_i, x_o, x_u, x_f = encoder.cell.word_gates(torch.from_numpy(vector).double()).chunk(4)
+    u_i, u_o, u_u = encoder.cell.children_gates.weight.chunk(3)
     h_sum = sum((h for h, _ in children), torch.zeros_like(x_i))
     c = torch.sigmoid(x_i + u_i @ h_sum) * torch.tanh(x_u + u_u @ h_sum)
     for child_h, child_c in children:
-        c = c + torch.sigmoid(x_f + encoder.child_forget.weight @ child_h) * child_c
+        c = c + torch.sigmoid(x_f + encoder.cell.child_forget.weight @ child_h) * child_c
     return torch.sigmoid(x_o + u_o @ h_sum) * torch.tanh(c), c
 
 
@@ -30,9 +39,13 @@ def recursive_roots(encoder, pairs):
     return torch.stack([state(t, t.heads.argmin())[0] for t in (*pairs.first, *pairs.second)])
 
 
-def new_encoder(engine, memory=4):
+def new_encoder(engine, memory=4, accelerated=True):
+    """The accelerator is set unchecked, so that a wrong one fails here and is not passed over."""
     torch.manual_seed(0)
-    return ChildSumEncoder(6, memory, engine).double()
+    encoder = Encoder(6, Settings(engine, memory=memory), 0).double()
+    if accelerated and engine == "fused":
+        encoder.accelerator = lambda cell, batch, x, rows: accelerator_for(x)(cell, batch, x, rows)
+    return encoder
 
 
 def assert_matches(encoder, pairs, expected, device):
@@ -44,14 +57,15 @@ def assert_matches(encoder, pairs, expected, device):
         return [gradient.cpu() for gradient in found]
 
     expected_gradients = gradients(expected)
-    roots = encoder.to(device)(make_batch(pairs, range(len(pairs))).to(device)).cpu()
+    roots = root_states(encoder.to(device), make_batch(pairs, range(len(pairs))).to(device)).cpu()
     torch.testing.assert_close(roots, expected)
     torch.testing.assert_close(gradients(roots), expected_gradients)
 
 
 @pytest.mark.parametrize(("count", "largest"), [(1, 1), (4, 1), (1, 9), (20, 4), (8, 30)])
-def test_engines_match_recursion(engine, device, random_pairs, count, largest):
-    encoder, pairs = new_encoder(engine), random_pairs(count, count, largest)
+@pytest.mark.parametrize("accelerated", [False, True])
+def test_engines_match_recursion(engine, device, random_pairs, count, largest, accelerated):
+    encoder, pairs = new_encoder(engine, 4, accelerated), random_pairs(count, count, largest)
     assert_matches(encoder, pairs, recursive_roots(encoder, pairs), device)
 
 
@@ -68,7 +82,7 @@ def test_the_compiled_engine_matches_recursion(random_pairs, count, largest, gai
         for side in (pairs.first, pairs.second)
     )
     pairs = TreePairs(first, second, np.random.default_rng(0).normal(size=(5, 6)).astype("f"))
-    encoder.word_gates.weight.data *= gain  # a large gain saturates the gates
+    encoder.cell.word_gates.weight.data *= gain  # a large gain saturates the gates
 
     def with_gradients(roots):
         weights = torch.linspace(-1, 1, roots.numel()).view_as(roots).to(roots)
@@ -76,7 +90,7 @@ def test_the_compiled_engine_matches_recursion(random_pairs, count, largest, gai
         return [part.float() for part in (roots, *found)]
 
     expected = with_gradients(recursive_roots(encoder, pairs))
-    actual = with_gradients(encoder.float()(make_batch(pairs, range(count))))
+    actual = with_gradients(root_states(encoder.float(), make_batch(pairs, range(count))))
     torch.testing.assert_close(actual, expected, atol=2e-5, rtol=1e-4)
 
 
@@ -121,7 +135,8 @@ def test_nodes_with_the_same_children_share_a_product():
     a, big, man, dog = range(4)
     first = [Tree([a, man], [1, -1]), Tree([a, big, man], [2, 2, -1])]
     second = [Tree([a, dog], [1, -1]), Tree([big, dog], [1, -1])]
-    forest, rows, branching = plan(make_batch(TreePairs(first, second, np.eye(4)), [0, 1]))
+    batch = make_batch(TreePairs(first, second, np.eye(4)), [0, 1])
+    forest, rows, branching = plan(batch, batch.words.numpy())
     assert sorted(np.bincount(forest.broods)[1:]) == [1, 1, 2]
     assert rows[:branching].tolist() == [man, dog]
 
@@ -132,17 +147,17 @@ def test_mixed_precision_stays_close(engine, device, random_pairs):
     results = []
     for mixed in (False, True):
         with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
-            roots = encoder(batch)
+            roots = root_states(encoder, batch)
         results.append([roots, *torch.autograd.grad(roots.mean(), list(encoder.parameters()))])
-    assert not torch.equal(results[0][0], results[1][0])
+    assert torch.equal(results[0][0], results[1][0]) == (engine == "dgl")
     torch.testing.assert_close(*results, atol=5e-3, rtol=0.02)
 
 
-def test_repeated_subtrees_are_kept_once_whatever_the_order_of_children():
-    first, second = Tree([0, 1, 2], [1, -1, 1]), Tree([2, 0, 1, 0], [2, 2, 3, -1])
-    batch = make_batch(TreePairs([first], [second], np.eye(3, dtype=np.float32)), [0])
-    assert batch.layout.level_sizes == [2, 1, 1]
-    assert batch.roots.tolist() == [2, 3]
+def test_repeated_subtrees_are_kept_once_unless_their_children_differ_in_order():
+    first = Tree([0, 1, 2], [1, -1, 1])
+    for words, sizes in ([0, 2, 1, 0], [2, 1, 1]), ([2, 0, 1, 0], [2, 1, 2]):
+        batch = make_batch(TreePairs([first], [Tree(words, [2, 2, 3, -1])], np.eye(3)), [0])
+        assert batch.layout.level_sizes == sizes
 
 
 @pytest.mark.gpu
@@ -151,8 +166,10 @@ def test_the_fused_engine_never_waits_for_the_gpu(random_pairs):
     encoder = new_encoder("fused").cuda()
     torch.cuda.set_sync_debug_mode("error")
     try:
-        roots = encoder(make_batch(random_pairs(10), range(10)).to(torch.device("cuda", 0)))
+        roots = root_states(
+            encoder, make_batch(random_pairs(10), range(10)).to(torch.device("cuda", 0))
+        )
         roots.sum().backward()
     finally:
         torch.cuda.set_sync_debug_mode("default")
-    assert encoder.child_forget.weight.grad.any()
+    assert encoder.cell.child_forget.weight.grad.any()

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from treesim.errors import ConfigError
 from treesim.training.network.fitting import train_network
 from treesim.treelstm import forest
-from treesim.treelstm.batch import make_batch
+from treesim.treelstm.batch import Batch
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trees import Tree, TreePairs
+from treesim.treelstm.trees import Tree, TreePairs, shared_forest
 
 needs_dgl = pytest.mark.skipif(not importlib.util.find_spec("dgl"), reason="DGL is not installed")
 
@@ -28,7 +28,8 @@ def trees(draw):
 @given(st.lists(st.tuples(trees(), trees()), min_size=1, max_size=6))
 def test_dgl_and_heights_give_one_batch_with_children_before_parents(pairs):
     pairs = TreePairs(*zip(*pairs, strict=True), np.eye(3, dtype=np.float32))
-    by_dgl, by_height = (make_batch(pairs, range(len(pairs)), o) for o in (forest.dgl_levels, None))
+    forests = (shared_forest(pairs, range(len(pairs)), it) for it in (forest.dgl_levels, None))
+    by_dgl, by_height = (Batch.of(**each._asdict()) for each in forests)
     assert by_dgl.layout == by_height.layout
     assert torch.equal(by_dgl.buffer, by_height.buffer)
     levels = np.repeat(range(len(by_dgl.layout.level_sizes)), by_dgl.layout.level_sizes)

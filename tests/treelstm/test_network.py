@@ -1,4 +1,3 @@
-import copy
 import subprocess
 import sys
 
@@ -7,7 +6,6 @@ import pytest
 import torch
 
 from treesim.errors import ConfigError, DataError
-from treesim.treelstm.batch import make_batch
 from treesim.treelstm.network import SimilarityNetwork
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trees import Tree, TreePairs
@@ -17,40 +15,14 @@ from treesim.treelstm.trees import Tree, TreePairs
 def test_the_targets_expectation_is_the_label(low, high, classes):
     network = SimilarityNetwork(6, Settings(classes=classes), low, high)
     gold = torch.linspace(low, high, 101)
-    torch.testing.assert_close(network.target(gold).sum(1), torch.ones(101))
-    torch.testing.assert_close(network.expectation(network.target(gold)), gold)
+    torch.testing.assert_close(network.loss.target(gold).sum(1), torch.ones(101))
+    torch.testing.assert_close(network.expectation(network.loss.target(gold)), gold)
 
 
 def test_loss_of_a_uniform_guess():
     network = SimilarityNetwork(6, Settings(), 1, 5)
     loss = network.loss(torch.full((2, 5), 0.2).log(), torch.tensor([3.25, 5.0]))
     assert loss.item() == pytest.approx((0.75 * np.log(3.75) + 0.25 * np.log(1.25) + np.log(5)) / 2)
-
-
-@pytest.mark.parametrize(("count", "classes", "gain"), [(1, 2, 1), (25, 5, 1), (9, 21, 300)])
-def test_the_training_loss_matches_autograd_in_double_precision(
-    engine, device, random_pairs, count, classes, gain
-):
-    torch.manual_seed(0)
-    settings = Settings(engine=engine, memory=19, hidden=7, classes=classes)
-    network = SimilarityNetwork(6, settings, 1, 5).to(device).eval()
-    network.classify.weight.data *= gain  # a large gain would overflow a plain softmax
-    trees, gold = random_pairs(count), np.linspace(1, 5, count)
-    # The first pair's trees are the same, which is where |h1 - h2| has no derivative.
-    pairs = TreePairs(trees.first, [trees.first[0], *trees.second[1:]], trees.vectors, gold)
-    batch, exact = make_batch(pairs, range(count)).to(device), copy.deepcopy(network).double()
-
-    def with_gradients(loss, model):
-        return [
-            part.float() for part in (loss, *torch.autograd.grad(3 * loss, [*model.parameters()]))
-        ]
-
-    torch.testing.assert_close(
-        with_gradients(network.batch_loss(batch), network),
-        with_gradients(exact.loss(exact(batch), batch.gold), exact),
-        atol=1e-6 * gain,
-        rtol=1e-4,
-    )
 
 
 def test_scores_do_not_depend_on_the_batch(engine, device, random_pairs, predict):

@@ -17,7 +17,6 @@ import treesim
 from treesim.errors import DataError, ModelError
 from treesim.training.network import fitting
 from treesim.training.network.checkpoints import AtomicCheckpointIO
-from treesim.treelstm.batch import make_batch
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import TrainedNetwork
 
@@ -55,7 +54,7 @@ def test_training_learns(engine, device, precision, random_pairs, trainers):
     network = train_network(train, val, replace(SMALL, engine=engine), 0, 5, 0, make, "net")
     assert pearson(network, val) > 0.8
     assert not network.training
-    assert network.classify.weight.is_cpu
+    assert network.head.classify.weight.is_cpu
 
 
 def test_training_stops_early_and_returns_its_best_epoch(random_pairs, trainers, tmp_path):
@@ -158,7 +157,7 @@ def test_a_failed_save_leaves_the_earlier_checkpoint(tmp_path, monkeypatch, kind
 def test_the_logged_figures_are_those_of_numpy(random_pairs, trainers):
     train, val, settings = random_pairs(23), random_pairs(150, 1), replace(SMALL, max_epochs=1)
     module = fitting.train_network(train, val, settings, 0, 5, 0, trainers(), "net")
-    network, batch = module.network, make_batch(val, range(150))
+    network, batch = module.network, module.network.make_batch(val, range(150))
     assert module.curve[0]["net/val_pearson"] == pytest.approx(pearson(network, val), abs=1e-4)
     loss = network.loss(network(batch), batch.gold).item()
     assert module.curve[0]["net/val_loss"] == pytest.approx(loss, abs=1e-5)

@@ -61,6 +61,9 @@ class NetworkTrainer(Protocol):
     def fit(self, family: Any, analysis: Analysis, training: Training) -> np.ndarray:
         """Give a Tree-LSTM family its networks, and score the training pairs out-of-fold."""
 
+    def code(self, family: Any) -> Any:
+        """The classes that would train and define those networks, for the cache's key."""
+
 
 @dataclass
 class Findings:

@@ -14,7 +14,7 @@ from treesim.features.network_inputs import InputMaker
 from treesim.resources import model_folder
 from treesim.resources.stored import current_format, migrated
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trained import TrainedNetwork
+from treesim.treelstm.trained import TrainedNetwork, with_current_names
 
 STUDENT = "student.safetensors"
 
@@ -24,6 +24,8 @@ def save_networks(
 ) -> None:
     for number, network in enumerate(networks):
         save_file(dict(network.weights), folder / f"network{number}.safetensors")
+        if network.probe is not None:
+            save_file(dict(network.probe), folder / f"probe{number}.safetensors")
     if maker.student:
         save_file(maker.student, folder / STUDENT)
     shapes = [[each.input_size, asdict(each.settings), each.low, each.high] for each in networks]
@@ -32,17 +34,35 @@ def save_networks(
     (folder / "networks.json").write_text(json.dumps(contents, indent=2))
 
 
-def load_networks(folder: Path) -> tuple[list[TrainedNetwork], InputMaker, dict[str, Any]]:
+def load_networks(
+    folder: Path, declared: Settings
+) -> tuple[list[TrainedNetwork], InputMaker, dict[str, Any]]:
+    """They may use only the classes that `declared` names, which the user has seen and trusts."""
     contents = migrated("networks", json.loads((folder / "networks.json").read_text()))
-    networks = [
-        TrainedNetwork(
-            size, Settings(**settings), low, high, load_file(folder / f"network{n}.safetensors")
-        )
-        for n, (size, settings, low, high) in enumerate(contents["networks"])
-    ]
+    networks = []
+    for number, (size, stored, low, high) in enumerate(contents["networks"]):
+        _check_classes(folder, settings := Settings(**stored), declared)
+        weights = with_current_names(load_file(folder / f"network{number}.safetensors"))
+        probe = _if_there(folder / f"probe{number}.safetensors")
+        networks.append(TrainedNetwork(size, settings, low, high, weights, probe))
     similarity, entities = contents["aligner"]
-    student = load_file(folder / STUDENT) if (folder / STUDENT).is_file() else None
+    student = _if_there(folder / STUDENT)
     return networks, InputMaker(networks[0].settings, similarity, entities, student), contents
+
+
+def _if_there(path: Path) -> dict[str, np.ndarray] | None:
+    return load_file(path) if path.is_file() else None
+
+
+def _check_classes(folder: Path, stored: Settings, declared: Settings) -> None:
+    if stored.own_classes != declared.own_classes:
+        key = f"+model.features.{folder.name}.network"
+        named = " ".join(f"{key}.{role}._target_={it}" for role, it in stored.own_classes.items())
+        remedy = f"If you trust their code, name just these: {named}" if named else "Name none."
+        raise ModelError(
+            f"The Tree-LSTM in {folder} was trained with other classes than its settings now name. "
+            + remedy
+        )
 
 
 def find_networks(model: str) -> tuple[Path, str]:

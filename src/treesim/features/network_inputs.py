@@ -24,8 +24,8 @@ from treesim.text.vectors.lookup import pipeline_vectors
 from treesim.treelstm.aligned.inputs import ParsedPair, aligned_pairs
 from treesim.treelstm.aligned.pairs import MARKS, AlignedPairs
 from treesim.treelstm.aligned.words import Weighted, WordTable, centred_vectors, word_table
+from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trained import NetworkInputs
 from treesim.treelstm.trees import Tree, TreePairs
 
 # The length of a role's part of the paper network's input. A word vector's is about 6.

@@ -23,8 +23,9 @@ from treesim.features.network_phrases import explain_phrases
 from treesim.resources import model_folder
 from treesim.runtime.components import locate, targets
 from treesim.text.vectors.lookup import pipeline_vectors
+from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trained import NetworkInputs, TrainedNetwork
+from treesim.treelstm.trained import TrainedNetwork
 
 # In both texts of a pair. Costing more would take minutes, for a table that nobody could read.
 PHRASED_TOKENS = 2000
@@ -32,8 +33,6 @@ PHRASED_TOKENS = 2000
 
 @dataclass
 class TreeLSTMScore(Family):
-    forks = True
-
     network: Settings = field(default_factory=Settings)
     checkpoint: str | None = None  # a saved model whose Tree-LSTM is used as it is
     data: str | None = None  # a benchmark to train on, in place of the run's pairs
@@ -54,6 +53,10 @@ class TreeLSTMScore(Family):
             )
         settings = Settings() if self.checkpoint else self.network
         self._maker = InputMaker(settings, self.similarity, self.entities)
+
+    @property
+    def forks(self) -> bool:  # type: ignore[override]
+        return all(each.probe is None for each in getattr(self, "networks_", ()))
 
     @property
     def maker_(self) -> InputMaker:
@@ -119,7 +122,7 @@ class TreeLSTMScore(Family):
             data.scale,
             training.folds,
             training.family,
-            type(training.networks),
+            training.networks.code(self),
             training.seed,
             training.stacked,
             training.trainer_settings,
@@ -138,7 +141,7 @@ class TreeLSTMScore(Family):
         model_folder.write_pair_hashes(folder, self.seen_)
 
     def load(self, folder: Path) -> None:
-        self.networks_, self._maker, rest = load_networks(folder)
+        self.networks_, self._maker, rest = load_networks(folder, self.network)
         self.scale_, self.curves_ = Scale(**rest["scale"]), rest["curves"]
         self.seen_ = model_folder.read_pair_hashes(folder)
 
@@ -148,7 +151,7 @@ class TreeLSTMScore(Family):
 
     def _adopt(self, model: str) -> None:
         folder, name = find_networks(model)
-        self.networks_, self._maker, _ = load_networks(folder / "features" / name)
+        self.networks_, self._maker, _ = load_networks(folder / "features" / name, self.network)
         index = model_folder.read_index(folder)
         if (own := index["pipeline"]) != self.english_pipeline:
             raise ConfigError(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treesim.errors import ConfigError
+from treesim.errors import ConfigError, DataError
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +54,25 @@ def height_levels(children: np.ndarray, parents: np.ndarray, nodes: int) -> np.n
         reached = np.unique(above[reached])
         reached = reached[reached >= 0]
     return levels
+
+
+def levels_of(heads: np.ndarray) -> Levels:
+    """Of a forest that is given by each node's parent, with -1 at each root."""
+    if heads.dtype.kind not in "iu" or heads.min() < -1 or heads.max() >= len(heads):
+        raise DataError(
+            f"The heads of {len(heads)} nodes run from {heads.min()} to {heads.max()}. Give "
+            "integers: each parent's row, counting from 0, and -1 at each root."
+        )
+    above = np.append(heads := heads.astype(np.int64), -1)
+    for _ in range(len(heads).bit_length()):  # each pass doubles the distance climbed
+        above = above[above]
+    if above.max() >= 0:
+        raise DataError(
+            f"The heads form a cycle through node {above.max()}. Give each root the head -1."
+        )
+    children = np.flatnonzero(heads >= 0)
+    parents = heads[children]
+    return sort_by_level(children, parents, height_levels(children, parents, len(heads)))
 
 
 @cache

@@ -2,10 +2,13 @@
 
 import math
 from dataclasses import dataclass, fields
+from typing import Any
 
 from treesim.errors import ConfigError
+from treesim.runtime.components import TARGET
 
 ENGINES = ("fused", "dgl")
+ROLES = ("cell", "head", "loss")
 STRUCTURES = ("tree", "chain", "pooled")
 _LEAST = {"memory": 1, "hidden": 1, "classes": 2, "batch_size": 1, "max_epochs": 1, "patience": 1}
 _LEAST |= {"projection": 1}
@@ -27,6 +30,10 @@ class Settings:
     batch_size: int = 25
     max_epochs: int = 12
     patience: int = 3
+    # Each names a class of the user's by `_target_`, beside that class's settings.
+    cell: dict[str, Any] | None = None
+    head: dict[str, Any] | None = None
+    loss: dict[str, Any] | None = None
     aligned: bool = False
     # Only the aligned network has these.
     structure: str = "tree"
@@ -51,6 +58,9 @@ class Settings:
             self._require(name, _is_number(value) and value >= 0, "a number from 0")
         share = self.dropout
         self._require("dropout", _is_number(share) and 0 <= share < 1, "a number from 0, below 1")
+        for role in ROLES:
+            named = isinstance(part := getattr(self, role), dict) and part.get(TARGET)
+            self._require(role, part is None or bool(named), f"a class, as in {role}.{TARGET}=a.B")
         names = [each.name for each in fields(self)]
         for name in () if self.aligned else names[names.index("aligned") + 1 :]:
             if getattr(self, name) != getattr(Settings, name):
@@ -58,6 +68,16 @@ class Settings:
                     f"The Tree-LSTM's {name} would change nothing, because aligned is false. "
                     "Leave it out, or use model=treelstm_aligned."
                 )
+
+    @property
+    def kind(self) -> str:
+        """Its key in `kinds.KINDS`."""
+        return "aligned" if self.aligned else "paper"
+
+    @property
+    def own_classes(self) -> dict[str, str]:
+        """The user's, by role."""
+        return {role: str(part[TARGET]) for role in ROLES if (part := getattr(self, role))}
 
     def _require(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:

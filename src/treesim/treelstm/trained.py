@@ -1,54 +1,77 @@
-"""A trained network of either kind, which scores in NumPy."""
+"""A trained network of any kind. It scores in NumPy where that was found to agree with torch."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from treesim.text.batching import bounded_batches
-from treesim.treelstm.aligned.pairs import AlignedPairs, aligned_forest
-from treesim.treelstm.aligned.scoring import aligned_logits
-from treesim.treelstm.engines.plain import Weights, expit, hidden_states, linear, softmax
+from treesim.treelstm.engines.plain import Weights, softmax
+from treesim.treelstm.kinds import KINDS, NetworkInputs
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trees import TreePairs, shared_forest
 
-NetworkInputs = TreePairs | AlignedPairs
+T = TypeVar("T")
 # Pairs and nodes that are scored at once.
 BATCH_PAIRS, BATCH_NODES = 128, 4000
 
 
 @dataclass(frozen=True, eq=False)
 class TrainedNetwork:
+    """One with a `probe` scores in torch, whose classes must still give the probe's results."""
+
     input_size: int
     settings: Settings
     low: float
     high: float
     weights: Weights
+    probe: Mapping[str, np.ndarray] | None = None
 
     @classmethod
     def of(cls, network: Any) -> "TrainedNetwork":
-        """A copy of a torch `ScaleNetwork`."""
+        """The weights of a torch `ScaleNetwork`, unchecked. Training uses `checked_copy`."""
         weights = {name: it.numpy(force=True).copy() for name, it in network.state_dict().items()}
         return cls(network.input_size, network.settings, network.low, network.high, weights)
 
+    @property
+    def shape(self) -> tuple[int, Settings, float, float]:
+        return self.input_size, self.settings, self.low, self.high
+
     def predict(self, pairs: NetworkInputs) -> np.ndarray:
         """Each pair's score on the label scale."""
+        nodes = pairs.sizes.sum(axis=1)
+        batches = bounded_batches(range(len(pairs)), BATCH_PAIRS, BATCH_NODES, nodes.item)
+        if self.probe is not None:
+            scores = [self.in_torch.scores(pairs, rows) for rows in batches]
+            return np.concatenate([np.empty(0), *scores]).round(9)
         # Single precision rounds differently in each batch, enough to cross a boosted tree's split.
         weights = {name: values.astype(np.float64) for name, values in self.weights.items()}
-        nodes, logits = pairs.sizes.sum(axis=1), [np.empty((0, self.settings.classes))]
-        for rows in bounded_batches(range(len(pairs)), BATCH_PAIRS, BATCH_NODES, nodes.item):
-            if isinstance(pairs, AlignedPairs):
-                forest = aligned_forest(pairs, rows, self.settings.structure)
-                logits.append(aligned_logits(weights, forest))
-            else:
-                logits.append(_paper_logits(weights, pairs, rows))
+        kind, logits = KINDS[self.settings.kind], [np.empty((0, self.settings.classes))]
+        logits += [
+            kind.logits(weights, kind.forest(pairs, it, self.settings, None)) for it in batches
+        ]
         points = np.linspace(self.low, self.high, self.settings.classes)
         return (softmax(np.vstack(logits)) @ points).round(9)
 
+    @cached_property
+    def in_torch(self) -> Any:
+        from treesim.treelstm.torch_scoring import TorchScorer
 
-def _paper_logits(weights: Weights, pairs: TreePairs, rows: list[int]) -> np.ndarray:
-    levels, words, roots, vectors = shared_forest(pairs, rows)
-    projected = linear(weights, "encoder.word_gates", vectors)[words]
-    first, second = np.split(hidden_states(weights, projected, levels)[roots], 2)
-    compared = linear(weights, "compare", np.hstack([first * second, abs(first - second)]))
-    return linear(weights, "classify", expit(compared))
+        assert self.probe is not None
+        return TorchScorer.restored(self.shape, self.weights, self.probe)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process may have other classes, so it checks the probe for itself."""
+        return {name: value for name, value in vars(self).items() if name != "in_torch"}
+
+
+def with_current_names(weights: Mapping[str, T], prefix: str = "") -> dict[str, T]:
+    """Before 0.2.0, the layers of the cell and the head lay directly in the encoder and network."""
+    cell = rf"^{prefix}encoder\.(?=(word_gates|children_gates|child_forget)\.)"
+    head = rf"^{prefix}(?=(compare|classify)\.)"
+    return {
+        re.sub(head, r"\g<0>head.", re.sub(cell, r"\g<0>cell.", name)): values
+        for name, values in weights.items()
+    }

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 
@@ -63,12 +64,12 @@ def _climb(words: list[int], heads: list[int]) -> tuple[list[int], list[int]]:
     ready = [node for node, children in enumerate(waiting) if not children]
     # The queue grows as it is read, in order of height, so a node's last child is its tallest.
     for node in ready:
-        # A sum over children ignores their order, so the fingerprint does too.
-        content = array("q", [words[node], *sorted(below[node])])
+        # A user's cell may read the children in order, so the fingerprint keeps that.
+        content = array("q", [words[node], *(fingerprints[it] for it in sorted(below[node]))])
         fingerprints[node] = int.from_bytes(blake2b(content, digest_size=8).digest(), signed=True)
         head = heads[node]
         if head >= 0:
-            below[head].append(fingerprints[node])
+            below[head].append(node)
             waiting[head] -= 1
             if not waiting[head]:
                 heights[head] = heights[node] + 1
@@ -116,7 +117,7 @@ class Subtrees:
         below = (heads >= 0) & (kept[subtree[above]] == above)
         children, parents = subtree[below], subtree[above[below]]
         counts = np.bincount(parents, minlength=len(kept))
-        self.children = Ragged(children[np.lexsort((children, parents))], counts)
+        self.children = Ragged(children[parents.argsort(kind="stable")], counts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,13 +177,19 @@ class TreePairs:
         )
 
 
+class SharedForest(NamedTuple):
+    """A subtree that occurs several times is kept once, so a node can have several parents."""
+
+    levels: Levels
+    words: np.ndarray  # by node: its row in `vectors`
+    roots: np.ndarray  # of each pair's first tree, and then of each pair's second
+    vectors: np.ndarray  # by distinct word
+
+
 def shared_forest(
     pairs: TreePairs, indices: Sequence[int], order: Order | None = None
-) -> tuple[Levels, np.ndarray, np.ndarray, np.ndarray]:
-    """The distinct subtrees of the pairs at `indices`, in `order` or else by height.
-
-    With them come each node's row in the vectors, each tree's root, and the distinct vectors.
-    """
+) -> SharedForest:
+    """The pairs at `indices`, in `order` or else by height."""
     every, chosen = pairs.subtrees, np.asarray(indices)
     trees = np.concatenate([chosen, chosen + len(pairs)])
     nodes = _distinct(np.concatenate([every.below_roots.join(trees), every.roots[trees]]))
@@ -192,7 +199,7 @@ def shared_forest(
     levels = sort_by_level(children, parents, heights)
     roots = levels.places[nodes.searchsorted(every.roots[trees])]
     rows = _distinct(words := every.words[nodes[levels.nodes]])
-    return levels, rows.searchsorted(words), roots, pairs.vectors[rows]
+    return SharedForest(levels, rows.searchsorted(words), roots, pairs.vectors[rows])
 
 
 def _distinct(numbers: np.ndarray) -> np.ndarray:

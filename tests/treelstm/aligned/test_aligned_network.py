@@ -19,7 +19,7 @@ VARIANTS = [{}, EXTRAS, {"structure": "chain"}, {"structure": "pooled"}]
 
 def recursive_pair(network, pairs, pair):
     """The equations of docs/methods/aligned.md for one pair, a node at a time."""
-    settings, encoder, (first, second) = network.settings, network.encoder, pairs.sizes[pair]
+    settings, encoder, (first, second) = network.settings, network.encoder.cell, pairs.sizes[pair]
     own = slice(pairs.starts[pair], pairs.starts[pair] + first + second)
     features, evidence = (torch.tensor(it[own]).double() for it in (pairs.features, pairs.evidence))
     weights = torch.tensor(FIXED_WEIGHTS) + 4 * getattr(network, "alignment", 0)
@@ -59,7 +59,8 @@ def recursive_pair(network, pairs, pair):
         torch.cat([h[root], h[it].amax(0), features[it, 0] @ h[it], features[it, 1:6].sum(0)])
         for root, it in zip(roots, (slice(first), slice(first, None)), strict=True)
     )
-    return network.classify(network.compare(torch.cat([a + b, abs(a - b)])).relu()).log_softmax(0)
+    head = network.head
+    return head.classify(head.compare(torch.cat([a + b, abs(a - b)])).relu()).log_softmax(0)
 
 
 def with_gradients(network, output):
@@ -84,7 +85,9 @@ def test_engines_match_recursion(
     )
     expected = expected_of(network, pairs)
     batch = network.make_batch(pairs, range(count), training_order()).to(device)
+    network.encoder.accelerate()
     actual = with_gradients(network, network.to(device)(batch))
+    assert bool(network.encoder.accelerator) == (engine == "fused")
     torch.testing.assert_close(actual, expected, atol=1e-6, rtol=1e-5)
 
 
@@ -93,7 +96,9 @@ def test_engines_match_recursion(
 def test_the_compiled_engine_matches_recursion(nodes, random_readings, new_network, settings):
     network, pairs = new_network(**settings), nodes(random_readings(6, 1))
     expected = expected_of(network, pairs)
+    network.encoder.accelerate()
     actual = with_gradients(network.float(), network(network.make_batch(pairs, range(6))))
+    assert "compiled" in network.encoder.accelerator.__module__
     torch.testing.assert_close(actual, expected, atol=1e-4, rtol=1e-3)
 
 

@@ -8,8 +8,8 @@ from torch.utils.data import DataLoader, DistributedSampler
 
 from treesim.treelstm.batch import Batch
 from treesim.treelstm.forest import training_order
+from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.network import ScaleNetwork
-from treesim.treelstm.trained import NetworkInputs
 
 VALIDATION_BATCH_SIZE = 128
 

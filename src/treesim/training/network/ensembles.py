@@ -14,8 +14,10 @@ from treesim.features.analysis import Analysis
 from treesim.features.family import Training
 from treesim.features.treelstm import TreeLSTMScore
 from treesim.text.parsing.parser import Parser
+from treesim.training.network.export import checked_copy, network_code
 from treesim.training.network.fitting import TrainerFactory, train_network
-from treesim.treelstm.trained import NetworkInputs, TrainedNetwork
+from treesim.treelstm.kinds import NetworkInputs
+from treesim.treelstm.trained import TrainedNetwork
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +31,9 @@ Lesson = tuple[NetworkInputs, NetworkInputs, Training]
 @dataclass(frozen=True)
 class Ensembles:
     make_trainer: TrainerFactory
+
+    def code(self, family: TreeLSTMScore) -> list[object]:
+        return [type(self), *network_code(family.network)]
 
     def fit(self, family: TreeLSTMScore, analysis: Analysis, training: Training) -> np.ndarray:
         data, parser, start = training.data, analysis.parser, None
@@ -83,7 +88,7 @@ class Ensembles:
             train, val, family.network, low, high, *run, optimizer, scheduler, weights
         )
         family.curves_[name] = module.curve
-        return TrainedNetwork.of(module.network)
+        return checked_copy(module.network, val)
 
 
 def _benchmark(

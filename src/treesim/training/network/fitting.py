@@ -25,11 +25,13 @@ from treesim.training.network.checkpoints import (
     read_checkpoint,
 )
 from treesim.training.network.datamodule import TreePairsDataModule
+from treesim.training.network.export import checked_probe, network_code, patches
 from treesim.training.network.module import SimilarityModule
 from treesim.training.network.optimisers import ADAGRAD
-from treesim.treelstm.network import ScaleNetwork, can_compile
+from treesim.treelstm.encoder import can_compile
+from treesim.treelstm.kinds import NetworkInputs
+from treesim.treelstm.network import ScaleNetwork
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trained import NetworkInputs
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +67,7 @@ def train_network(
         module.network.load_state_dict({key: torch.tensor(start[key]) for key in start})
     _check_labels(train, "training", module.network)
     _check_labels(val, "validation", module.network)
+    checked_probe(module.network, train)  # a faulty class fails now, and not after training
     if monitor == "val_loss":
         logger.warning(
             "The validation labels are all equal, so Pearson is undefined. "
@@ -74,13 +77,20 @@ def train_network(
     trainer = make_trainer(name, settings.max_epochs, [stopping, *checkpoints])
     run = Path(trainer.default_root_dir)
     # Tracks can give their networks one name, so the contents count too.
-    inputs = fingerprint([module.hparams, train.contents(), val.contents(), start])
+    inputs = fingerprint(
+        [module.hparams, network_code(settings), train.contents(), val.contents(), start]
+    )
     folder = run / ".resume" / f"{name}-{inputs}"
     for each in checkpoints:
         each.dirpath = str(folder)
     last, best = folder / "last.ckpt", folder / "best.ckpt"
     saved = last.read_bytes() if last.is_file() and read_checkpoint(last) else None
     if trainer.world_size > 1:
+        if patched := patches(settings):
+            raise ConfigError(
+                f"The other processes would train without {', '.join(patched)}. Name a subclass "
+                "with _target_ instead, or train in one process."
+            )
         distributed.broadcast_object_list([dict(module.hparams), train, val, saved])
     _fit(trainer, module, train, val, saved)
 
@@ -152,7 +162,8 @@ def _useful_threads(trainer: Trainer, network: ScaleNetwork) -> Iterator[None]:
     """Beside the compiled engine, torch has too little to do to repay waiting for its threads."""
     threads = torch.get_num_threads()
     as_built = trainer.strategy.root_device.type == "cpu" and trainer.precision == "32-true"
-    if as_built and network.settings.engine == "fused" and can_compile(network.classify.weight):
+    fused = network.settings.engine == "fused" and not network.settings.cell
+    if as_built and fused and can_compile(network.points):
         torch.set_num_threads(1)
     try:
         yield

@@ -8,11 +8,12 @@ from lightning import LightningModule
 from torch import Tensor
 from torchmetrics import MeanMetric, PearsonCorrCoef
 
+from treesim.errors import ModelError
 from treesim.training.network.optimisers import make_optimizer, make_scheduler
-from treesim.treelstm.aligned.network import AlignedNetwork
 from treesim.treelstm.batch import Batch
-from treesim.treelstm.network import ScaleNetwork, SimilarityNetwork
+from treesim.treelstm.network import build_network
 from treesim.treelstm.settings import Settings
+from treesim.treelstm.trained import with_current_names
 
 log = logging.getLogger(__name__)
 
@@ -35,15 +36,26 @@ class SimilarityModule(LightningModule):
         scheduler: dict[str, Any] | None,
         monitor: str,
         seed: int,
+        trust_code: bool = True,
     ) -> None:
         super().__init__()
-        self.save_hyperparameters(logger=False)
+        self.save_hyperparameters(logger=False, ignore="trust_code")
         self.name, self.curve = name, list[dict[str, float]]()
-        kind = AlignedNetwork if settings.get("aligned") else SimilarityNetwork
-        self.network: ScaleNetwork = kind(input_size, Settings(**settings), *scale)
+        shape = Settings(**settings)
+        if shape.own_classes and trust_code is not True:
+            raise ModelError(
+                "The checkpoint runs code from outside treesim: "
+                f"{', '.join(shape.own_classes.values())}. If you trust it, add trust_code=True."
+            )
+        self.network = build_network(input_size, shape, *scale)
         # Looking for NaN would make every step wait for the device.
         self.train_loss, self.val_loss = (MeanMetric(nan_strategy="disable") for _ in range(2))
         self.val_pearson = PearsonCorrCoef()
+
+    @classmethod
+    def load_from_checkpoint(cls, *given: Any, trust_code: bool = False, **options: Any) -> Any:
+        """Building a network imports the classes that the checkpoint names, so that needs trust."""
+        return super().load_from_checkpoint(*given, trust_code=trust_code, **options)
 
     def configure_optimizers(self) -> Any:
         given, settings, trainer = self.hparams, self.network.settings, self.trainer
@@ -67,14 +79,20 @@ class SimilarityModule(LightningModule):
     def on_train_epoch_start(self) -> None:
         # A resumed run then draws the same dropout, with no random state to save.
         torch.manual_seed(hash((self.hparams["seed"], self.current_epoch, self.global_rank)))
+        # An edit of the cell may show only once the weights have grown, so each epoch checks.
+        self.network.encoder.accelerate()
 
     def training_step(self, share: tuple[Batch | None, float]) -> Tensor:
         batch, weight = share
-        if batch is None:  # The other ranks wait for a gradient of every weight.
-            return 0 * torch.stack([weights.sum() for weights in self.parameters()]).sum()
+        if batch is None:
+            return self._nothing()
         loss = self.network.batch_loss(batch)
         self.train_loss.update(loss.detach().expand(len(batch.gold)))
-        return loss if weight == 1 else loss * weight
+        return loss if self.trainer.world_size == 1 else loss * weight + self._nothing()
+
+    def _nothing(self) -> Tensor:
+        """The other ranks wait for a gradient of every weight, even one that a cell leaves out."""
+        return 0 * torch.stack([weights.sum() for weights in self.parameters()]).sum()
 
     def validation_step(self, share: tuple[Batch | None, float]) -> None:
         if (batch := share[0]) is not None:
@@ -102,6 +120,7 @@ class SimilarityModule(LightningModule):
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.curve = checkpoint["curve"]
+        checkpoint["state_dict"] = with_current_names(checkpoint["state_dict"], "network.")
         if self._trainer:  # EarlyStopping does not restore its verdict.
             self.trainer.should_stop = checkpoint["should_stop"]
 

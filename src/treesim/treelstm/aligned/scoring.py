@@ -34,7 +34,7 @@ def aligned_logits(weights: Weights, forest: AlignedForest) -> np.ndarray:
     partners, roles = aligned(words), features[:, ROLE_COLUMNS]
     inputs = [features[:, len(PARTS) :], (attention @ evidence)[:, 0], roles - aligned(roles)]
     nodes = layer("read", *inputs, words, abs(words - partners), words * partners)
-    h = hidden_states(weights, linear(weights, "encoder.word_gates", nodes), forest.levels)
+    h = hidden_states(weights, forest.levels, nodes)
     if "again.weight" in weights:
         h = h + layer("again", h, abs(h - aligned(h)))
 
@@ -43,4 +43,5 @@ def aligned_logits(weights: Weights, forest: AlignedForest) -> np.ndarray:
     summed = np.hstack([features[:, :1] * h, features[:, SUMMED]])
     pooled = np.maximum.reduceat(h[by_tree], starts), np.add.reduceat(summed[by_tree], starts)
     first, second = np.split(np.hstack([h[forest.tops], *pooled]), 2)
-    return linear(weights, "classify", layer("compare", first + second, abs(first - second)))
+    compared = layer("head.compare", first + second, abs(first - second))
+    return linear(weights, "head.classify", compared)

@@ -1,1 +1,1 @@
-"""Ways to compute the child-sum recurrence, all with the same result."""
+"""Other ways to run a cell over a batch, all with the result of `recursion.run_cell`."""

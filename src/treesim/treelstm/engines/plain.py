@@ -1,10 +1,11 @@
-"""The child-sum recurrence in NumPy, forward only, for scoring."""
+"""The stock cell and the paper's network in NumPy, so that scoring needs no torch."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from treesim.treelstm.forest import Levels, spans
+from treesim.treelstm.trees import SharedForest
 
 Weights = Mapping[str, np.ndarray]
 """A network's state, by torch's names."""
@@ -28,10 +29,20 @@ def linear(weights: Weights, name: str, inputs: np.ndarray) -> np.ndarray:
     return inputs @ weights[f"{name}.weight"].T + weights.get(f"{name}.bias", 0.0)
 
 
-def hidden_states(weights: Weights, projected: np.ndarray, levels: Levels) -> np.ndarray:
-    """Every node's h. `projected` holds Wx + b by node, in the order i, o, u, f."""
+def paper_logits(weights: Weights, forest: SharedForest) -> np.ndarray:
+    h = hidden_states(weights, forest.levels, forest.vectors, forest.words)
+    first, second = np.split(h[forest.roots], 2)
+    compared = linear(weights, "head.compare", np.hstack([first * second, abs(first - second)]))
+    return linear(weights, "head.classify", expit(compared))
+
+
+def hidden_states(
+    weights: Weights, levels: Levels, x: np.ndarray, rows: np.ndarray | slice = slice(None)
+) -> np.ndarray:
+    """Every node's h. Its input is the row of `x` that `rows` gives."""
+    projected = linear(weights, "encoder.cell.word_gates", x)[rows]
     u_iou, u_f = (
-        weights[f"encoder.{name}.weight"].T for name in ("children_gates", "child_forget")
+        weights[f"encoder.cell.{name}.weight"].T for name in ("children_gates", "child_forget")
     )
     memory = len(u_f)
     h, c = np.zeros((2, len(projected), memory))

@@ -1,1 +1,1 @@
-"""The fused engine as compiled loops, for single precision on a CPU."""
+"""The stock cell as compiled loops, for single precision on a CPU."""

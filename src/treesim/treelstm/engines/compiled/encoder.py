@@ -1,4 +1,4 @@
-"""The fused engine for single precision on a CPU, from word vectors to root states."""
+"""The compiled loops as one torch operation, from inputs to states."""
 
 from itertools import accumulate
 from typing import Any
@@ -9,24 +9,23 @@ from torch import Tensor
 from torch.autograd.function import once_differentiable
 
 from treesim.treelstm.batch import Batch
+from treesim.treelstm.cell import ChildSumCell
 from treesim.treelstm.engines.compiled import recurrence
 from treesim.treelstm.engines.compiled.products import multiply, pack, product
 from treesim.treelstm.engines.compiled.recurrence import Forest, GradientArrays, StateArrays
 
 
-def root_states(
-    batch: Batch, vectors: Tensor, w: Tensor, bias: Tensor, u_iou: Tensor, u_f: Tensor
-) -> Tensor:
-    """The hidden state of each root. The rows of `w` and `bias` are in the order i, o, u, f."""
-    return _Encode.apply(batch, vectors, w, bias, u_iou, u_f)
+def states(cell: ChildSumCell, batch: Batch, x: Tensor, rows: Tensor | None) -> Tensor:
+    words = np.arange(len(x)) if rows is None else rows.numpy()
+    return _Encode.apply(batch, words, x, *cell.parameters())
 
 
-def plan(batch: Batch) -> tuple[Forest, np.ndarray, int]:
+def plan(batch: Batch, words: np.ndarray) -> tuple[Forest, np.ndarray, int]:
     """The forest, the row in the vectors of each of its words, and how many have children.
 
     Those words come first, because no other needs a forget gate.
     """
-    words, children, parents = batch.words.numpy(), batch.children.numpy(), batch.parents.numpy()
+    children, parents = batch.children.numpy(), batch.parents.numpy()
     childless = np.ones(words.max() + 1, bool)
     childless[words[parents]] = False
     rows = childless.argsort(kind="stable")
@@ -43,10 +42,10 @@ def plan(batch: Batch) -> tuple[Forest, np.ndarray, int]:
 
 class _Encode(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, batch: Batch, vectors: Tensor, *weights: Tensor) -> Tensor:
+    def forward(ctx: Any, batch: Batch, words: Any, vectors: Tensor, *weights: Tensor) -> Tensor:
         w, bias, u_iou, u_f = map(as_array, weights)
-        forest, rows, branching = plan(batch)
-        x, roots, m = as_array(vectors)[rows], batch.roots.numpy(), len(u_f)
+        forest, rows, branching = plan(batch, words)
+        x, m = as_array(vectors)[rows], len(u_f)
         nodes, broods = len(forest.words), len(forest.owners)
         shapes = [(len(x), 3 * m), (branching, m), (broods, m), (broods, 3 * m)]
         shapes += [(forest.first_node[-2], m), (nodes, 3 * m), (len(forest.children), m)]
@@ -57,18 +56,18 @@ class _Encode(torch.autograd.Function):
             multiply(out, x[: len(out)], pack(w[gates].T), True)
         recurrence.forward(forest, states, pack(u_iou.T), pack(u_f.T))
         ctx.save_for_backward(*weights)
-        ctx.arrays = forest, states, x, rows, roots
-        return torch.from_numpy(states.h[roots])
+        ctx.arrays = forest, states, x, rows
+        return torch.from_numpy(states.h)
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, d_roots: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(ctx: Any, d_h: Tensor) -> tuple[Tensor | None, ...]:
         w, _, u_iou, u_f = map(as_array, ctx.saved_tensors)
-        forest, states, x, rows, roots = ctx.arrays
+        forest, states, x, rows = ctx.arrays
         d = GradientArrays(
             *(np.zeros(getattr(states, name).shape, "f") for name in GradientArrays._fields)
         )
-        recurrence.add_rows(d.h, roots, as_array(d_roots))
+        d.h[:] = d_h.numpy()
         recurrence.backward(forest, states, d, pack(u_iou), pack(u_f))
         m = len(u_f)
         d_w = np.empty((4 * m, x.shape[1]), np.float32)
@@ -78,11 +77,11 @@ class _Encode(torch.autograd.Function):
         d_u_iou = product(d.from_brood[1:].T, pack(states.sums[1:]), m)
         d_u_f = product(d.from_child.T, pack(states.h[: len(d.from_child)]), m)
         d_vectors = None
-        if ctx.needs_input_grad[1]:
+        if ctx.needs_input_grad[2]:
             d_x = product(d.x_iou, pack(w[: 3 * m]), x.shape[1])
             multiply(d_x[: len(d.x_f)], d.x_f, pack(w[3 * m :]), True)
             d_vectors = torch.from_numpy(d_x[rows.argsort()])
-        return None, d_vectors, *map(torch.from_numpy, (d_w, d_bias, d_u_iou, d_u_f))
+        return None, None, d_vectors, *map(torch.from_numpy, (d_w, d_bias, d_u_iou, d_u_f))
 
 
 def as_array(tensor: Tensor) -> np.ndarray:

@@ -46,12 +46,6 @@ def _add(totals: Any, total: int, parts: Any, part: int) -> None:
         totals[total, k] += parts[part, k]
 
 
-@compiled
-def add_rows(totals: Any, rows: Any, parts: Any) -> None:
-    for part in range(len(parts)):
-        _add(totals, rows[part], parts, part)
-
-
 class Forest(NamedTuple):
     """Nodes with the same children, like the nouns of "a man" and "a dog", share a brood.
 
@@ -170,7 +164,7 @@ def forward(forest: Any, states: Any, by_iou: Any, by_f: Any) -> None:
 
 @compiled
 def backward(forest: Any, states: Any, gradients: Any, by_iou: Any, by_f: Any) -> None:
-    """Fill in `gradients`, which are zero but for the roots' h. The weights are packed."""
+    """Fill in `gradients`, which are zero but for h. The weights are packed."""
     words, broods, owners, children, first_edge, first_node, first_brood = forest
     _, _, _, _, _, iou, f, c, tanh_c, h = states
     d_x_iou, d_x_f, d_sums, d_from_brood, d_from_child, d_c, d_h = gradients

@@ -1,0 +1,82 @@
+"""From a torch network to the one that scores, which must compute what was trained."""
+
+import logging
+from dataclasses import replace
+from uuid import uuid4
+
+import numpy as np
+import torch
+
+from treesim.errors import ConfigError
+from treesim.runtime.components import locate
+from treesim.treelstm.kinds import KINDS, NetworkInputs
+from treesim.treelstm.network import ScaleNetwork, build_network
+from treesim.treelstm.parts import changes
+from treesim.treelstm.settings import Settings
+from treesim.treelstm.torch_scoring import TorchScorer
+from treesim.treelstm.trained import TrainedNetwork
+
+log = logging.getLogger(__name__)
+
+# Pairs on which NumPy must agree with torch, and pairs in a probe.
+CHECKED_PAIRS, PROBED_PAIRS = 256, 4
+
+
+def checked_copy(network: ScaleNetwork, pairs: NetworkInputs) -> TrainedNetwork:
+    """It scores in NumPy if its classes are treesim's, and NumPy gives their scores for `pairs`."""
+    pairs = pairs.select(np.arange(len(pairs))[:CHECKED_PAIRS])
+    in_numpy = TrainedNetwork.of(network)
+    in_torch = replace(in_numpy, probe=checked_probe(network, pairs))
+    loss_only = changes(network.loss)  # which has no part in a score
+    if changed := [each for each in changes(network) if each not in loss_only]:
+        reason = f"it uses {', '.join(changed)}"
+    elif not _agrees(in_numpy, pairs, in_torch.predict(pairs)):
+        reason = "the NumPy copy of the network does not give its scores"
+    else:
+        return in_numpy
+    log.info("The Tree-LSTM scores in torch, because %s", reason)
+    return in_torch
+
+
+def _agrees(in_numpy: TrainedNetwork, pairs: NetworkInputs, expected: np.ndarray) -> bool:
+    try:
+        found = in_numpy.predict(pairs)
+    except (KeyError, ValueError, IndexError):  # an edit has renamed or reshaped a layer
+        return False
+    return np.allclose(found, expected, rtol=0, atol=1e-6 * (in_numpy.high - in_numpy.low))
+
+
+def checked_probe(network: ScaleNetwork, pairs: NetworkInputs) -> dict[str, np.ndarray]:
+    """Fails unless the saved weights, a pair at a time, give the scores that validation sees."""
+    rows, copy = range(len(pairs))[:PROBED_PAIRS], TrainedNetwork.of(network)
+    batch, mode = network.make_batch(pairs, rows), network.training
+    with torch.random.fork_rng(devices=[]):
+        together = TorchScorer(network.eval()).batch_scores(batch)
+        scorer = TorchScorer.of(copy.shape, copy.weights, batch)
+        alone = np.concatenate([scorer.scores(pairs, [row]) for row in rows])
+    network.train(mode)
+    title = f"The Tree-LSTM with {', '.join(changes(network)) or 'its edited classes'}"
+    if not np.isfinite(alone).all():
+        raise ConfigError(
+            f"{title} gives scores that are not finite. Check what it computes for a leaf, which "
+            "has no children."
+        )
+    if not np.allclose(alone, together, rtol=0, atol=1e-5 * (network.high - network.low)):
+        raise ConfigError(
+            f"{title} does not repeat its scores when its weights are loaded again and each pair "
+            "is scored alone. Keep different nodes and pairs apart, hold every tensor in a "
+            "parameter or buffer, and draw random numbers only if self.training is true."
+        )
+    return scorer.probe(batch)
+
+
+def patches(settings: Settings) -> list[str]:
+    """What this process has replaced in treesim's own classes."""
+    with torch.random.fork_rng(devices=[]):
+        return changes(build_network(1, replace(settings, cell=None, head=None, loss=None), 0, 1))
+
+
+def network_code(settings: Settings) -> list[object]:
+    """For a cache's key. A patch has no file to stand for it, so it gets a key of its own."""
+    names = KINDS[settings.kind].network, *settings.own_classes.values()
+    return [*map(locate, names), uuid4().hex if patches(settings) else None]
