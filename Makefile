@@ -38,9 +38,9 @@ benchmark: setup
 	$(BIN)/python benchmarks/scoring_speed.py --device $(DEVICE)
 	$(BIN)/python benchmarks/treelstm_speed.py --device $(DEVICE)
 
-# The GPU tests, and the Tree-LSTMs' speed on a GPU beside the CPU.
-gpu: setup
-	$(BIN)/python benchmarks/treelstm_devices.py outputs/parsed-sick
+# The GPU tests, and the Tree-LSTMs' speed on a GPU beside the CPU. It installs and fetches nothing.
+gpu:
+	$(if $(wildcard .venv/installed),$(BIN)/python,$(PYTHON)) benchmarks/treelstm_devices.py
 
 # The five jobs, beside the peers.
 jobs: setup

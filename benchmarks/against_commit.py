@@ -21,8 +21,9 @@ ROOT = Path(__file__).parents[1]
 # Each prints pairs a second, from its own commit's code.
 TRAINING = """
 import statistics, torch, treelstm_timings, treelstm_trees
-speeds = treelstm_timings.epoch_speeds(treelstm_trees.sick_pairs(), ["fused"], torch.device("cpu"))
-print(statistics.median(speeds["fused"]))
+pairs, settings = treelstm_trees.sick_pairs(), treelstm_trees.Settings()
+speeds = [treelstm_timings.epoch_speed(pairs, settings, torch.device("cpu")) for _ in range(3)]
+print(statistics.median(speeds))
 """
 SCORING = """
 import sys, time, pandas, treesim

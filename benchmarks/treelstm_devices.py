@@ -1,74 +1,93 @@
-"""Run the GPU tests, then time both Tree-LSTMs on a GPU beside the CPU, from pre-parsed trees.
+"""Run the networks' device tests, then time their training on a GPU beside one CPU core.
 
-python benchmarks/treelstm_devices.py FOLDER
+python benchmarks/treelstm_devices.py [--pairs 5000] [--rounds 3]
 
-If FOLDER does not exist, SICK is parsed into it first. After that, no parser or data is needed.
+It needs only torch, Lightning, NumPy, PyYAML, safetensors and pytest, and no data or parser.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-import torch
-from omegaconf import OmegaConf
-from runs import print_table
-from safetensors.numpy import load_file, save_file
-from treelstm_timings import epoch_speed
-from treelstm_trees import sick_nodes, sick_pairs, store_pairs, stored_pairs
-
-from treesim.runtime.atomic import atomic_folder
-from treesim.runtime.console import clean_exit
-from treesim.treelstm.aligned.pairs import AlignedPairs
-from treesim.treelstm.settings import Settings
-
 ROOT = Path(__file__).parents[1]
-TREES, NODES = "trees.npz", "nodes.safetensors"
-LARGE_BATCH, ROUNDS = 256, 3
+sys.path.insert(0, str(ROOT / "src"))  # treesim need not be installed
+
+import torch  # noqa: E402
+from runs import print_table  # noqa: E402
+from treelstm_timings import CPU, Operations, draw, epoch_speed, in_turns, rate  # noqa: E402
+from treelstm_trees import HIGH, LOW, NETWORKS  # noqa: E402
+
+from treesim.treelstm.engines import fused  # noqa: E402
+from treesim.treelstm.forest import training_order  # noqa: E402
+from treesim.treelstm.kinds import NetworkInputs  # noqa: E402
+from treesim.treelstm.network import build_network  # noqa: E402
+from treesim.treelstm.settings import Settings  # noqa: E402
+
+LARGE_BATCH = 256
+
+
+def host_work(pairs: NetworkInputs, settings: Settings, rounds: int) -> list[str]:
+    """Batches made in a second, and a step's operations with the fused engine and without."""
+    network = build_network(pairs.vectors.shape[1], settings, LOW, HIGH)
+    make = partial(network.make_batch, pairs, order=training_order())
+    drawn = draw(pairs, 10, settings.batch_size)
+    figures = [median(in_turns({"": partial(rate, make, drawn)}, rounds)[""])]
+    network.to(meta := torch.device("meta"))
+    for network.encoder.accelerator in fused.states, None:
+        with Operations() as operations:
+            for rows in drawn[:3]:
+                network.zero_grad()
+                network.batch_loss(make(rows).to(meta)).backward()
+        figures.append(operations.count / 3)
+    return [f"{each:,.0f}" for each in figures]
+
+
+def run_tests(*chosen: str) -> int:
+    """With the packages that this process sees."""
+    paths = os.pathsep.join(filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")]))
+    command = [sys.executable, *["-S"] * sys.flags.no_site, "-m", "pytest", "--quiet", *chosen]
+    return subprocess.call(command, cwd=ROOT, env=os.environ | {"PYTHONPATH": paths})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    config = OmegaConf.load(ROOT / "conf/aligned.yaml")
-    aligned = Settings(**OmegaConf.merge(config.network, {"engine": "fused"}))
-    if not folder.exists():
-        with atomic_folder(folder) as draft:
-            store_pairs(sick_pairs(), draft / TREES)
-            save_file(vars(sick_nodes(aligned)), draft / NODES)
-    if not all((folder / name).is_file() for name in (TREES, NODES)):
-        parser.error(f"{folder} holds no parsed trees. Name a folder that does not exist yet.")
+    parser.add_argument("--pairs", type=int, default=5000)
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    if arguments.pairs < 10 or arguments.rounds < 1:
+        parser.error("Give at least 10 pairs and 1 round.")
+    torch.set_num_threads(1)
+    if run_tests("--noconftest", "tests/treelstm/test_devices.py"):
+        sys.exit("The device tests failed, so nothing was timed.")
 
-    devices, failed = {"CPU": torch.device("cpu")}, 0
+    devices = {"One CPU core": CPU}
     if torch.cuda.is_available():
         devices[torch.cuda.get_device_name()] = torch.device("cuda")
-        tests = [sys.executable, "-m", "pytest", "--quiet", "-m", "gpu", "tests/treelstm"]
-        failed = subprocess.run(tests, cwd=ROOT, check=False).returncode
     else:
-        print("torch finds no GPU, so the GPU tests are not run and only the CPU is timed.")
-
-    networks = {
-        "treelstm": (Settings(), stored_pairs(folder / TREES)),
-        "treelstm_aligned": (aligned, AlignedPairs(**load_file(folder / NODES))),
-    }
-    rows = []
-    for name, (usual, pairs) in networks.items():
+        print("torch finds no GPU, so only the CPU was tested and is timed.")
+    host, epochs = [], []
+    for name, (usual, make_pairs) in NETWORKS.items():
+        pairs = make_pairs(arguments.pairs)
         for settings in usual, replace(usual, batch_size=LARGE_BATCH):
-            # The first round compiles and warms up.
-            rounds = [
-                [epoch_speed(pairs, settings, device) for device in devices.values()]
-                for _ in range(1 + ROUNDS)
-            ][1:]
-            speeds = [f"{median(each):,.0f}" for each in zip(*rounds, strict=True)]
-            rows.append([name, settings.batch_size, *speeds])
-    print_table("Training pairs a second, over whole epochs", ["Network", "Batch", *devices], rows)
-    if failed:
-        sys.exit("The GPU tests failed, so do not trust the GPU's figures.")
+            print(f"Timing {name} in batches of {settings.batch_size}", file=sys.stderr)
+            row = [name, settings.batch_size]
+            host.append(row + host_work(pairs, settings, arguments.rounds))
+            timers = {key: partial(epoch_speed, pairs, settings, it) for key, it in devices.items()}
+            speeds = in_turns(timers, arguments.rounds).values()
+            epochs.append(row + [f"{median(each):,.0f}" for each in speeds])
+    headings = ["Batches a second", "Operations in a step", "The same with an own cell"]
+    print_table("The host's work", ["Network", "Batch", *headings], host)
+    print_table("Training pairs a second, in whole epochs", ["Network", "Batch", *devices], epochs)
+    if len(devices) > 1 and find_spec("hydra") and find_spec("hypothesis"):
+        sys.exit(run_tests("-m", "gpu", "tests/training", "tests/encoders"))
+    print("\nThe GPU tests of train.py and of the transformers need a GPU and `make setup`.")
 
 
 if __name__ == "__main__":
-    with clean_exit():
-        main()
+    main()

@@ -1,73 +1,102 @@
-"""Time the Tree-LSTM's fused engine against DGL messages and against plain matrix products.
+"""Time each way of running the paper's Tree-LSTM on one thread, so that each earns its place.
 
-python benchmarks/treelstm_speed.py [--device cuda] [--threads 2] [--trees sick.npz]
+python benchmarks/treelstm_speed.py [--device cuda] [--rounds 5]
 """
 
 import argparse
 import os
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from statistics import median
 
+os.environ["OMP_NUM_THREADS"] = "1"  # NumPy reads it once, on import
 
-def ratio(own: list[float], other: list[float]) -> float:
-    return median(a / b for a, b in zip(own, other, strict=True))
+import torch
+from runs import print_table
+from treelstm_timings import Speeds, draw, epoch_speed, in_turns, rate
+from treelstm_trees import HIGH, LOW, made_up_trees, sick_pairs
+
+import treesim
+from treesim.errors import TreesimError
+from treesim.training.network.export import checked_probe
+from treesim.treelstm.encoder import Accelerator, accelerator_for
+from treesim.treelstm.engines import fused
+from treesim.treelstm.forest import training_order
+from treesim.treelstm.network import build_network
+from treesim.treelstm.settings import Settings
+from treesim.treelstm.trained import TrainedNetwork
+from treesim.treelstm.trees import TreePairs
+
+STOCK, DGL = Settings(), Settings(engine="dgl")
+OWN = Settings(cell={"_target_": f"{__name__}.Cell"})
 
 
-def over_dgl(measure: str, speeds: dict[str, list[float]]) -> str:
-    peer = "DGL does not run here | "
-    if dgl := speeds.get("dgl"):
-        peer = f"DGL {median(dgl):,.0f} pairs/s | {ratio(speeds['fused'], dgl):.1f}x"
-    return f"| {measure} | {median(speeds['fused']):,.0f} pairs/s | {peer} |"
+class Cell(treesim.ChildSumCell):
+    """A user's class, which gets no accelerator."""
+
+
+def steps(
+    pairs: TreePairs, device: torch.device, settings: Settings, accelerator: Accelerator | None
+) -> Callable[[], float]:
+    """Pairs a second through batching, forward and backward."""
+    network = build_network(pairs.vectors.shape[1], settings, LOW, HIGH).to(device)
+    network.encoder.accelerator = accelerator
+
+    def step(rows: list[int]) -> None:
+        network.zero_grad()
+        network.batch_loss(network.make_batch(pairs, rows, training_order()).to(device)).backward()
+
+    return lambda: settings.batch_size * rate(step, draw(pairs, 20, settings.batch_size), device)
+
+
+def scorers(pairs: TreePairs) -> dict[str, Callable[[], float]]:
+    network = build_network(pairs.vectors.shape[1], STOCK, LOW, HIGH)
+    in_numpy, some = TrainedNetwork.of(network), pairs.select(range(256))
+    in_torch = replace(in_numpy, probe=checked_probe(network, pairs))
+    return {
+        "NumPy": lambda: len(some) * rate(in_numpy.predict, [some]),
+        "torch": lambda: len(some) * rate(in_torch.predict, [some]),
+    }
+
+
+def report(title: str, speeds: Speeds) -> None:
+    """Ratios are to the last contender, within a round."""
+    *_, (last, base) = speeds.items()
+    rows = []
+    for name, own in speeds.items():
+        ratio = median(a / b for a, b in zip(own, base, strict=True))
+        rows.append([name, f"{median(own):,.0f}", f"{ratio:.2f}×"])
+    print_table(title, ["", "Pairs a second", f"Over {last}"], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--device", default="cpu", help="cpu, cuda or cuda:N")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--trees", type=Path, help="read the trees from this file")
-    parser.add_argument("--save-trees", type=Path, help="only write the trees, to this file")
-    arguments = parser.parse_args()
-    if arguments.threads < 1:
-        parser.error("--threads must be at least 1.")
-    if arguments.trees and not arguments.trees.is_file():
-        parser.error(f"{arguments.trees} is not a file. Write it with --save-trees.")
-    # NumPy reads its number of threads once, on import.
-    for library in "OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM":
-        os.environ[f"{library}_THREADS"] = str(arguments.threads)
-    import torch
-    from treelstm_timings import contenders, epoch_speeds, product_rates, step_speeds
-    from treelstm_trees import find_pairs, store_pairs
-
-    gpus = torch.cuda.device_count()
+    parser.add_argument("--rounds", type=int, default=5)
+    arguments, gpus = parser.parse_args(), torch.cuda.device_count()
     devices = ["cpu", *["cuda"][:gpus], *(f"cuda:{index}" for index in range(gpus))]
     if arguments.device not in devices:
         parser.error(f"torch finds no {arguments.device} here. Use {' or '.join(devices)}.")
-    device = torch.device(arguments.device)
-    source, pairs = find_pairs(arguments.trees)
-    if arguments.save_trees:
-        store_pairs(pairs, arguments.save_trees)
-        return
+    device, rounds = torch.device(arguments.device), max(1, arguments.rounds)
+    try:
+        pairs = sick_pairs()
+    except TreesimError as error:
+        print(f"Using made-up trees, because SICK's cannot be built here: {error}")
+        pairs = made_up_trees(5000)
 
-    found = contenders(pairs, device)
-    print(
-        f"Trees: {source}, {len(pairs):,} pairs, {sum(map(len, pairs.first)) / len(pairs):.1f} "
-        f"nodes on average. {device}, {torch.get_num_threads()} thread(s), torch "
-        f"{torch.__version__}. Medians over rounds; ratios are taken within a round.\n"
-    )
-    print("| Measure | Fused | Against | Ratio |\n|---|---|---|---|", flush=True)
-    steps = step_speeds(pairs, found)
-    print(over_dgl("Batching, forward and backward, batch 25", steps), flush=True)
-    epochs = epoch_speeds(pairs, [name for name in found if name != "recursive"], device)
-    print(over_dgl("Whole Lightning epochs", epochs), flush=True)
-    engine, fastest, plain = product_rates(pairs, found["fused"])
-    print(
-        f"| Share of the matrix-product rate, batch 256 | {median(engine) / 1e9:,.1f} GFLOPS | "
-        f"{median(plain) / 1e9:,.1f} GFLOPS ({fastest}) | {ratio(engine, plain):.0%} |\n"
-    )
-    print(
-        f"Plain recursion does {median(steps['recursive']):,.0f} pairs/s at batch 25; "
-        f"fused is {ratio(steps['fused'], steps['recursive']):.0f}x as fast."
-    )
+    ways = {"fused": (STOCK, fused.states), "an own cell": (OWN, None)}
+    if (quickest := accelerator_for(torch.zeros(1, device=device))) is not fused.states:
+        ways = {"compiled": (STOCK, quickest)} | ways
+    whole = {"the stock cell": STOCK, "an own cell": OWN}
+    if training_order() and device.type == "cpu":
+        ways["DGL's messages"], whole["DGL's messages"] = (DGL, None), DGL
+    timers = {name: steps(pairs, device, *way) for name, way in ways.items()}
+    report("Batching, forward and backward", in_turns(timers, 2 * rounds))
+    some = pairs.select(range(2000))
+    timers = {name: partial(epoch_speed, some, each, device) for name, each in whole.items()}
+    report("Whole Lightning epochs", in_turns(timers, rounds))
+    report("Scoring parsed pairs", in_turns(scorers(pairs), 2 * rounds))
 
 
 if __name__ == "__main__":

@@ -1,73 +1,80 @@
-"""The trees that treelstm_speed.py times: SICK's, a file's or synthetic ones."""
+"""The networks that are timed, and their inputs: SICK's trees, or made-up ones of their shapes.
 
+Only `sick_pairs` needs more than torch, NumPy and PyYAML.
+"""
+
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import yaml
 
-from treesim.errors import TreesimError
+from treesim.treelstm.aligned.pairs import CANDIDATES, EVIDENCE, FEATURES, AlignedPairs
+from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trained import NetworkInputs
 from treesim.treelstm.trees import Tree, TreePairs
 
+CONF = Path(__file__).parents[1] / "conf"
 LOW, HIGH = 1.0, 5.0
-
-
-def find_pairs(path: Path | None) -> tuple[str, TreePairs]:
-    """The pairs, and a name for their source."""
-    if path:
-        return str(path), stored_pairs(path)
-    try:
-        return "SICK", sick_pairs()
-    except (ImportError, TreesimError) as error:
-        print(f"Using synthetic trees, because SICK's cannot be built here: {error}")
-        return "synthetic", synthetic_pairs(np.random.default_rng(0))
+WORDS, VECTOR_SIZE = 2300, 300
 
 
 def sick_pairs() -> TreePairs:
-    return sick_nodes(Settings())
-
-
-def sick_nodes(settings: Settings) -> NetworkInputs:
-    """The training pairs, then the validation pairs, as a network with `settings` takes them."""
+    """The training pairs, then the validation pairs."""
     from treesim.data.benchmarks.catalogue import load_benchmark
     from treesim.features.analysis import Analysis
     from treesim.features.network_inputs import InputMaker
     from treesim.text.parsing.parser import Parser
 
     sick = load_benchmark("sick")
-    analysis = Analysis([*sick.train, *sick.val], Parser(settings.aligned, cache=True))
-    return InputMaker(settings, "ppdb", entities=True).labelled(analysis)
+    analysis = Analysis([*sick.train, *sick.val], Parser(cache=True))
+    return InputMaker(Settings(), "ppdb", entities=False).labelled(analysis)
 
 
-def store_pairs(pairs: TreePairs, path: Path) -> None:
-    trees = [tree for pair in zip(pairs.first, pairs.second, strict=True) for tree in pair]
-    with path.open("wb") as file:
-        np.savez(
-            file,
-            sizes=list(map(len, trees)),
-            words=np.concatenate([tree.words for tree in trees]),
-            heads=np.concatenate([tree.heads for tree in trees]),
-            vectors=pairs.vectors,
-            gold=np.asarray(pairs.gold),
-        )
+def made_up_trees(count: int) -> TreePairs:
+    """A second tree is the first with some words replaced, and the label says how many."""
+    rng, first, second, kept = np.random.default_rng(0), [], [], []
+    shares = (1 / np.arange(1, WORDS + 1) ** 1.1).cumsum()
+    for size in 3 + rng.negative_binomial(7, 0.51, count):
+        words, others = shares.searchsorted(rng.uniform(0, shares[-1], (2, size)))
+        heads = np.append(-1, (rng.random(size - 1) ** 1.15 * np.arange(1, size)).astype(int))
+        same = rng.random(size) < rng.random()
+        first.append(Tree(words, heads))
+        second.append(Tree(np.where(same, words, others), heads))
+        kept.append(same.mean())
+    vectors = rng.normal(0, 0.35, (WORDS, VECTOR_SIZE)).astype(np.float32)
+    return TreePairs(first, second, vectors, LOW + (HIGH - LOW) * np.array(kept))
 
 
-def stored_pairs(path: Path) -> TreePairs:
-    with np.load(path) as arrays:
-        ends = arrays["sizes"].cumsum()[:-1]
-        trees = list(map(Tree, np.split(arrays["words"], ends), np.split(arrays["heads"], ends)))
-        return TreePairs(trees[0::2], trees[1::2], arrays["vectors"], arrays["gold"])
+def made_up_nodes(count: int) -> AlignedPairs:
+    """The same trees. A node's first candidate is its twin, and its evidence says if they match."""
+    trees, rng = made_up_trees(count), np.random.default_rng(1)
+    words, heads, twins, same = [], [], [], []
+    for first, second in zip(trees.first, trees.second, strict=True):
+        size = len(first)
+        words += [first.words, second.words]
+        heads += [first.heads, np.where(second.heads < 0, -1, second.heads + size)]
+        nearby = (np.arange(size)[:, None] + np.arange(CANDIDATES)) % size
+        twins += [nearby + size, nearby]
+        same += 2 * [first.words == second.words]
+    totals = trees.sizes.sum(axis=1)
+    features = rng.uniform(0, 0.1, (totals.sum(), FEATURES)).astype(np.float32)
+    evidence = np.zeros((totals.sum(), CANDIDATES, len(EVIDENCE)), np.float32)
+    evidence[:, 0, 0] = np.concatenate(same)
+    nodes = np.concatenate(words), np.concatenate(heads), features, np.vstack(twins), evidence
+    return AlignedPairs(
+        totals.cumsum() - totals, trees.sizes, *nodes, trees.vectors / 6, trees.gold
+    )
 
 
-def synthetic_pairs(rng: np.random.Generator, count: int = 5000, words: int = 2300) -> TreePairs:
-    """Random trees of about ten nodes, over a Zipfian vocabulary of SICK's size."""
-    frequency = 1 / np.arange(1, words + 1)
-    trees = [
-        Tree(
-            rng.choice(words, size, p=frequency / frequency.sum()),
-            np.append(-1, rng.integers(np.arange(1, size))),
-        )
-        for size in 3 + rng.negative_binomial(7, 0.5, 2 * count)
-    ]
-    vectors = rng.normal(0, 0.35, (words, 300)).astype(np.float32)
-    return TreePairs(trees[:count], trees[count:], vectors, rng.uniform(LOW, HIGH, count))
+def configured(name: str, **changes: object) -> Settings:
+    """The network's settings in conf/NAME.yaml."""
+    found = yaml.safe_load((CONF / f"{name}.yaml").read_text(encoding="utf-8"))
+    return Settings(**found.get("network", found) | {"engine": "fused"} | changes)
+
+
+# By recipe: its settings on SICK, and a function from a count to that many pairs.
+NETWORKS: dict[str, tuple[Settings, Callable[[int], NetworkInputs]]] = {
+    "treelstm": (configured("network"), made_up_trees),
+    "treelstm_aligned": (configured("aligned", second_round=True), made_up_nodes),
+}

@@ -150,6 +150,7 @@ def test_an_edited_cell_trains_and_scores(tmp_path):
     shutil.copytree(source, "edited/treesim", ignore=shutil.ignore_patterns("models", "pipelines"))
     for name in "models", "pipelines":
         Path("edited/treesim", name).symlink_to(source / name)
+    Path("conf").symlink_to(ROOT / "conf")
     cell = Path("edited/treesim/treelstm/cell.py")
     cell.write_text(cell.read_text().replace("* c.tanh()", "* c.clamp(-4, 4).tanh() * (c < 4)"))
     small = [f"{NETWORK}.{each}" for each in ("memory=16", "max_epochs=3", "learning_rate=0.2")]

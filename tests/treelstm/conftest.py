@@ -5,9 +5,7 @@ import pytest
 import torch
 from lightning import Trainer
 
-from treesim.errors import ConfigError
-from treesim.treelstm.network import SimilarityNetwork
-from treesim.treelstm.settings import ENGINES, Settings
+from treesim.treelstm.settings import ENGINES
 from treesim.treelstm.trees import Tree, TreePairs
 
 
@@ -16,21 +14,6 @@ def engine(request):
     if request.param == "dgl" and not importlib.util.find_spec("dgl"):
         pytest.skip("DGL is not installed")
     return request.param
-
-
-@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
-def device(request, engine, random_pairs):
-    if request.param == "cpu":
-        return torch.device("cpu")
-    if not torch.cuda.is_available():
-        pytest.skip("no CUDA device")
-    cuda = torch.device("cuda", 0)
-    network = SimilarityNetwork(6, Settings(engine=engine), 0, 5).to(cuda)
-    try:
-        network(network.make_batch(random_pairs(1), [0]).to(cuda))
-    except ConfigError as error:
-        pytest.skip(str(error))
-    return cuda
 
 
 @pytest.fixture
@@ -57,12 +40,12 @@ def random_pairs():
 
 @pytest.fixture
 def trainers(tmp_path):
-    def factory(*extra, accelerator="cpu", folder=tmp_path, **options):
+    def factory(*extra, folder=tmp_path, **options):
         return lambda name, max_epochs, callbacks: Trainer(
             default_root_dir=folder,
             max_epochs=max_epochs,
             callbacks=[*callbacks, *extra],
-            accelerator=accelerator,
+            accelerator="cpu",
             devices=1,
             num_sanity_val_steps=0,
             logger=False,
@@ -76,11 +59,11 @@ def trainers(tmp_path):
 
 @pytest.fixture
 def predict():
-    """Each pair's score through torch, on the network's device."""
+    """Each pair's score through torch."""
 
     @torch.inference_mode()
     def scores(network, pairs):
-        batch = network.make_batch(pairs, range(len(pairs))).to(network.points.device)
-        return network.expectation(network.eval()(batch).exp()).cpu().numpy()
+        batch = network.make_batch(pairs, range(len(pairs)))
+        return network.expectation(network.eval()(batch).exp()).numpy()
 
     return scores

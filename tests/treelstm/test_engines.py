@@ -48,25 +48,25 @@ def new_encoder(engine, memory=4, accelerated=True):
     return encoder
 
 
-def assert_matches(encoder, pairs, expected, device):
+def assert_matches(encoder, pairs, expected):
     weights = torch.randn_like(expected)
 
     def gradients(roots):
         parameters = list(encoder.parameters())
         found = torch.autograd.grad(roots, parameters, weights, materialize_grads=True)
-        return [gradient.cpu() for gradient in found]
+        return list(found)
 
     expected_gradients = gradients(expected)
-    roots = root_states(encoder.to(device), make_batch(pairs, range(len(pairs))).to(device)).cpu()
+    roots = root_states(encoder, make_batch(pairs, range(len(pairs))))
     torch.testing.assert_close(roots, expected)
     torch.testing.assert_close(gradients(roots), expected_gradients)
 
 
 @pytest.mark.parametrize(("count", "largest"), [(1, 1), (4, 1), (1, 9), (20, 4), (8, 30)])
 @pytest.mark.parametrize("accelerated", [False, True])
-def test_engines_match_recursion(engine, device, random_pairs, count, largest, accelerated):
+def test_engines_match_recursion(engine, random_pairs, count, largest, accelerated):
     encoder, pairs = new_encoder(engine, 4, accelerated), random_pairs(count, count, largest)
-    assert_matches(encoder, pairs, recursive_roots(encoder, pairs), device)
+    assert_matches(encoder, pairs, recursive_roots(encoder, pairs))
 
 
 @needs_numba
@@ -95,7 +95,7 @@ def test_the_compiled_engine_matches_recursion(random_pairs, count, largest, gai
 
 
 @pytest.mark.slow
-def test_a_chain_deeper_than_the_recursion_limit(engine, device, random_pairs):
+def test_a_chain_deeper_than_the_recursion_limit(engine, random_pairs):
     length = 3000 if engine == "fused" else 1100
     encoder, vectors = new_encoder(engine), random_pairs(1).vectors
     chain = Tree(np.random.default_rng(0).integers(3, size=length), np.arange(length) - 1)
@@ -103,7 +103,7 @@ def test_a_chain_deeper_than_the_recursion_limit(engine, device, random_pairs):
     for word in chain.words[::-1]:
         below = [cell(encoder, vectors[word], below)]
     expected = torch.stack([below[0][0]] * 2)
-    assert_matches(encoder, TreePairs([chain], [chain], vectors), expected, device)
+    assert_matches(encoder, TreePairs([chain], [chain], vectors), expected)
 
 
 @needs_numba
@@ -141,12 +141,12 @@ def test_nodes_with_the_same_children_share_a_product():
     assert rows[:branching].tolist() == [man, dog]
 
 
-def test_mixed_precision_stays_close(engine, device, random_pairs):
-    encoder = new_encoder(engine).float().to(device)
-    batch = make_batch(random_pairs(10), range(10)).to(device)
+def test_mixed_precision_stays_close(engine, random_pairs):
+    encoder = new_encoder(engine).float()
+    batch = make_batch(random_pairs(10), range(10))
     results = []
     for mixed in (False, True):
-        with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+        with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
             roots = root_states(encoder, batch)
         results.append([roots, *torch.autograd.grad(roots.mean(), list(encoder.parameters()))])
     assert torch.equal(results[0][0], results[1][0]) == (engine == "dgl")
@@ -158,18 +158,3 @@ def test_repeated_subtrees_are_kept_once_unless_their_children_differ_in_order()
     for words, sizes in ([0, 2, 1, 0], [2, 1, 1]), ([2, 0, 1, 0], [2, 1, 2]):
         batch = make_batch(TreePairs([first], [Tree(words, [2, 2, 3, -1])], np.eye(3)), [0])
         assert batch.layout.level_sizes == sizes
-
-
-@pytest.mark.gpu
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-def test_the_fused_engine_never_waits_for_the_gpu(random_pairs):
-    encoder = new_encoder("fused").cuda()
-    torch.cuda.set_sync_debug_mode("error")
-    try:
-        roots = root_states(
-            encoder, make_batch(random_pairs(10), range(10)).to(torch.device("cuda", 0))
-        )
-        roots.sum().backward()
-    finally:
-        torch.cuda.set_sync_debug_mode("default")
-    assert encoder.cell.child_forget.weight.grad.any()

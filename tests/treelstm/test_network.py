@@ -25,8 +25,8 @@ def test_loss_of_a_uniform_guess():
     assert loss.item() == pytest.approx((0.75 * np.log(3.75) + 0.25 * np.log(1.25) + np.log(5)) / 2)
 
 
-def test_scores_do_not_depend_on_the_batch(engine, device, random_pairs, predict):
-    network = SimilarityNetwork(6, Settings(engine=engine, memory=8), 0, 5).to(device)
+def test_scores_do_not_depend_on_the_batch(engine, random_pairs, predict):
+    network = SimilarityNetwork(6, Settings(engine=engine, memory=8), 0, 5)
     pairs, some = random_pairs(140), [139, 0, 128, 127, 5]
     alone = [predict(network, pairs.select([index]))[0] for index in some]
     np.testing.assert_allclose(predict(network, pairs)[some], alone, atol=1e-5)

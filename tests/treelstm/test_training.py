@@ -48,13 +48,12 @@ def pearson(network, pairs):
 
 
 @pytest.mark.parametrize("precision", ["32-true", "bf16-mixed"])
-def test_training_learns(engine, device, precision, random_pairs, trainers):
+def test_training_learns(engine, precision, random_pairs, trainers):
     train, val = random_pairs(120, 0, 3), random_pairs(40, 1, 3)
-    make = trainers(accelerator=device.type, precision=precision, gradient_clip_val=5)
+    make = trainers(precision=precision, gradient_clip_val=5)
     network = train_network(train, val, replace(SMALL, engine=engine), 0, 5, 0, make, "net")
     assert pearson(network, val) > 0.8
     assert not network.training
-    assert network.head.classify.weight.is_cpu
 
 
 def test_training_stops_early_and_returns_its_best_epoch(random_pairs, trainers, tmp_path):

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_dir
 
 from treesim.errors import ResourceError
 from treesim.runtime.atomic import atomic_file
@@ -15,6 +14,8 @@ from treesim.runtime.atomic import atomic_file
 
 def cache_dir(*parts: str) -> Path:
     """A folder of the cache, created if it can be. `TREESIM_CACHE` moves the whole cache."""
+    from platformdirs import user_cache_dir  # a network trains without it, and hashes files here
+
     root = Path(os.environ.get("TREESIM_CACHE") or user_cache_dir("treesim"))
     folder = root.expanduser().absolute().joinpath(*parts)
     with suppress(OSError):  # it is a fault only once something must be written

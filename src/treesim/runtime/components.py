@@ -9,8 +9,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_type_hints
 
-from pydantic import PydanticUserError, TypeAdapter, ValidationError
-
 from treesim.errors import ConfigError
 
 TARGET = "_target_"
@@ -54,6 +52,8 @@ class Registry:
 
     def describe(self, component: Any) -> dict[str, Any]:
         """The inverse of `build`, with every default filled in."""
+        from pydantic import TypeAdapter
+
         module, name = type(component).__module__, type(component).__qualname__
         kind = next((kind for kind in self.kinds if self.kinds[kind] == f"{module}:{name}"), None)
         settings = TypeAdapter(type(component)).dump_python(component, mode="json")
@@ -62,6 +62,9 @@ class Registry:
 
 def validate(title: str, component: Any, settings: Mapping[str, Any]) -> Any:
     """Make the dataclass `component`, once each setting is found to have its field's type."""
+    # A network needs this module to train, on machines that may lack pydantic.
+    from pydantic import PydanticUserError, TypeAdapter, ValidationError
+
     _check_names(title, component, settings)
     try:
         return TypeAdapter(component).validate_python(settings)

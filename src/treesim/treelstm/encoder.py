@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from importlib.util import find_spec
+from functools import cache
 from typing import Any
 
 import torch
@@ -23,7 +23,6 @@ Accelerator = Callable[[Any, Batch, Tensor, Tensor | None], Tensor]
 
 # A share of a tensor's largest value. Rounding in single precision stays far below it.
 TOLERANCE = 2e-4
-_HAS_NUMBA = find_spec("numba") is not None
 
 
 class Encoder(nn.Module):
@@ -100,7 +99,16 @@ class Encoder(nn.Module):
 
 def can_compile(tensor: Tensor) -> bool:
     single = tensor.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    return _HAS_NUMBA and tensor.is_cpu and single
+    return tensor.is_cpu and single and _has_numba()
+
+
+@cache
+def _has_numba() -> bool:
+    try:
+        import numba  # noqa: F401
+    except ImportError:  # as when it is older than NumPy
+        return False
+    return True
 
 
 def accelerator_for(x: Tensor) -> Accelerator:

@@ -54,10 +54,7 @@ class ScaleNetwork(nn.Module, ABC):
     def make_batch(
         self, pairs: NetworkInputs, indices: Sequence[int], order: Order | None = None
     ) -> Batch:
-        """The pairs at `indices` as one forest, in `order` or else by height."""
-        forest = KINDS[self.settings.kind].forest(pairs, indices, self.settings, order)
-        gold = np.empty(0) if pairs.gold is None else pairs.gold[np.asarray(indices)]
-        return Batch.of(**forest._asdict(), gold=gold.astype(np.float32))
+        return make_batch(self.settings, pairs, indices, order)
 
     def forward(self, batch: Batch) -> Tensor:
         """Log-probabilities, one row a pair."""
@@ -104,6 +101,15 @@ class SimilarityNetwork(ScaleNetwork):
 
     def sentences(self, batch: Batch) -> Tensor:
         return self.encoder(batch, batch.vectors, batch.words).index_select(0, batch.roots)
+
+
+def make_batch(
+    settings: Settings, pairs: NetworkInputs, indices: Sequence[int], order: Order | None = None
+) -> Batch:
+    """The pairs at `indices` as one forest, in `order` or else by height."""
+    forest = KINDS[settings.kind].forest(pairs, indices, settings, order)
+    gold = np.empty(0) if pairs.gold is None else pairs.gold[np.asarray(indices)]
+    return Batch.of(**forest._asdict(), gold=gold.astype(np.float32))
 
 
 def build_network(input_size: int, settings: Settings, low: float, high: float) -> ScaleNetwork:

@@ -1,5 +1,4 @@
 import importlib.util
-from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -66,7 +65,7 @@ def recursive_pair(network, pairs, pair):
 def with_gradients(network, output):
     weights = torch.linspace(-1, 1, output.numel()).view_as(output).to(output)
     found = torch.autograd.grad(output, [*network.parameters()], weights, materialize_grads=True)
-    return [part.cpu().double() for part in (output, *found)]
+    return [part.double() for part in (output, *found)]
 
 
 def expected_of(network, pairs):
@@ -77,16 +76,16 @@ def expected_of(network, pairs):
 @pytest.mark.parametrize("settings", VARIANTS)
 @pytest.mark.parametrize(("count", "largest"), [(2, 1), (5, 12)])
 def test_engines_match_recursion(
-    engine, device, nodes, random_readings, new_network, settings, count, largest
+    engine, nodes, random_readings, new_network, settings, count, largest
 ):
     network, pairs = (
         new_network(engine=engine, **settings),
         nodes(random_readings(count, 0, largest)),
     )
     expected = expected_of(network, pairs)
-    batch = network.make_batch(pairs, range(count), training_order()).to(device)
+    batch = network.make_batch(pairs, range(count), training_order())
     network.encoder.accelerate()
-    actual = with_gradients(network, network.to(device)(batch))
+    actual = with_gradients(network, network(batch))
     assert bool(network.encoder.accelerator) == (engine == "fused")
     torch.testing.assert_close(actual, expected, atol=1e-6, rtol=1e-5)
 
@@ -150,7 +149,7 @@ def test_the_ranking_term_prefers_the_labels_order(nodes, random_readings, new_n
 
 @pytest.mark.parametrize("precision", ["32-true", "bf16-mixed"])
 def test_training_learns_to_match_words_that_it_never_saw(
-    engine, device, precision, nodes, sentence, new_network, trainers
+    engine, precision, nodes, sentence, new_network, trainers
 ):
     rng = np.random.default_rng(0)
 
@@ -163,29 +162,7 @@ def test_training_learns_to_match_words_that_it_never_saw(
         return nodes(readings, 1.25 * shared)
 
     fit = {"engine": engine, "learning_rate": 0.05, "max_epochs": 2, "batch_size": 10}
-    make = trainers(accelerator=device.type, precision=precision, gradient_clip_val=5)
+    make = trainers(precision=precision, gradient_clip_val=5)
     val, settings = pairs(30), new_network(**fit, **EXTRAS).settings
     module = train_network(pairs(80), val, settings, 0, 5, 0, make, "net")
     assert np.corrcoef(TrainedNetwork.of(module.network).predict(val), val.gold)[0, 1] > 0.85
-
-
-def test_a_step_reads_no_value_from_its_device(nodes, random_readings, new_network, monkeypatch):
-    """Meta tensors hold no values, so a wait for one fails, as does a tensor left on the host."""
-    monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())  # it knows no meta
-    meta, network = torch.device("meta"), new_network(ranking=0.5, **EXTRAS)
-    batch = network.make_batch(nodes(random_readings(5), np.arange(5.0)), range(5))
-    network.to(meta).train().batch_loss(batch.to(meta)).backward()
-    assert all(weights.grad.is_meta for weights in network.parameters())
-
-
-@pytest.mark.gpu
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-def test_a_step_never_waits_for_the_gpu(nodes, random_readings, new_network):
-    network = new_network(ranking=0.5, **EXTRAS).cuda().train()
-    batch = network.make_batch(nodes(random_readings(5), np.arange(5.0)), range(5))
-    torch.cuda.set_sync_debug_mode("error")
-    try:
-        network.batch_loss(batch.to(torch.device("cuda", 0))).backward()
-    finally:
-        torch.cuda.set_sync_debug_mode("default")
-    assert network.project.weight.grad.any()

@@ -1,6 +1,8 @@
 """DataLoaders of tree pairs, whose batches DGL orders."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from lightning import LightningDataModule
@@ -9,9 +11,12 @@ from torch.utils.data import DataLoader, DistributedSampler
 from treesim.treelstm.batch import Batch
 from treesim.treelstm.forest import training_order
 from treesim.treelstm.kinds import NetworkInputs
-from treesim.treelstm.network import ScaleNetwork
+from treesim.treelstm.network import make_batch
+from treesim.treelstm.settings import Settings
 
 VALIDATION_BATCH_SIZE = 128
+# Processes that make training batches ahead, by device. A CPU has no idle time to fill.
+WORKERS = {"cuda": 2}
 
 
 @dataclass(eq=False)
@@ -24,32 +29,42 @@ class TreePairsDataModule(LightningDataModule):
 
     train: NetworkInputs
     val: NetworkInputs
-    network: ScaleNetwork
+    settings: Settings
     seed: int
 
     def __post_init__(self) -> None:
         super().__init__()
-        self.order = training_order()
+        self.make_batch = partial(make_batch, self.settings, order=training_order())
 
     def train_dataloader(self) -> DataLoader:
-        return self._loader(self.train, self.network.settings.batch_size, shuffle=True)
+        return self._loader(self.train, self.settings.batch_size, shuffle=True)
 
     def val_dataloader(self) -> DataLoader:
         return self._loader(self.val, VALIDATION_BATCH_SIZE, shuffle=False)
 
     def _loader(self, pairs: NetworkInputs, size: int, shuffle: bool) -> DataLoader:
-        assert self.trainer is not None
-        rank, ranks, order = self.trainer.global_rank, self.trainer.world_size, self.order
-
-        def share(whole: list[int]) -> tuple[Batch | None, float]:
-            """The ranks' gradients are averaged, and the weight makes that the mean over pairs."""
-            own = whole[rank::ranks]
-            batch = self.network.make_batch(pairs, own, order) if own else None
-            return batch, len(own) * ranks / len(whole)
-
+        trainer = self.trainer
+        assert trainer is not None
+        share = partial(_share, self.make_batch, pairs, trainer.global_rank, trainer.world_size)
+        workers = WORKERS.get(trainer.strategy.root_device.type, 0) if shuffle else 0
         rows: torch.utils.data.Dataset = range(len(pairs))  # type: ignore[assignment]
         # The seed and the epoch fix this sampler's order, so a resumed run repeats it.
         sampler: DistributedSampler = DistributedSampler(rows, 1, 0, shuffle, self.seed << 16)
         return DataLoader(
-            rows, size, sampler=sampler, collate_fn=share, generator=torch.Generator()
+            rows,
+            size,
+            sampler=sampler,
+            collate_fn=share,
+            generator=torch.Generator(),
+            num_workers=workers,
+            pin_memory=bool(workers),
+            persistent_workers=bool(workers),
         )
+
+
+def _share(
+    make: Callable[..., Batch], pairs: NetworkInputs, rank: int, ranks: int, whole: list[int]
+) -> tuple[Batch | None, float]:
+    """The ranks' gradients are averaged, and the weight makes that the mean over pairs."""
+    own = whole[rank::ranks]
+    return make(pairs, own) if own else None, len(own) * ranks / len(whole)

@@ -141,7 +141,7 @@ def _fit(
     saved: bytes | None,
 ) -> None:
     network = module.network
-    data = TreePairsDataModule(train, val, network, module.hparams["seed"])
+    data = TreePairsDataModule(train, val, network.settings, module.hparams["seed"])
     trainer.strategy.checkpoint_io = AtomicCheckpointIO()
     with warnings.catch_warnings(), _useful_threads(trainer, network), TemporaryDirectory() as own:
         # The metrics gather their ranks, a NaN Pearson counts as no gain, and batches are cheap.

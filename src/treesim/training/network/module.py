@@ -51,6 +51,7 @@ class SimilarityModule(LightningModule):
         # Looking for NaN would make every step wait for the device.
         self.train_loss, self.val_loss = (MeanMetric(nan_strategy="disable") for _ in range(2))
         self.val_pearson = PearsonCorrCoef()
+        self._losses: list[Tensor] = []  # updating a metric takes a dozen operations
 
     @classmethod
     def load_from_checkpoint(cls, *given: Any, trust_code: bool = False, **options: Any) -> Any:
@@ -87,7 +88,7 @@ class SimilarityModule(LightningModule):
         if batch is None:
             return self._nothing()
         loss = self.network.batch_loss(batch)
-        self.train_loss.update(loss.detach().expand(len(batch.gold)))
+        self._losses.append(loss.detach().expand(len(batch.gold)))
         return loss if self.trainer.world_size == 1 else loss * weight + self._nothing()
 
     def _nothing(self) -> Tensor:
@@ -106,6 +107,9 @@ class SimilarityModule(LightningModule):
         self._log("val_pearson")
 
     def on_train_epoch_end(self) -> None:
+        if self._losses:
+            self.train_loss.update(torch.cat(self._losses))
+            self._losses.clear()
         self._log("train_loss")
         logged = self.trainer.callback_metrics
         figures = {f"{self.name}/{each}": float(logged.get(each, "nan")) for each in MEASURES}

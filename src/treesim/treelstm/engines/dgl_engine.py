@@ -12,7 +12,7 @@ from treesim.treelstm.recursion import apply_cell
 
 
 def run_cell(cell: nn.Module, x: Tensor, batch: Batch, memory: int) -> Tensor:
-    """Every node's h. DGL calls the cell once for each level and number of children."""
+    """Every node's h."""
     dgl = import_dgl()
     graph = forest_graph(batch.children.cpu(), batch.parents.cpu(), len(x))
     leaves, *levels = [level.to(x.device) for level in dgl.topological_nodes_generator(graph)]
@@ -24,15 +24,17 @@ def run_cell(cell: nn.Module, x: Tensor, batch: Batch, memory: int) -> Tensor:
             "Use engine=fused, with which DGL batches on the host and torch runs on any device."
         ) from error
 
-    def update(inputs: Tensor, mailbox: Tensor) -> Tensor:
-        parent = torch.arange(len(inputs), device=x.device).repeat_interleave(mailbox.shape[1])
-        below = mailbox.flatten(0, 1).chunk(2, dim=1)
-        return torch.cat(apply_cell(cell, inputs, *below, parent), dim=1)
+    def message(edges: Any) -> dict[str, Tensor]:
+        """A reducer would be called for each number of children, so the cell runs here, once."""
+        nodes, parent = edges.dst["node"].unique_consecutive(return_inverse=True)
+        below = edges.src["state"].chunk(2, dim=1)
+        states = apply_cell(cell, x.index_select(0, nodes), *below, parent)
+        return {"state": torch.cat(states, dim=1).index_select(0, parent)}
 
-    def reduce(nodes: Any) -> dict[str, Tensor]:
-        return {"state": update(nodes.data["x"], nodes.mailbox["state"])}
-
-    first = update(x.index_select(0, leaves), x.new_zeros(len(leaves), 0, 2 * memory))
-    graph.ndata.update(x=x, state=first.new_zeros(len(x), 2 * memory).index_copy(0, leaves, first))
-    graph.prop_nodes(levels, dgl.function.copy_u("state", "state"), reduce)
+    none = x.new_zeros(0, memory)
+    first = torch.cat(apply_cell(cell, x.index_select(0, leaves), none, none, leaves[:0]), dim=1)
+    graph.ndata["state"] = first.new_zeros(len(x), 2 * memory).index_copy(0, leaves, first)
+    graph.ndata["node"] = graph.nodes()
+    # Every edge to a node carries that node's state, so their mean is the state.
+    graph.prop_nodes(levels, message, dgl.function.mean("state", "state"))
     return graph.ndata["state"][:, :memory].contiguous()
