@@ -7,6 +7,9 @@ defaults:
 
 overwrite: false  # replace a run that is already in output_dir
 cache: true  # keep parses and feature tables on disk
+by: null  # a column of the test file, or a list of them, by which to break down the errors
+data:
+  trees: null  # a CoNLL-U file, or a list of them, whose parses take the place of the parser's
 tags: null  # your own labels, as a word, a list or a mapping; they change no result
 
 hydra:
@@ -21,7 +24,7 @@ hydra:
     config:
       override_dirname:  # a run's name in wandb; in a sweep, only the keys that vary
         item_sep: " "
-        exclude_keys: [output_dir, overwrite, resume, check_language, cache, tags, logger, logger.project, logger.entity, logger.group, logger.mode]
+        exclude_keys: [output_dir, overwrite, resume, check_language, cache, by, tags, logger, logger.project, logger.entity, logger.group, logger.mode]
   callbacks:
     watch_sweep:
       _target_: treesim.training.sweep.watch.WatchSweep

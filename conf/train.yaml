@@ -11,6 +11,10 @@ defaults:
   - model: stack  # after these, so that a recipe can choose its own data and learner
   - sweep: null
 
+model:
+  pipeline: null  # large (the default), small, or any spaCy pipeline by name or folder
+  vectors: null  # a file of word vectors, or random, in place of the pipeline's
+
 seed: 0
 resume: false  # accept a finished run in output_dir too; an unfinished one always continues
 output_dir: outputs/train-${now:%Y%m%d-%H%M%S-%f}

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from treesim.features.family import Family, Findings, Training
     from treesim.learners.learner import Examples, Learner
     from treesim.reports.compare.comparison import Comparison
+    from treesim.resources.own_pipelines import Trees
     from treesim.scoring.scorer import Scorer
     from treesim.tasks.fit.pairs import Adaptation
     from treesim.tasks.search.dedupe import Group
@@ -83,15 +84,22 @@ def __getattr__(name: str) -> type:
     return getattr(import_module(f"treesim.{_CLASSES[name]}"), name)
 
 
-def load(model: str | Path = "best", *, device: str = "cpu", trust_code: bool = False) -> Any:
+def load(
+    model: str | Path = "best",
+    *,
+    device: str = "cpu",
+    trust_code: bool = False,
+    trees: "Trees" = None,
+) -> Any:
     """Open a shipped model (`best`, `fast` or `multilingual`), or the folder of a trained one.
 
     Its transformers run on `device`, such as "cuda". A model that names classes from outside
-    treesim runs their code, and so loads only with `trust_code=True`.
+    treesim runs their code, and so loads only with `trust_code=True`. One that learned from
+    CoNLL-U trees needs `trees`, the file or files that hold those of the texts to score.
     """
     from treesim.tasks.models import load
 
-    return load(model, device, trust_code)
+    return load(model, device, trust_code, trees)
 
 
 def compare(

@@ -12,7 +12,8 @@ from treesim.resources.pipeline import Pipeline
 from treesim.text.lexicons.ppdb import load_ppdb
 from treesim.text.lexicons.stems import opening_of, root
 from treesim.text.lexicons.words import is_content
-from treesim.text.vectors.lookup import WordVectors, pipeline_vectors
+from treesim.text.vectors.lookup import pipeline_vectors
+from treesim.text.vectors.table import WordVectors
 
 SAME = 1.0
 PARAPHRASE = 0.9

@@ -10,6 +10,7 @@ Neighbours = list[list[tuple[int, str]]]
 
 _CLASSES = {"VB": "verb", "NN": "noun", "JJ": "adjective", "RB": "adverb"}
 _ENTITY_TYPES = {"PERSON": "person", "ORG": "organisation", "GPE": "location", "LOC": "location"}
+_ENTITY_TYPES["PER"] = "person"  # in most other languages' pipelines
 
 
 class View:

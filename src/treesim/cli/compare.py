@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from treesim.cli.options import Device, Languages, Model, TrustCode, loader
+from treesim.cli.options import Device, Languages, Model, Trees, TrustCode, loader
 from treesim.errors import DataError
 from treesim.runtime.atomic import atomic_file
 from treesim.runtime.console import clean_exit
@@ -64,6 +64,7 @@ def compare(
     model: Model = "best",
     device: Device = "cpu",
     trust_code: TrustCode = False,
+    trees: Trees = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")] = False,
     html: Annotated[
         Path | None,
@@ -78,7 +79,7 @@ def compare(
         from treesim.reports.compare.comparison import compare as compare_texts
         from treesim.reports.compare.terminal import print_comparison
 
-        scorer = loader(model, device, trust_code)()
+        scorer = loader(model, device, trust_code, trees)()
         comparison = compare_texts(first, second, scorer, languages)
         if html:
             _write_page(html, comparison.to_html())

@@ -20,6 +20,12 @@ Device = Annotated[str, typer.Option(help="Where the model's transformers run: c
 TrustCode = Annotated[
     bool, typer.Option("--trust-code", help="Let the model run classes from outside treesim.")
 ]
+Trees = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="The texts' CoNLL-U trees, for a model trained on such trees."
+    ),
+]
 Output = Annotated[
     Path | None,
     typer.Option(
@@ -76,11 +82,13 @@ def is_file(word: str) -> bool:
     return word == "-" or os.path.isfile(word)  # noqa: PTH113
 
 
-def loader(model: str, device: str, trust_code: bool) -> Callable[[], "Scorer"]:
+def loader(
+    model: str, device: str, trust_code: bool, trees: list[Path] | None
+) -> Callable[[], "Scorer"]:
     """Of a model that scores similarity, for when the inputs have been checked."""
     from treesim.tasks.models import load_scorer
 
-    return lambda: load_scorer(model, device, trust_code)
+    return lambda: load_scorer(model, device, trust_code, trees)
 
 
 def checked_page(page: Path | None, *inputs: str | Path | None) -> Path | None:

@@ -21,6 +21,7 @@ def score(
     model: options.Model = "best",
     device: options.Device = "cpu",
     trust_code: options.TrustCode = False,
+    trees: options.Trees = None,
     columns: Annotated[
         tuple[str, str] | None,
         typer.Option(
@@ -60,7 +61,7 @@ def score(
         files[0] if len(files) == 1 else (files[0], files[1]),
         Reading(sheet, delimiter, encoding, header_row),
         names,
-        options.loader(model, device, trust_code),
+        options.loader(model, device, trust_code, trees),
         Extras(interval, reasons, coverage, languages, marks=bool(html)),
         Destination.named(output, overwrite, raw_cells),
     )

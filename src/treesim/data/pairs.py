@@ -94,9 +94,16 @@ class Dataset:
     overlap_kept: int = 0  # the same, left in to keep a published split
     # By subset. The labels of any other subset are similarities, with a weight of 1.
     sources: Mapping[str, Source] = field(default_factory=dict)
+    trees: Sequence[str] = ()  # CoNLL-U files that hold the parse of every text
+    # What else the data says of the test pairs: by column, a cell for each.
+    test_columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def source_of(self, pair: Pair) -> Source:
         return self.sources.get(pair.subset, Source())
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return [*self.train, *self.val, *self.test]
 
     def on_scale(self, pairs: Sequence[Pair]) -> np.ndarray:
         """Which pairs set the scale: those whose labels are similarities, or else all."""

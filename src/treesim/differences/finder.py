@@ -53,7 +53,7 @@ def find_differences(alignment: Alignment, word_leftovers: bool = True) -> list[
     aligned = AlignedPair(alignment)
     for rule in _RULES:
         rule(aligned)
-    spare = {side: _spare_phrases(side) for side, _ in aligned.directions}
+    spare = {side: spare_phrases(side) for side, _ in aligned.directions}
     for side, phrases in spare.items():
         for phrase in phrases:
             aligned.extra(side, phrase, word_leftovers)
@@ -63,7 +63,7 @@ def find_differences(alignment: Alignment, word_leftovers: bool = True) -> list[
     return in_order(aligned.found)
 
 
-def _spare_phrases(side: Side) -> list[range]:
+def spare_phrases(side: Side) -> list[range]:
     """Runs of unlinked words that start and end with content, within one clause or list item."""
     phrases: list[range] = []
     running = False

@@ -12,7 +12,8 @@ from treesim.differences.difference import DECISIVE, LEFTOVERS, Difference, Tier
 from treesim.differences.slots import pair_slots
 from treesim.text.lexicons.opposites import word_set
 from treesim.text.lexicons.paraphrases import are_paraphrases
-from treesim.text.vectors.lookup import WordVectors, cosine
+from treesim.text.vectors.lookup import cosine
+from treesim.text.vectors.table import WordVectors
 
 # Weights, in rare content words that are missing.
 CONFLICT, ROUNDING, HEAVIEST_PHRASE = 3.0, 0.4, 2.9

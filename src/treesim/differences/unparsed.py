@@ -6,7 +6,7 @@ from collections import Counter, defaultdict, deque
 from treesim.alignment.aligner import Alignment
 from treesim.differences.aligned_pair import AlignedPair
 from treesim.differences.difference import Difference, in_order
-from treesim.differences.finder import SURFACE_RULES
+from treesim.differences.finder import SURFACE_RULES, spare_phrases
 from treesim.differences.numbers import find_numbers
 from treesim.differences.wording import Wording
 from treesim.text.lexicons.opposites import word_set
@@ -43,12 +43,15 @@ def flat_alignment(first: str, second: str) -> Alignment:
     return Alignment(*sentences, {(i, queue.popleft()) for i, queue in waiting if queue})
 
 
-def find_unparsed(alignment: Alignment) -> list[Difference]:
+def find_unparsed(alignment: Alignment, leftovers: bool = False) -> list[Difference]:
     if alignment.first.words == alignment.second.words:
         return []
     aligned = AlignedPair(alignment, parsed=False)
     for rule in find_numbers, _find_negation, *SURFACE_RULES, _find_exchange:
         rule(aligned)
+    for side, _ in aligned.directions if leftovers else ():
+        for phrase in spare_phrases(side):
+            aligned.extra(side, phrase, False)
     return in_order(aligned.found)
 
 

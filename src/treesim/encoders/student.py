@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treesim.text.vectors.lookup import UNKNOWN_RANGE, WordVectors
+from treesim.text.vectors.table import UNKNOWN_RANGE, WordVectors
 
 _TOKEN = re.compile(r"\w+(?=n't)|n't|(?<=\w)'\w+|\w+(?:[.,]\d+)*|\S")
 # Scales an unknown word's noise to the length of a real vector, so that it matches only itself.

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from treesim.data.pairs import Pair
 from treesim.errors import DataError
+from treesim.resources.pipeline import ANY_LANGUAGE, Pipeline, pipeline_language
 from treesim.text.parsing.parser import Parser
 from treesim.text.parsing.sentence import Sentence, normalise
 
@@ -37,11 +38,7 @@ class Analysis:
 
     @cached_property
     def sentences(self) -> list[tuple[Sentence, Sentence]]:
-        if foreign := {code for pair in self.pairs for code in pair.languages} - {"en"}:
-            raise DataError(
-                f"This model parses English, and a pair is in {min(foreign)!r}. "
-                "Use English pairs, the model multilingual, or a recipe such as model=rtm."
-            )
+        check_languages(self.pairs, self.parser.pipeline)
         parsed = self.parser.parse([text for texts in self.texts for text in texts])
         return list(zip(parsed[::2], parsed[1::2], strict=True))
 
@@ -57,3 +54,14 @@ class Analysis:
         if key not in self._shared:
             self._shared[key] = compute()
         return self._shared[key]
+
+
+def check_languages(pairs: Sequence[Pair], pipeline: Pipeline) -> None:
+    own = pipeline_language(pipeline)
+    others = {code for pair in pairs for code in pair.languages} - {own}
+    if others and own != ANY_LANGUAGE:
+        name = "English" if own == "en" else repr(own)
+        raise DataError(
+            f"This model parses {name}, and a pair is in {min(others)!r}. Use the model "
+            "multilingual, or train with model=rtm or a model.pipeline for that language."
+        )

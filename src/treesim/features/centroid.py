@@ -25,9 +25,10 @@ from treesim.runtime.versions import installed_versions
 from treesim.text.idf import Idf
 from treesim.text.lexicons.words import is_content
 from treesim.text.vectors.files import file_vectors, pinned_vectors, vector_file_hash
-from treesim.text.vectors.lookup import WordVectors, cosine, pipeline_vectors
+from treesim.text.vectors.lookup import cosine, pipeline_vectors
 from treesim.text.vectors.space_building import Count, Predict, build_space
 from treesim.text.vectors.spaces import BuiltSpace
+from treesim.text.vectors.table import WordVectors
 
 log = logging.getLogger(__name__)
 
@@ -215,6 +216,8 @@ class CentroidCosine(Family):
 
 def _dense_rows(vectors: WordVectors | BuiltSpace, words: Sequence[str]) -> np.ndarray:
     """The vectors of known words. A sparse space gives only the columns that they use."""
+    if isinstance(vectors, WordVectors):
+        return vectors.embed(words)
     table = vectors.matrix[np.array([vectors.row(word) for word in words], dtype=np.intp)]
     if isinstance(table, np.ndarray):
         return table.astype(np.float32)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,17 +13,20 @@ from treesim.alignment.similarity import Source
 from treesim.differences.difference import CONFLICTS, Difference
 from treesim.differences.finder import find_differences
 from treesim.differences.reasons import Weigher, find_reasons
+from treesim.differences.unparsed import find_unparsed
 from treesim.encoders.matching import maxima, products, unit
 from treesim.features.alignment import Aligning, shared_alignments
 from treesim.features.analysis import Analysis
 from treesim.features.family import Findings
+from treesim.resources.pipeline import has_english_labels
 from treesim.runtime.progress import track
 from treesim.text.lexicons.words import is_content
 from treesim.text.parsing.sentence import Sentence
-from treesim.text.vectors.lookup import WordVectors, pipeline_ranks, pipeline_vectors
+from treesim.text.vectors.lookup import pipeline_ranks, pipeline_vectors
+from treesim.text.vectors.table import WordVectors
 
 _BY_RELATION = {"nsubj": "subjects", "nsubjpass": "subjects", "ROOT": "main_verbs"}
-_BY_RELATION |= {"dobj": "objects", "attr": "objects", "dative": "objects"}
+_BY_RELATION |= dict.fromkeys(("dobj", "attr", "dative", "obj", "iobj"), "objects")
 _BY_TAG = {"NN": "nouns", "NNS": "nouns", "NNP": "names", "NNPS": "names", "CD": "numbers"}
 _BY_TAG |= dict.fromkeys(("JJ", "JJR", "JJS", "RB", "RBR", "RBS"), "modifiers")
 _BY_TAG |= dict.fromkeys(("VB", "VBD", "VBG", "VBN", "VBP", "VBZ"), "verbs")
@@ -66,7 +70,10 @@ def shared_differences(
 
     def compute() -> list[list[Difference]]:
         alignments = shared_alignments(analysis, similarity, entities)
-        return [find_differences(each, False) for each in track(alignments, "Finding differences")]
+        find = partial(find_differences, word_leftovers=False)
+        if not has_english_labels(analysis.parser.pipeline):
+            find = partial(find_unparsed, leftovers=True)
+        return list(map(find, track(alignments, "Finding differences")))
 
     return analysis.shared(("differences", similarity, entities), compute)
 
@@ -81,8 +88,10 @@ def explain_differences(
     for found, alignment, differences in zip(*pairs, strict=True):
         if not found.compared:
             found.tokens = alignment.first.words, alignment.second.words
-            found.links, found.compared = found.links or alignment.links, True
-            found.differences += find_reasons(alignment, differences, weigher)
+            found.links = found.links or alignment.links
+            if has_english_labels(pipeline):  # else the scorer gives the reasons of any language
+                found.compared = True
+                found.differences += find_reasons(alignment, differences, weigher)
 
 
 def _row(alignment: Alignment, differences: list[Difference], vectors: WordVectors) -> list[float]:

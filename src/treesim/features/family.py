@@ -13,7 +13,7 @@ from treesim.data.overlap import sentence_key
 from treesim.data.pairs import Dataset, Pair
 from treesim.differences.difference import Difference, mirror
 from treesim.features.analysis import Analysis
-from treesim.resources.pipeline import Pipeline, pipeline_identity
+from treesim.resources.pipeline import Pipeline, parser_source, pipeline_identity
 from treesim.runtime import components
 from treesim.runtime.devices import checked_device
 from treesim.text.edited import Span
@@ -129,7 +129,7 @@ class Family(ABC):
     def parser_resources(self) -> dict[str, str]:
         """The `resources` of a family that reads parses or the pipeline's vectors."""
         needed = {"parser": pipeline_identity(self.english_pipeline)}
-        borrows = self.needs_entities and self.english_pipeline != "large"
+        borrows = self.needs_entities and parser_source(self.english_pipeline) == "small"
         return needed | ({"entity recogniser": pipeline_identity()} if borrows else {})
 
     def notes(self) -> list[str]:

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from treesim.errors import ModelError
+from treesim.errors import ConfigError, ModelError
 from treesim.features.network_inputs import InputMaker
 from treesim.resources import model_folder
+from treesim.resources.own_pipelines import as_settings, describe_pipeline
+from treesim.resources.pipeline import Pipeline, pipeline_identity
 from treesim.resources.stored import current_format, migrated
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import TrainedNetwork, with_current_names
@@ -72,6 +74,16 @@ def find_networks(model: str) -> tuple[Path, str]:
         if entry.get("kind") == "treelstm":
             return folder, name
     raise ModelError(f"{folder} holds no Tree-LSTM. Name a run of model=treelstm.")
+
+
+def require_same_pipeline(index: dict[str, Any], name: str, pipeline: Pipeline, model: str) -> None:
+    """`index` is that of a saved model, whose family `name` is to be used with `pipeline`."""
+    own, learned = index["pipeline"], index["resources"][name]["parser"]
+    if own != describe_pipeline(pipeline) and learned != pipeline_identity(pipeline):
+        raise ConfigError(
+            f"The Tree-LSTM of {model} learned with the pipeline {learned}. Set "
+            f"{as_settings(own)}, or train a network here in place of the checkpoint."
+        )
 
 
 def student_of(model: str) -> dict[str, np.ndarray]:

@@ -17,7 +17,13 @@ from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis, Detail
 from treesim.features.differences import explain_differences
 from treesim.features.family import Family, Findings, Training
-from treesim.features.network_files import find_networks, load_networks, save_networks, student_of
+from treesim.features.network_files import (
+    find_networks,
+    load_networks,
+    require_same_pipeline,
+    save_networks,
+    student_of,
+)
 from treesim.features.network_inputs import InputMaker
 from treesim.features.network_phrases import explain_phrases
 from treesim.resources import model_folder
@@ -153,10 +159,6 @@ class TreeLSTMScore(Family):
         folder, name = find_networks(model)
         self.networks_, self._maker, _ = load_networks(folder / "features" / name, self.network)
         index = model_folder.read_index(folder)
-        if (own := index["pipeline"]) != self.english_pipeline:
-            raise ConfigError(
-                f"The Tree-LSTM of {model} learned with the {own} pipeline. Set ++model.pipeline="
-                f"{own}, or train a network here in place of the checkpoint."
-            )
+        require_same_pipeline(index, name, self.english_pipeline, model)
         model_folder.check_resources(folder, index["resources"][name], self.resources())
         self.seen_ = model_folder.read_pair_hashes(folder)

@@ -11,9 +11,11 @@ from treesim.data.pairs import Pair
 from treesim.features.analysis import Analysis, Detail
 from treesim.features.checks import checked_transform
 from treesim.features.family import Family, Findings, pipeline_of
+from treesim.resources.pipeline import given_trees, pipeline_language
 from treesim.runtime.parallel import in_shares
 from treesim.text.parsing.parser import Parser
 from treesim.text.parsing.sentence import Sentence
+from treesim.text.parsing.treebank import load_treebank
 
 # The fewest items that repay a process: for the whole pass, for reading, and for the families.
 WHOLE_SHARE, READ_SHARE, FAMILY_SHARE = 64, 400, 48
@@ -61,6 +63,8 @@ class Extraction:
         if self.detail is Detail.EVERYTHING and uses_parser(self.families):
             for found, sentences in zip(findings, analysis.sentences, strict=True):
                 _add_trees(found, *sentences)
+        if self.detail and (trees := given_trees(self.parser.pipeline)):
+            _as_written(findings, analysis, load_treebank(trees).written)
         analysed, start = [], 0
         for plan, pairs in plans:
             rows = slice(start, start := start + len(pairs))
@@ -105,6 +109,10 @@ def uses_parser(families: Mapping[str, Family]) -> bool:
     return any("parser" in family.resources() for family in families.values())
 
 
+def reads_english(families: Mapping[str, Family]) -> bool:
+    return pipeline_language(pipeline_of(families)) == "en" and uses_parser(families)
+
+
 def parser_for(families: Mapping[str, Family], cache: bool, memory: int = 0) -> Parser:
     entities = any(family.needs_entities for family in families.values())
     return Parser(entities, cache, memory, pipeline_of(families))
@@ -113,6 +121,15 @@ def parser_for(families: Mapping[str, Family], cache: bool, memory: int = 0) -> 
 def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """The families' tables side by side, with columns named `family.column`."""
     return pd.concat([table.add_prefix(f"{name}.") for name, table in tables.items()], axis=1)
+
+
+def _as_written(
+    findings: Sequence[Findings], analysis: Analysis, written: Callable[[str], tuple[str, ...]]
+) -> None:
+    """A treebank's words need not be in the text, which has "del" for "de" and "el"."""
+    for found, texts, sentences in zip(findings, analysis.texts, analysis.sentences, strict=True):
+        if found.tokens == tuple(each.words for each in sentences):
+            found.tokens = written(texts[0]), written(texts[1])
 
 
 def _add_trees(found: Findings, first: Sentence, second: Sentence) -> None:

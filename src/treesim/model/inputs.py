@@ -11,7 +11,7 @@ from treesim.errors import DataError
 from treesim.text.foreign import doubt_about
 from treesim.text.parsing.parser import check_lengths
 from treesim.text.untranslated import untranslated_flag
-from treesim.text.vectors.lookup import WordVectors
+from treesim.text.vectors.table import WordVectors
 
 FOR_NO_TEXT = 'Give "" for no text: in pandas, .fillna("").astype(str) does that.'
 

@@ -13,10 +13,11 @@ from treesim.features.analysis import Detail
 from treesim.features.family import Family, pipeline_of
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Learner
-from treesim.model.extraction import Analysed, Extraction, is_light, parser_for, uses_parser
-from treesim.resources.pipeline import Pipeline
+from treesim.model.extraction import Analysed, Extraction, is_light, parser_for, reads_english
+from treesim.resources.pipeline import OwnPipeline, Pipeline, vectors_source
 from treesim.text.parsing.parser import Parser
-from treesim.text.vectors.lookup import WordVectors, pipeline_vectors
+from treesim.text.vectors.lookup import pipeline_vectors
+from treesim.text.vectors.table import WordVectors
 
 # Pairs and characters analysed at once, which bounds memory.
 CHUNK = 2000, 600_000
@@ -46,11 +47,13 @@ class Model:
 
     @cached_property
     def reads_english(self) -> bool:
-        """Whether the model leans on the English parser or its vectors."""
-        return uses_parser(self.families)
+        """Whether the model leans on an English parser or English vectors."""
+        return reads_english(self.families)
 
     def english_vectors(self) -> WordVectors | None:
-        return pipeline_vectors(self.pipeline) if self.reads_english else None
+        """For telling whether a text is English. A user's own vectors cannot say."""
+        source = "small" if isinstance(own := vectors_source(self.pipeline), OwnPipeline) else own
+        return pipeline_vectors(source) if self.reads_english else None
 
     def analyse(
         self,

@@ -15,6 +15,7 @@ from treesim.model.model import Model
 from treesim.model.probes import PROBES, check_probes, write_probes
 from treesim.resources import model_folder
 from treesim.resources.fingerprint import fingerprint
+from treesim.resources.own_pipelines import Trees, describe_pipeline, restore_pipeline
 from treesim.runtime.atomic import atomic_folder
 from treesim.runtime.components import locate, targets
 from treesim.runtime.versions import installed_versions
@@ -34,7 +35,7 @@ def describe_model(model: Model) -> dict[str, Any]:
         "scale": asdict(model.scale),
         "languages": model.languages,
         "libraries": installed_versions(LIBRARIES),
-        "pipeline": model.pipeline,
+        "pipeline": describe_pipeline(model.pipeline),
         "features": features,
         "resources": {name: each.resources() for name, each in model.families.items()},
         "code": {name: fingerprint(locate(name)) for name in targets([features, learner])},
@@ -57,9 +58,12 @@ def save_model(model: Model, folder: str | Path, index: dict[str, Any]) -> None:
         model_folder.write_index(draft, index)
 
 
-def load_model(folder: Path, index: dict[str, Any], device: str, trust_code: bool) -> Model:
+def load_model(
+    folder: Path, index: dict[str, Any], device: str, trust_code: bool, trees: Trees = None
+) -> Model:
     _admit_outside_code(folder, index, trust_code)
-    families = {name: build_family(it, index["pipeline"]) for name, it in index["features"].items()}
+    pipeline = restore_pipeline(index["pipeline"], trees, folder)
+    families = {name: build_family(it, pipeline) for name, it in index["features"].items()}
     for name, family in families.items():
         family.load(folder / "features" / name)
         model_folder.check_resources(folder, index["resources"][name], family.resources())

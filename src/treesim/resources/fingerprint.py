@@ -8,16 +8,19 @@ import json
 import re
 import sys
 from collections.abc import Mapping, Set
+from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
 import numpy as np
 
-from treesim.resources.cache import file_sha256
+from treesim.resources.cache import cache_dir, file_sha256
+from treesim.runtime.atomic import atomic_file
 
 # These move values about and shape none.
 _PLUMBING = ("treesim.resources", "treesim.runtime", "treesim.errors")
+_QUICKLY_HASHED = 1_000_000  # bytes
 _OUR_IMPORT = re.compile(r"from (treesim[\w.]*) import (\([^)]*|.*)")
 
 
@@ -29,6 +32,21 @@ def fingerprint(value: object) -> str:
     """
     text = json.dumps(value, sort_keys=True, default=_plain)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def remembered_sha256(path: Path) -> str:
+    """The file's SHA-256. Gigabytes are slow to hash, so it is kept until the file changes."""
+    status = (file := path.resolve()).stat()
+    if status.st_size < _QUICKLY_HASHED:
+        return file_sha256(file)
+    stamp = [str(file), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    note = cache_dir("vectors", "hashes") / fingerprint(stamp)
+    if note.is_file():
+        return note.read_text()
+    sha256 = file_sha256(file)
+    with suppress(OSError), atomic_file(note) as draft:  # the note only saves time
+        draft.write_text(sha256)
+    return sha256
 
 
 def _plain(value: object) -> object:

@@ -1,4 +1,4 @@
-"""The pipelines that give parses and word vectors: spaCy's large one, and our own small one."""
+"""What gives parses and word vectors: spaCy's large one, our small one, or a user's."""
 
 import importlib.util
 import json
@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -18,7 +19,32 @@ from treesim.resources.download import announce_download, download, reason, veri
 
 log = logging.getLogger(__name__)
 
-Pipeline = Literal["large", "small"]
+RANDOM_VECTORS = "random"
+# spaCy's code for a pipeline that reads any language.
+ANY_LANGUAGE = "xx"
+
+
+@dataclass(frozen=True)
+class OwnPipeline:
+    """A user's choice of parser, vectors or trees. It is equal to another only if its files are."""
+
+    name: str  # large, small, a package or a folder; "" if nothing of a pipeline is used
+    folder: str = ""  # this and `identity` are a spaCy pipeline's, other than the large one's
+    identity: str = ""
+    language: str = "en"
+    english_labels: bool = True  # the tags and relations that the English rules read
+    entities: bool = True
+    vectors: str | None = None  # a file or RANDOM_VECTORS, in place of the pipeline's
+    vectors_sha256: str = ""
+    # CoNLL-U files and their hashes, in place of the parser. A model that is given none has ().
+    trees: tuple[tuple[str, str], ...] | None = None
+
+    @property
+    def package(self) -> str:
+        return self.identity.partition("-")[0]
+
+
+Pipeline = Literal["large", "small"] | OwnPipeline
 # Saved models need these very files, so a rebuilt one must get a name and a folder of its own.
 SMALL_FOLDER = Path(__file__).parents[1] / "pipelines" / "small"
 
@@ -56,7 +82,43 @@ def pipeline_folder() -> Path:
 
 def pipeline_identity(pipeline: Pipeline = "large") -> str:
     """The name and version by which caches and saved models refer to the pipeline."""
-    return _identity_in((SMALL_FOLDER if pipeline == "small" else pipeline_folder()) / "meta.json")
+    if not isinstance(pipeline, OwnPipeline):
+        folder = SMALL_FOLDER if pipeline == "small" else pipeline_folder()
+        return _identity_in(folder / "meta.json")
+    own = pipeline.identity or (pipeline.name and pipeline_identity(_built_in(pipeline)))
+    parser = own if pipeline.trees is None else "CoNLL-U"
+    vectors = pipeline.vectors_sha256[:12] or pipeline.vectors or own
+    return parser if parser == vectors else f"{parser} with the vectors {vectors}"
+
+
+def parser_source(pipeline: Pipeline) -> Pipeline:
+    """`large` or `small` if that one parses for `pipeline`, and else `pipeline` itself."""
+    if isinstance(pipeline, OwnPipeline) and not pipeline.folder and pipeline.trees is None:
+        return _built_in(pipeline)
+    return pipeline
+
+
+def vectors_source(pipeline: Pipeline) -> Pipeline:
+    """The same for its word vectors."""
+    if isinstance(pipeline, OwnPipeline) and not (pipeline.folder or pipeline.vectors):
+        return _built_in(pipeline)
+    return pipeline
+
+
+def pipeline_language(pipeline: Pipeline) -> str:
+    return pipeline.language if isinstance(pipeline, OwnPipeline) else "en"
+
+
+def has_english_labels(pipeline: Pipeline) -> bool:
+    return not isinstance(pipeline, OwnPipeline) or pipeline.english_labels
+
+
+def given_trees(pipeline: Pipeline) -> tuple[tuple[str, str], ...] | None:
+    return pipeline.trees if isinstance(pipeline, OwnPipeline) else None
+
+
+def _built_in(pipeline: OwnPipeline) -> Pipeline:
+    return "small" if pipeline.name == "small" else "large"
 
 
 @cache

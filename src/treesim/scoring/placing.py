@@ -80,7 +80,7 @@ def _side(parts: Sequence[Part], side: int) -> _TypedTokens:
     found = [
         (part.texts[side].source(*span), number, token)
         for number, (part, findings) in enumerate(parts)
-        for token, span in enumerate(token_spans(part.texts[side].text, findings.tokens[side]))
+        for token, span in enumerate(_spans(part.texts[side].text, findings.tokens[side]))
         if span
     ]
     placed = _TypedTokens()
@@ -91,6 +91,16 @@ def _side(parts: Sequence[Part], side: int) -> _TypedTokens:
             placed.spans.append((start, stop))
         placed.numbers[number, token] = len(placed.spans) - 1
     return placed
+
+
+def _spans(text: str, tokens: Sequence[str]) -> list[Span | None]:
+    """An empty token is a word of a treebank's that shares its neighbour's place."""
+    spans = token_spans(text, tokens)
+    latest = next(filter(None, spans), (0, len(text)) if text else None)
+    for number, token in enumerate(tokens):
+        latest = spans[number] or latest
+        spans[number] = spans[number] if token else latest
+    return spans
 
 
 def _tree(

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from treesim.resources.fingerprint import fingerprint
+from treesim.resources.pipeline import given_trees
 from treesim.runtime.atomic import atomic_file, private_folder, remove_drafts
 from treesim.runtime.locks import exclusive
 from treesim.tasks.models import Loaded
@@ -72,6 +73,8 @@ def journal_for(output: Path | None, scorer: Loaded) -> Iterator[Journal]:
         return
     folder = output.with_name(f".{output.name}.resume")
     model = [scorer.description(), [type(family) for family in scorer.model.families.values()]]
+    if trees := given_trees(scorer.model.pipeline):
+        model.append([sha256 for _, sha256 in trees])
     spent = False
     private_folder(folder)  # batches quote the user's texts
     try:

@@ -6,14 +6,17 @@ from treesim.checking.checker import Checker
 from treesim.errors import ModelError
 from treesim.model.saving import load_model
 from treesim.resources.model_folder import CHECKERS, find_model, read_index
+from treesim.resources.own_pipelines import Trees
 from treesim.scoring.scorer import Scorer
 
 Loaded = Scorer | Checker
 
 
-def load(name: str | Path, device: str = "cpu", trust_code: bool = False) -> Loaded:
+def load(
+    name: str | Path, device: str = "cpu", trust_code: bool = False, trees: Trees = None
+) -> Loaded:
     index = read_index(folder := find_model(name))
-    model = load_model(folder, index, device, trust_code)
+    model = load_model(folder, index, device, trust_code, trees)
     if "checker" not in index:
         return Scorer.restore(model, index)
     checker = Checker.restore(model, index)
@@ -22,8 +25,10 @@ def load(name: str | Path, device: str = "cpu", trust_code: bool = False) -> Loa
     return checker
 
 
-def load_scorer(name: str | Path | Loaded, device: str = "cpu", trust_code: bool = False) -> Scorer:
-    loaded = name if isinstance(name, Loaded) else load(name, device, trust_code)
+def load_scorer(
+    name: str | Path | Loaded, device: str = "cpu", trust_code: bool = False, trees: Trees = None
+) -> Scorer:
+    loaded = name if isinstance(name, Loaded) else load(name, device, trust_code, trees)
     if isinstance(loaded, Checker):
         raise ModelError(
             f"{loaded.model.name} is a checker, which gives verdicts and no similarities. "

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from treesim.text.lexicons.words import STOP_WORDS
-from treesim.text.vectors.lookup import WordVectors
+from treesim.text.vectors.table import WordVectors
 
 UNKNOWN_WORDS = "has mostly unknown words"
 # The English vectors know these words, so only a list can tell that they are not English.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Self
 
 from treesim.data.pairs import Pair, Scale
-from treesim.resources.pipeline import Pipeline
+from treesim.resources.pipeline import Pipeline, given_trees
 from treesim.text.cleaning.pair import Texts, clean_pair
 from treesim.text.edited import EditedText
 from treesim.text.objects import where_objects_differ
@@ -45,6 +45,9 @@ def read_pair(
 ) -> ReadPair:
     if isinstance(pair, ReadPair):
         return pair
+    if given_trees(pipeline) is not None:  # they are trees of the texts as typed
+        typed = squeeze(EditedText(pair.first)), squeeze(EditedText(pair.second))
+        return with_texts(pair, typed, False)
     # A checker prepares its own texts, and has its own rules for objects.
     objects = where_objects_differ(pair.first, pair.second) if rewrite and not prepare else None
     parts, keys = objects or ((EditedText(pair.first), EditedText(pair.second)), [])

@@ -16,10 +16,11 @@ from treesim.data.benchmarks.jobs import JOBS, load_job
 from treesim.data.benchmarks.mixture import mixed
 from treesim.data.benchmarks.sts2017 import load_sts2017
 from treesim.data.files import load_files
-from treesim.data.pairs import Dataset
+from treesim.data.pairs import Dataset, Pair
 from treesim.errors import ConfigError, ResourceUnavailableError
+from treesim.resources.pipeline import ANY_LANGUAGE
 from treesim.runtime.components import refuse_unknown
-from treesim.training.job import CONFIG_FOLDER, in_sweep, was_given
+from treesim.training.job import CONFIG_FOLDER, in_sweep, listed, was_given
 from treesim.training.points import load_points
 from treesim.training.teaching import load_taught
 
@@ -37,11 +38,25 @@ def load_data(config: DictConfig) -> Dataset:
     name = settings.pop("name")
     load = _CONFIGURABLE.get(name)
     own = list(inspect.signature(load).parameters) if load else []
-    refuse_unknown(f"data set {name}", settings, [*own, *_FOR_RECIPES, *_MIXING], "data.")
+    refuse_unknown(f"data set {name}", settings, [*own, "trees", *_FOR_RECIPES, *_MIXING], "data.")
     arguments = {key: value for key, value in settings.items() if key in own}
     data = load(**arguments) if load else load_benchmark(name)
     mixing = {key: settings[key] for key in _MIXING if settings.get(key) is not None}
-    return mixed(data, **mixing) if mixing else data
+    data = mixed(data, **mixing) if mixing else data
+    return replace(data, trees=listed(settings.get("trees")))
+
+
+def in_language(data: Dataset, language: str) -> Dataset:
+    """A user's file is taken to be in the pipeline's language, unless data.languages says."""
+    if data.name != "file" or language in ("en", ANY_LANGUAGE) or was_given("data.languages"):
+        return data
+
+    def relabelled(pair: Pair) -> Pair:
+        unstated = pair.languages == ("en", "en")
+        return replace(pair, languages=(language, language)) if unstated else pair
+
+    train, val, test = (list(map(relabelled, it)) for it in (data.train, data.val, data.test))
+    return replace(data, train=train, val=val, test=test)
 
 
 def load_or_fall_back(config: DictConfig) -> tuple[Dataset, str | None]:

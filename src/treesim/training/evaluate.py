@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from omegaconf import DictConfig, ListConfig
+from omegaconf import DictConfig
 
 from treesim.data.benchmarks.submissions import TASKS, input_files, write_submission
 from treesim.data.pairs import Dataset
@@ -20,7 +20,7 @@ from treesim.reports.tables import print_results
 from treesim.resources import model_folder
 from treesim.runtime.console import show_messages
 from treesim.training.datasets import load_data
-from treesim.training.job import in_sweep, job_folder
+from treesim.training.job import in_sweep, job_folder, listed
 from treesim.training.launch import launch
 from treesim.training.run import folder_guard, outputs
 from treesim.training.run.log_file import LogWriter, kept_messages
@@ -46,7 +46,7 @@ def evaluate(config: DictConfig) -> None:
 
 
 def _evaluate(config: DictConfig, writing_log: LogWriter) -> None:
-    checkpoints, files = _listed(config.checkpoint), _listed(config.predictions)
+    checkpoints, files = listed(config.checkpoint), listed(config.predictions)
     _check(config, checkpoints, files)
     # The overlap that matters here is with the model's own training pairs.
     data = replace(load_data(config.data), overlap_removed=0, overlap_kept=0)
@@ -66,11 +66,6 @@ def _evaluate(config: DictConfig, writing_log: LogWriter) -> None:
         _evaluate_one(systems[0], data, job_folder(config), writing_log)
     else:
         _compare(systems, data, job_folder(config), writing_log)
-
-
-def _listed(value: object) -> list[str]:
-    values = list(value) if isinstance(value, ListConfig) else [value]
-    return [str(each) for each in values if each is not None]
 
 
 def _check(config: DictConfig, checkpoints: list[str], files: list[str]) -> None:

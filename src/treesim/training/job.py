@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig, ListConfig, OmegaConf
 
 from treesim.runtime.versions import installed_versions
 
@@ -32,6 +32,12 @@ def in_sweep() -> bool:
 def job_folder(config: DictConfig) -> Path:
     folder = HydraConfig.get().runtime.output_dir if in_sweep() else config.output_dir
     return Path(str(folder)).expanduser()
+
+
+def listed(value: object) -> list[str]:
+    """A setting that takes one value, a list or null."""
+    values = list(value) if isinstance(value, list | ListConfig) else [value]
+    return [str(each) for each in values if each is not None]
 
 
 def given_keys(sign: str = "") -> list[str]:

@@ -14,13 +14,13 @@ from treesim.runtime.components import TARGET, refuse_unknown
 from treesim.training.job import RELEASE, given_keys, in_sweep, job_name, was_given
 from treesim.training.recipes.recipe import check_recipe
 
-_SHARED = ("data", "logger", "output_dir", "overwrite", "cache", "tags")
+_SHARED = ("data", "logger", "output_dir", "overwrite", "cache", "tags", "by")
 _TRAINING = ("model", "learner", "seed", "trainer", "optimizer", "scheduler", "callbacks")
 _GUARDS = ("resume", "check_language", "release")
 _EVALUATION = ("checkpoint", "predictions", "score_column", "submission", "trust_code")
 _RECIPE = ("name", "features", "engine", "level_subsets", "network_share", "calibrated", "edits")
 _RECIPE_SCORES = ("checker", "points", "spread")
-_RECIPE_TEXT = ("rewrite", "by_sentence", "cap", "pipeline")
+_RECIPE_TEXT = ("rewrite", "by_sentence", "cap", "pipeline", "vectors")
 _RECIPE_DATA = ("pairs_per_subset", "per_track", "sample_fallback")
 _LOGGERS = {
     "none": (),
@@ -28,6 +28,8 @@ _LOGGERS = {
     "tensorboard": (),
     "wandb": ("project", "entity", "group", "mode"),
 }
+# Dropped where they are null, so that a run which does without them equals an older one.
+_OPTIONAL = (("data", "trees"), ("model", "pipeline"), ("model", "vectors"))
 _NETWORK = "model.features.treelstm"
 _RATES = {"lr": "learning_rate", "weight_decay": "l2"}
 
@@ -66,6 +68,10 @@ def settle_training(config: DictConfig) -> None:
 
 def _check_shared(config: DictConfig, own: Collection[str]) -> None:
     _refuse_unread(config, "", (*own, *_SHARED))
+    for group, key in _OPTIONAL:
+        if group in config and config[group].get(key, "") is None:
+            with open_dict(config[group]):
+                del config[group][key]
     refuse_unknown("logger", [config.logger.name], _LOGGERS)
     if config.logger.name == "tensorboard" and not any(
         map(find_spec, ["tensorboard", "tensorboardX"])

@@ -11,11 +11,13 @@ from treesim.data.pairs import Dataset
 from treesim.errors import DataError
 from treesim.metrics.summary import proper_measure
 from treesim.reports.tables import print_results
+from treesim.resources.pipeline import pipeline_language
 from treesim.runtime.console import clean_exit, show_messages
 from treesim.runtime.ranks import accept_launch
-from treesim.training.datasets import fallback_note, limit_training, load_or_fall_back
+from treesim.training.datasets import fallback_note, in_language, limit_training, load_or_fall_back
 from treesim.training.job import in_sweep, job_folder, was_given
 from treesim.training.launch import launch
+from treesim.training.recipes.pipelines import check_pipeline, pipeline_for
 from treesim.training.run import outputs
 from treesim.training.run.folder_guard import TRAIN_LOG, locked, refuse_if_several
 from treesim.training.run.log_file import kept_messages
@@ -50,6 +52,7 @@ def train(config: DictConfig) -> float | None:
         data = limit_training(data, config.model.get("pairs_per_subset"), config.seed)
         if not data.train:
             raise DataError("There are no training pairs. Set data.train=FILE.")
+        data = in_language(data, pipeline_language(pipeline_for(config.model, data)))
         attempt = Attempt(folder, config, data)
         with locked(folder):
             refuse_if_several(folder)
@@ -77,7 +80,7 @@ def _checked_settings(config: DictConfig) -> dict[str, Any]:
 def _fit_and_save(
     attempt: Attempt, data: Dataset, replaced: str | None, log_file: AbstractContextManager[None]
 ) -> dict[str, Any]:
-    from treesim.training.english import require_english
+    from treesim.training.languages import require_language
     from treesim.training.lightning.trainers import lightning_settings, trainer_factory
     from treesim.training.lightning.workers import with_workers
     from treesim.training.recipes.fitting import build_recipe
@@ -88,9 +91,10 @@ def _fit_and_save(
     config, folder = attempt.config, attempt.folder
     settings = _checked_settings(config)  # again, as the data may have fallen back to the sample
     # A faulty value stops here, before the folder changes or wandb starts a run.
-    recipe = build_recipe(settings["model"], settings["learner"])
+    recipe = build_recipe(settings["model"], settings["learner"], data)
     if settings.get("check_language", True):
-        require_english(data, recipe.families)
+        require_language(data, recipe.families)
+    check_pipeline(data, recipe.families)
     advice = _how_to_continue(config, folder)
     if not (in_sweep() or was_given("output_dir")):
         # A killed process cannot say this afterwards.

@@ -45,7 +45,7 @@ def test_each_distinct_sentence_is_parsed_once(parsed_texts):
 
 def test_another_parser_version_does_not_read_the_cache(parsed_texts, monkeypatch):
     Parser(cache=True).parse(["A cat sat."])
-    monkeypatch.setattr(parser_module, "parser_version", lambda: "another")
+    monkeypatch.setattr(parser_module, "parser_version", lambda _: "another")
     Parser(cache=True).parse(["A cat sat."])
     assert len(parsed_texts) == 2
 

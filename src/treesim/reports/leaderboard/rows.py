@@ -92,7 +92,8 @@ def build_report(folder: Path, baseline: str | None) -> Report:
 
 def _test_key(run: Run) -> tuple[str, ...]:
     if run.predictions is None:
-        return run.metrics["data"], repr(run.config.get("data"))
+        data = {k: v for k, v in (run.config.get("data") or {}).items() if k != "trees"}
+        return run.metrics["data"], repr(data)
     hashes = pd.util.hash_pandas_object(run.predictions[PAIR_COLUMNS], index=False).to_numpy()
     return run.metrics["data"], run.metrics["aggregation"], hashlib.sha256(hashes).hexdigest()
 

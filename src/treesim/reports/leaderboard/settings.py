@@ -10,7 +10,7 @@ import yaml
 from treesim.reports.leaderboard.runs import Run
 
 _BOOKKEEPING = {"seed", "output_dir", "overwrite", "cache", "resume", "logger", "submission"}
-_BOOKKEEPING |= {"tags", "trust_code", "check_language", "release"}
+_BOOKKEEPING |= {"by", "tags", "trust_code", "check_language", "release"}
 _SOURCES = ("model", "checkpoint", "predictions")
 # Each may decide those after it: a recipe brings its own data and learner.
 _CHOICES = (*_SOURCES, "data", "learner", "optimizer", "scheduler")

@@ -46,7 +46,10 @@ def entity_overlaps(first: Sentence, second: Sentence) -> list[float]:
 
 def _entity_spans(sentence: Sentence) -> list[Span]:
     if sentence.entities is None:
-        raise ConfigError("Entity overlap needs entities. Parse with Parser(entities=True).")
+        raise ConfigError(
+            "Entity overlap needs entities, and these parses have none. "
+            "Leave that group out of model.features.mt.groups."
+        )
     spans: list[Span] = []
     for index, label in enumerate(sentence.entities):
         if label.startswith("B-"):

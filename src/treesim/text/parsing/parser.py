@@ -9,14 +9,26 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from treesim.errors import DataError
-from treesim.resources.pipeline import SMALL_FOLDER, Pipeline, pipeline_folder, pipeline_identity
+from treesim.resources.fingerprint import fingerprint
+from treesim.resources.pipeline import (
+    SMALL_FOLDER,
+    OwnPipeline,
+    Pipeline,
+    given_trees,
+    has_english_labels,
+    parser_source,
+    pipeline_folder,
+    pipeline_identity,
+)
 from treesim.runtime.parallel import in_shares
 from treesim.runtime.progress import track
 from treesim.text.batching import bounded_batches
 from treesim.text.parsing.cache import ParseCache
 from treesim.text.parsing.sentence import LONGEST_RUN, Sentence, cut_long_run, normalise
 from treesim.text.parsing.small.pipeline import load_small_parser
-from treesim.text.parsing.spacy_pipeline import load_pipeline, renew_if_grown
+from treesim.text.parsing.spacy_pipeline import load_own_pipeline, load_pipeline, renew_if_grown
+from treesim.text.parsing.treebank import load_treebank
+from treesim.text.parsing.universal import penn_tag, with_polarity
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -44,7 +56,8 @@ _TREEBANK_MARKS = {
 class Parser:
     """`entities` adds entity recognition, which halves the speed. `cache` keeps parses on disk.
 
-    The latest `memory` parses also stay in memory. Entities are always the large pipeline's.
+    The latest `memory` parses also stay in memory. The small pipeline borrows the large one's
+    entities. A user's gives its own, if it has any.
     """
 
     def __init__(
@@ -58,14 +71,19 @@ class Parser:
         self.entities = entities
         self.cache = cache
         self.memory = memory
+        self._source = source = parser_source(pipeline)
+        self._names = entities and (not isinstance(source, OwnPipeline) or source.entities)
         self._recent: OrderedDict[str, Sentence] = OrderedDict()
 
     def parse(self, texts: Sequence[str]) -> list[Sentence]:
         texts = [normalise(text) for text in texts]
-        store = ParseCache(parser_version()) if self.cache and self.pipeline == "large" else None
+        if (trees := given_trees(self.pipeline)) is not None:
+            return load_treebank(trees).parse(texts)
+        cached = self.cache and self._source != "small"
+        store = ParseCache(parser_version(self.pipeline)) if cached else None
         parsed = {text: self._recent.pop(text) for text in texts if text in self._recent}
         if store:
-            parsed |= store.read(set(texts) - parsed.keys(), self.entities)
+            parsed |= store.read(set(texts) - parsed.keys(), self._names)
         missing = [text for text in dict.fromkeys(texts) if text not in parsed]
         check_lengths(missing)
         for start in track(range(0, len(missing), BLOCK), f"Parsing {len(missing):,} sentences"):
@@ -94,8 +112,8 @@ class Parser:
         ]
 
     def _parse_block(self, texts: Sequence[str]) -> list[Sentence]:
-        if self.pipeline == "large":
-            renew_if_grown(pipeline_folder(), self.entities)  # before the work is shared out
+        if self._source != "small":
+            renew_if_grown(self._pipeline)  # before the work is shared out
             return in_shares(self._annotate, texts, BATCH)
         parse = load_small_parser(SMALL_FOLDER).parse
         parsed = [it for batch in bounded_batches(texts, *SMALL_BATCH, len) for it in parse(batch)]
@@ -106,19 +124,27 @@ class Parser:
 
     def _annotate(self, inputs: "Sequence[str | Doc]") -> list[Sentence]:
         pipeline = self._pipeline()
+        convert = _to_sentence if has_english_labels(self.pipeline) else _from_universal
         inputs = [_tokenised(pipeline, each) if _is_unbroken(each) else each for each in inputs]
         return [
-            _to_sentence(document, self.entities)
+            convert(document, self._names)
             for batch in bounded_batches(inputs, BATCH, MAX_CHARACTERS, len)
             for document in pipeline.pipe(batch, batch_size=BATCH)
         ]
 
     def _pipeline(self) -> "Language":
+        if isinstance(self._source, OwnPipeline):
+            return load_own_pipeline(self._source, self._names)
         return load_pipeline(pipeline_folder(), self.entities)
 
 
 def parser_version(pipeline: Pipeline = "large") -> str:
-    return f"{pipeline_identity(pipeline)}-spacy-{version('spacy')}"
+    """Equal for pipelines that give the same trees."""
+    if (trees := given_trees(pipeline)) is not None:
+        return f"conllu-{fingerprint([sha256 for _, sha256 in trees])}"
+    source = parser_source(pipeline)
+    name = source.identity if isinstance(source, OwnPipeline) else pipeline_identity(source)
+    return f"{name}-spacy-{version('spacy')}"
 
 
 def check_lengths(texts: Sequence[str]) -> None:
@@ -153,6 +179,14 @@ def _readable(token: str) -> str:
     return _TREEBANK_MARKS.get(token.upper()) or normalise(token) or " "
 
 
+def _from_universal(document: "Doc", entities: bool) -> Sentence:
+    """Any pipeline's parse. Its own fine tags would mean nothing to the aligner."""
+    sentence = _to_sentence(document, entities)
+    relations = map(with_polarity, sentence.relations, (str(token.morph) for token in document))
+    tags = tuple(penn_tag(token.pos_) for token in document)
+    return replace(sentence, tags=tags, relations=tuple(relations))
+
+
 def _to_sentence(document: "Doc", entities: bool) -> Sentence:
     # Reading whole columns is several times quicker than making an object for each token.
     table = document.to_array(
@@ -173,7 +207,7 @@ def _to_sentence(document: "Doc", entities: bool) -> Sentence:
     labels = (kind and f"{_IOB[place]}-{kind}" for kind, place in zip(kinds, places, strict=True))
     return Sentence(
         words=tuple(words),
-        lemmas=tuple(lemmas),
+        lemmas=tuple(lemma or word for lemma, word in zip(lemmas, words, strict=True)),
         tags=tuple(tags),
         heads=tuple(heads),
         relations=tuple(relations),

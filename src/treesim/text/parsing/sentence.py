@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 
 # Characters with no space between them.
@@ -15,9 +16,9 @@ class Sentence:
 
     words: tuple[str, ...]
     lemmas: tuple[str, ...]
-    tags: tuple[str, ...]  # Penn Treebank
+    tags: tuple[str, ...]  # Penn Treebank, or the nearest to a universal tag
     heads: tuple[int, ...]  # -1 at the root
-    relations: tuple[str, ...]  # spaCy's dependency labels
+    relations: tuple[str, ...]  # the parser's or treebank's own labels, with ROOT at the root
     spaces: tuple[bool, ...]  # whether a space follows the token
     entities: tuple[str, ...] | None = None  # "B-PERSON", "I-PERSON" or ""; None if not looked for
 
@@ -34,6 +35,18 @@ class Sentence:
 def normalise(text: str) -> str:
     """Remove the differences that a reader cannot see: runs of white space, and Unicode form."""
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def one_tree(heads: list[int], labels: list[str]) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """Each sentence of a text has a root, and the longest adopts the others."""
+    if heads.count(-1) > 1:
+        tops = [token if head == -1 else head for token, head in enumerate(heads)]
+        while tops != (higher := [tops[each] for each in tops]):
+            tops = higher
+        (main, _), *others = Counter(tops).most_common()
+        for root, _ in others:
+            heads[root], labels[root] = main, "parataxis"
+    return tuple(heads), tuple(labels)
 
 
 def cut_long_run(run: str) -> list[str]:

@@ -4,19 +4,18 @@ import json
 import logging
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from treesim.errors import ModelError, ResourceError
-from treesim.resources.cache import build_once, cache_dir, file_sha256
-from treesim.resources.fingerprint import fingerprint
-from treesim.runtime.atomic import atomic_file, atomic_folder
+from treesim.resources.cache import build_once, cache_dir
+from treesim.resources.fingerprint import remembered_sha256
+from treesim.runtime.atomic import atomic_folder
 from treesim.runtime.progress import track
 from treesim.text.vectors.formats import read_vectors
-from treesim.text.vectors.lookup import WordVectors
+from treesim.text.vectors.table import WordVectors
 
 log = logging.getLogger(__name__)
 
@@ -43,18 +42,8 @@ def pinned_vectors(sha256: str, paths: Sequence[str]) -> WordVectors:
 
 
 def vector_file_hash(path: str | Path) -> str:
-    """The file's SHA-256. Gigabytes are slow to hash, so it is kept until the file changes."""
-    file = Path(path).expanduser().resolve()
     try:
-        status = file.stat()
-        stamp = [str(file), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-        note = cache_dir("vectors", "hashes") / fingerprint(stamp)
-        if note.is_file():
-            return note.read_text()
-        sha256 = file_sha256(file)
-        with suppress(OSError), atomic_file(note) as draft:  # the note only saves time
-            draft.write_text(sha256)
-        return sha256
+        return remembered_sha256(Path(path).expanduser())
     except OSError as error:
         raise ResourceError(
             f"Cannot read the vector file {path}: {error.strerror}. "

@@ -14,7 +14,9 @@ from treesim.features.checks import checked_fit, checked_transform
 from treesim.features.family import Family, Training, describe_family
 from treesim.resources.cache import build_once, new_cache_file
 from treesim.resources.fingerprint import fingerprint
+from treesim.resources.pipeline import Pipeline, pipeline_identity
 from treesim.runtime.atomic import atomic_folder, remove_drafts
+from treesim.text.parsing.parser import parser_version
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +46,7 @@ class CachedFamily:
         inputs = [
             settings,
             family.resources(),
-            family.english_pipeline,
+            _contents(family.english_pipeline),
             family.fit_inputs(training),
             _texts(training.data.train),
             type(family),
@@ -77,6 +79,12 @@ class CachedFamily:
             self.family.save(draft / "state")
             table.to_parquet(draft / "train.parquet")
         return table
+
+
+def _contents(pipeline: Pipeline) -> object:
+    if isinstance(pipeline, str):
+        return pipeline
+    return pipeline_identity(pipeline), parser_version(pipeline), pipeline.language
 
 
 def _texts(pairs: Sequence[Pair]) -> list[tuple[str, ...]]:

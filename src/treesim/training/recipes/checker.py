@@ -52,8 +52,10 @@ _AGAINST = re.compile(
 class CheckerRecipe(Recipe):
     """Each pair is an answer and its reference, labelled with one end of the data's scale."""
 
-    def __init__(self, model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
-        super().__init__(model, learner)
+    def __init__(
+        self, model: Mapping[str, Any], learner: Mapping[str, Any], data: Dataset | None = None
+    ) -> None:
+        super().__init__(model, learner, data)
         self.points = model.get("points") or "fast-points"
         self.ruled = self.points != "itself"
         if not self.ruled:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from treesim.data.overlap import pair_hashes
-from treesim.data.pairs import SYNTHETIC, gold_scores, pair_table
+from treesim.data.pairs import SYNTHETIC, Dataset, gold_scores, pair_table
 from treesim.errors import DataError
 from treesim.features.analysis import Analysis
 from treesim.features.conflicts import DECISIVE_COLUMN
@@ -39,8 +39,8 @@ class Fitted:
     test: np.ndarray
 
 
-def build_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> Recipe:
-    return (CheckerRecipe if model.get("checker") else ScorerRecipe)(model, learner)
+def build_recipe(model: Mapping[str, Any], learner: Mapping[str, Any], data: Dataset) -> Recipe:
+    return (CheckerRecipe if model.get("checker") else ScorerRecipe)(model, learner, data)
 
 
 def fit_recipe(recipe: Recipe, training: Training, cache: bool, stages: Path) -> Fitted:

@@ -9,15 +9,15 @@ import numpy as np
 
 from treesim.data.pairs import SYNTHETIC, Dataset, Pair, Source, gold_scores
 from treesim.errors import ConfigError
-from treesim.features.family import FAMILIES, Training, build_family
+from treesim.features.family import FAMILIES, Training
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Examples, Learner, build_learner
 from treesim.model.model import Model
-from treesim.resources.pipeline import Pipeline
 from treesim.runtime import components
 from treesim.tasks.models import Loaded
 from treesim.text.parsing.parser import Parser
 from treesim.training.recipes.augmentation import Edits
+from treesim.training.recipes.pipelines import build_families, pipeline_for, pipeline_settings
 
 _SWITCHES = ("rewrite", "by_sentence", "spread")
 # These make a similarity symmetric, or mix its sources' scales.
@@ -39,12 +39,13 @@ class Recipe(ABC):
     the steps of `fit_recipe` in which a scorer and a checker differ.
     """
 
-    def __init__(self, model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
+    def __init__(
+        self, model: Mapping[str, Any], learner: Mapping[str, Any], data: Dataset | None = None
+    ) -> None:
         self.name, self.calibrated = model["name"], bool(model.get("calibrated"))
         self.edits = components.validate("recipe's edits", Edits, model.get("edits") or {})
-        self.families = {
-            name: build_family(each, _pipeline(model)) for name, each in _families(model).items()
-        }
+        self.pipeline = pipeline_for(model, data)
+        self.families = build_families(model, _families(model), self.pipeline)
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
         self.network_share, self.cap = _share(model, "network_share"), _share(model, "cap")
@@ -102,7 +103,7 @@ def check_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
     components.validate("recipe's edits", Edits, model.get("edits") or {})
     build_learner(learner)
     _share(model, "network_share")
-    _pipeline(model)
+    pipeline_settings(model)
     for key in _SWITCHES:
         _switch(model, key)
     for key in filter(model.get, _NOT_FOR_CHECKERS) if _switch(model, "checker") else ():
@@ -127,12 +128,6 @@ def _switch(model: Mapping[str, Any], key: str) -> bool:
     if type(value := model.get(key) or False) is not bool:
         raise ConfigError(f"model.{key} cannot be {value!r}. Set it to true or false.")
     return value
-
-
-def _pipeline(model: Mapping[str, Any]) -> Pipeline:
-    if (name := model.get("pipeline") or "large") not in ("large", "small"):
-        raise ConfigError(f"model.pipeline cannot be {name!r}. Set it to large or small.")
-    return name
 
 
 def _families(model: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

@@ -19,7 +19,7 @@ from treesim.learners.capped import Capped
 from treesim.learners.latent import Latent
 from treesim.learners.learner import Examples, Learner, describe_learner
 from treesim.learners.spread import LEAST_PAIRS, Spread
-from treesim.model.extraction import uses_parser
+from treesim.model.extraction import reads_english
 from treesim.model.inputs import in_fixed_order
 from treesim.model.model import Model
 from treesim.runtime.progress import track
@@ -39,7 +39,7 @@ class ScorerRecipe(Recipe):
     def prepared(self, training: Training, parser: Parser) -> Training:
         data = training.data
         synthetic, folds = self.edits.pairs(training, parser)
-        english = self.rewrite and uses_parser(self.families)
+        english = self.rewrite and reads_english(self.families)
         splits: list[Sequence[Pair]] = [
             [
                 read_pair(pair, self.rewrite, english, parser.pipeline)

@@ -52,7 +52,7 @@ def fit_models(
     val, test = np.empty((len(data.val or data.train), 3)), np.empty((len(data.test), 3))
     for track in names:
         own = tracks.narrow(data, track)
-        recipe = build_recipe(model, settings["learner"])
+        recipe = build_recipe(model, settings["learner"], data)
         use_device(recipe.families.values(), device)
         source = f"{data.name}, track {track}" if track else data.name
         folds, stacked = make_folds(own.train, seed, bool(own.sources)), recipe.learner.learns
@@ -62,7 +62,7 @@ def fit_models(
         stage = stages / f"fitted-{len(scorers)}"
         if stage.is_dir():
             log.info("%s on %s is already fitted", recipe.name, source)
-            fitted = load_fitted(stage, trust_code=bool(targets([model, settings["learner"]])))
+            fitted = load_fitted(stage, bool(targets([model, settings["learner"]])), data.trees)
         else:
             log.info("Training %s on %s (%d pairs)", recipe.name, source, len(own.train))
             fitted = fit_recipe(recipe, training, settings["cache"], stages)

@@ -11,7 +11,10 @@ from omegaconf import OmegaConf
 from treesim.data.pairs import Dataset
 from treesim.resources.cache import file_sha256
 from treesim.resources.fingerprint import fingerprint
+from treesim.resources.pipeline import OwnPipeline, pipeline_identity
 from treesim.runtime.components import locate, targets
+from treesim.text.parsing.parser import parser_version
+from treesim.training.recipes.pipelines import pipeline_for
 
 # The other settings change where results go, and not what they are.
 DECISIVE = ("seed", "data", "model", "learner", "trainer", "optimizer", "scheduler", "callbacks")
@@ -33,7 +36,11 @@ class RunIdentity:
 def identify(config: Any, data: Dataset) -> RunIdentity:
     settings = decisive_settings(config)
     classes = targets(OmegaConf.to_container(config, resolve=True))
-    return RunIdentity(settings, _input_digests(settings, data, classes))
+    inputs = _input_digests(settings, data, classes)
+    if isinstance(pipeline := pipeline_for(config.model, data), OwnPipeline):
+        inputs["model.pipeline"] = pipeline_identity(pipeline)
+        inputs |= {"data.trees": parser_version(pipeline)} if data.trees else {}
+    return RunIdentity(settings, inputs)
 
 
 def decisive_settings(config: Any) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from treesim.metrics.significance import bootstrap, interval
 from treesim.metrics.summary import proper_measure, summarise
 from treesim.tasks.models import Loaded
 from treesim.training.datasets import data_notes
+from treesim.training.recipes.pipelines import pipeline_notes
 
 
 def measure(
@@ -21,6 +22,7 @@ def measure(
     model = next(iter(scorers.values())).model
     resources = {name: family.resources() for name, family in model.families.items()}
     notes = [f"{name}: {note}" for name, each in model.families.items() for note in each.notes()]
+    notes += pipeline_notes(model.pipeline)
     if model.version:
         notes.append(f"The model is {model.title}.")
     return measure_test(model.name, data, test) | {

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from treesim.resources.own_pipelines import Trees
 from treesim.runtime.atomic import atomic_folder
 from treesim.tasks.models import load
 from treesim.training.recipes.fitting import Fitted
@@ -18,9 +19,9 @@ def save_fitted(fitted: Fitted, folder: Path) -> None:
             table.to_parquet(draft / f"{split}.parquet")
 
 
-def load_fitted(folder: Path, trust_code: bool) -> Fitted:
+def load_fitted(folder: Path, trust_code: bool, trees: Trees) -> Fitted:
     paths = {split: folder / f"{split}.parquet" for split in ("train", "val", "test")}
     tables = {split: pd.read_parquet(path) for split, path in paths.items() if path.exists()}
     with np.load(folder / "estimates.npz") as estimates:
-        scorer = load(folder / "model", trust_code=trust_code)
+        scorer = load(folder / "model", trust_code=trust_code, trees=trees)
         return Fitted(scorer, tables, estimates["val"], estimates["test"])

@@ -10,6 +10,8 @@ import numpy as np
 from treesim.data.benchmarks.submissions import input_files
 from treesim.data.pairs import Dataset, gold_scores
 from treesim.data.predictions import without_intervals
+from treesim.resources.pipeline import given_trees, pipeline_language
+from treesim.training.datasets import in_language
 from treesim.training.run import tracks
 from treesim.training.run.results import measure, measure_test
 
@@ -27,8 +29,11 @@ def run_model(
     checkpoint: str, data: Dataset, cache: bool, submit: bool, trust_code: bool
 ) -> Evaluation:
     scorers = tracks.load_models(checkpoint, data, cache, trust_code)
-    scale = next(iter(scorers.values())).model.scale
-    warnings = []
+    model = next(iter(scorers.values())).model
+    data, scale, warnings = in_language(data, pipeline_language(model.pipeline)), model.scale, []
+    if data.trees and given_trees(model.pipeline) is None:
+        warnings.append("The model did not learn from CoNLL-U trees, so data.trees was not used.")
+        log.warning(warnings[-1])
     splits = {"test": data.test, "validation": data.val}
     seen = {role: tracks.count_seen(scorers, pairs) for role, pairs in splits.items()}
     for role, pairs in splits.items():

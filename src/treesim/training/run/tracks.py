@@ -12,6 +12,7 @@ from treesim.data.pairs import Answer, Dataset, Pair
 from treesim.data.predictions import without_intervals
 from treesim.errors import ModelError
 from treesim.resources import model_folder
+from treesim.resources.own_pipelines import needs_trees
 from treesim.runtime.atomic import atomic_folder
 from treesim.tasks.models import Loaded, load
 
@@ -69,7 +70,10 @@ def load_models(
             f"{path} has models for the tracks {', '.join(folders)}, and none for {missing[0]!r}. "
             f"Narrow data.tracks, or name one track's model, as in {next(iter(folders.values()))}."
         )
-    scorers = {track: load(folders.get(track, path), trust_code=trust_code) for track in needed}
-    for scorer in scorers.values():
-        scorer.model.cache_parses = cache_parses
+    scorers = {}
+    for track in needed:
+        index = model_folder.read_index(model_folder.find_model(own := folders.get(track, path)))
+        trees = data.trees if needs_trees(index["pipeline"]) else None
+        scorers[track] = load(own, trust_code=trust_code, trees=trees)
+        scorers[track].model.cache_parses = cache_parses
     return scorers

@@ -1,7 +1,6 @@
 """From texts to parsed sentences, with the small parser's files."""
 
 import json
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from treesim.text.parsing.sentence import Sentence
+from treesim.text.parsing.sentence import Sentence, one_tree
 from treesim.text.parsing.small.encoder import TokenEncoder
 from treesim.text.parsing.small.lemmas import lemma_of
 from treesim.text.parsing.small.tokeniser import Token, Tokeniser
@@ -56,23 +55,11 @@ class SmallParser:
         sentences, start = [], 0
         for own, gaps in zip(tokens, spaces, strict=True):
             rows, words = slice(start, start + len(own)), tuple([word for word, _ in own])
-            tree = _one_tree([max(head - start, NONE) for head in heads[rows]], labels[rows])
+            tree = one_tree([max(head - start, NONE) for head in heads[rows]], labels[rows])
             lemmas = tuple(map(self.lemma, words, tags[rows]))
             sentences.append(Sentence(words, lemmas, tuple(tags[rows]), *tree, tuple(gaps)))
             start = rows.stop
         return sentences
-
-
-def _one_tree(heads: list[int], labels: list[str]) -> tuple[tuple[int, ...], tuple[str, ...]]:
-    """The parser gives a root for each sentence that it finds. The longest adopts the others."""
-    if heads.count(NONE) > 1:
-        tops = [token if head == NONE else head for token, head in enumerate(heads)]
-        while tops != (higher := [tops[each] for each in tops]):
-            tops = higher
-        (main, _), *others = Counter(tops).most_common()
-        for root, _ in others:
-            heads[root], labels[root] = main, "parataxis"
-    return tuple(heads), tuple(labels)
 
 
 @cache

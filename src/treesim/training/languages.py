@@ -1,4 +1,4 @@
-"""Keeping text in other languages out of a recipe that parses English."""
+"""Keeping text in other languages out of a recipe that parses one."""
 
 import random
 import re
@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 
 from treesim.data.pairs import Dataset
 from treesim.errors import DataError
-from treesim.features.family import Family
+from treesim.features.family import Family, pipeline_of
 from treesim.model.extraction import uses_parser
-from treesim.text.language import language_of
+from treesim.resources.pipeline import pipeline_language
+from treesim.text.language import is_known, language_of
 from treesim.text.lexicons.dictionary import dictionary
 
 # The share of a column's texts that may be foreign, and how many of them are looked at.
@@ -19,18 +20,21 @@ TOLERATED, SAMPLE = 0.2, 400
 _SENTENCE_WORDS, _COMMON_SHARE, _COMMON_COUNT = 5, 0.05, 3
 
 
-def require_english(data: Dataset, families: Mapping[str, Family]) -> None:
-    for column, texts in _columns(data).items():
+def require_language(data: Dataset, families: Mapping[str, Family]) -> None:
+    own = pipeline_language(pipeline_of(families))
+    name = "English" if own == "en" else repr(own)
+    for column, texts in _columns(data, own).items() if own == "en" or is_known(own) else ():
         sample = random.Random(0).sample(texts, min(len(texts), SAMPLE))
-        foreign = foreign_texts(sample)
+        foreign = foreign_texts(sample) if own == "en" else _english_texts(sample)
         if len(foreign) > TOLERATED * len(sample) and uses_parser(families):
             ((language, _),) = Counter(code for _, code in foreign).most_common(1)
             example = next(text for text, code in foreign if code == language)
             raise DataError(
-                f"This recipe parses English, and about {len(foreign) / len(sample):.0%} of "
+                f"This recipe parses {name}, and about {len(foreign) / len(sample):.0%} of "
                 f"{column} are in another language, such as {language!r}: {example[:80]!r}. "
-                "Use model=multilingual, or remove those pairs. If the text is English after "
-                "all, add +check_language=false."
+                "Set model.pipeline and data.languages for that language, use model=multilingual, "
+                f"or remove those pairs. If the text is {name} after all, add "
+                "+check_language=false."
             )
 
 
@@ -46,8 +50,14 @@ def foreign_texts(texts: Sequence[str]) -> list[tuple[str, str]]:
     ]
 
 
-def _columns(data: Dataset) -> dict[str, list[str]]:
-    """Each side of each split and added source, where it is taken for English."""
+def _english_texts(texts: Sequence[str]) -> list[tuple[str, str]]:
+    """Short texts in related languages are mistaken for each other, but seldom for English."""
+    plain = (text for text in texts if _words(text) and not _has_unknown_words(text))
+    return [(text, "en") for text in plain if language_of(text, None) == "en"]
+
+
+def _columns(data: Dataset, language: str) -> dict[str, list[str]]:
+    """Each side of each split and added source, where it is taken to be in `language`."""
     columns: dict[str, list[str]] = {}
     for split, pairs in ("training", data.train), ("validation", data.val), ("test", data.test):
         for pair in pairs:
@@ -56,7 +66,7 @@ def _columns(data: Dataset) -> dict[str, list[str]]:
             for side, text, code in zip(
                 ("first", "second"), pair.typed, pair.languages, strict=True
             ):
-                if code == "en":
+                if code == language:
                     columns.setdefault(f"the {side} texts of {place}", []).append(text)
     return columns
 

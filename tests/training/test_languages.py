@@ -8,7 +8,7 @@ from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.pairs import STS_SCALE, Dataset, Pair, Source
 from treesim.errors import DataError
 from treesim.features.family import build_family
-from treesim.training.english import require_english
+from treesim.training.languages import require_language
 
 ENGLISH = load_benchmark("sample").train[:40]
 GERMAN = [
@@ -39,7 +39,7 @@ def pairs_of(texts, count=40):
 
 
 def check(train, families=PARSING, **others):
-    require_english(Dataset("file", STS_SCALE, train, **others), families)
+    require_language(Dataset("file", STS_SCALE, train, **others), families)
 
 
 @pytest.mark.parametrize("name", FOREIGN)
