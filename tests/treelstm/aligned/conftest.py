@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from treesim.text.parsing.sentence import Sentence
-from treesim.text.vectors.lookup import WordVectors
+from treesim.text.vectors.table import WordVectors
 from treesim.treelstm.aligned import words
 from treesim.treelstm.aligned.inputs import ParsedPair, aligned_pairs
 from treesim.treelstm.aligned.network import AlignedNetwork

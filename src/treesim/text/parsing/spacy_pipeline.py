@@ -60,10 +60,12 @@ def load_own_pipeline(own: OwnPipeline, entities: bool) -> "Language":
     """As spaCy loads it, since the short cuts above hold only for components that we know."""
     import spacy
 
-    # A package is loaded by name, which also registers any components that it brings.
-    source = own.name if own.name.isidentifier() else Path(own.folder)
+    unused = [] if entities else ["ner"]
     try:
-        pipeline = spacy.load(source, exclude=[] if entities else ["ner"])
+        if own.name.isidentifier():  # importing it registers any components that it brings
+            pipeline = spacy.util.load_model_from_package(own.name, exclude=unused)
+        else:
+            pipeline = spacy.load(Path(own.folder), exclude=unused)
     except (OSError, ValueError, ImportError) as error:
         raise ResourceError(
             f"The spaCy pipeline {own.name} does not load ({str(error).strip()}). Install what it "

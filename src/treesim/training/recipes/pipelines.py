@@ -39,20 +39,20 @@ def build_families(
     for name, family in families.items():
         if TARGET not in (settings := describe_family(family)):
             _refuse_english_resources(name, settings, pipeline)
-            if pipeline.language != "en" and settings.get("similarity") == "ppdb":
+            listed = settings.get("similarity") == "ppdb" and "ppdb" in family.resources()
+            if listed and pipeline.language != "en":
                 families[name] = build_family(settings | {"similarity": "vectors"}, pipeline)
     return families
 
 
-def pipeline_notes(pipeline: Pipeline) -> list[str]:
+def pipeline_notes(families: Mapping[str, Family]) -> list[str]:
     """What a reader of the results must be told."""
-    if not isinstance(pipeline, OwnPipeline):
+    if not isinstance(pipeline := pipeline_of(families), OwnPipeline):
         return []
+    aligns = any(getattr(each, "similarity", None) == "vectors" for each in families.values())
     notes = {
-        "The trees are those of data.trees.": pipeline.trees,
-        "Where words are aligned, word vectors stand in for PPDB, which is English.": (
-            pipeline.language != "en"
-        ),
+        "The trees are those of data.trees.": pipeline.trees and uses_parser(families),
+        "Word vectors stand in for PPDB, which is English.": aligns and pipeline.language != "en",
     }
     return [note for note, applies in notes.items() if applies]
 

@@ -22,7 +22,7 @@ def measure(
     model = next(iter(scorers.values())).model
     resources = {name: family.resources() for name, family in model.families.items()}
     notes = [f"{name}: {note}" for name, each in model.families.items() for note in each.notes()]
-    notes += pipeline_notes(model.pipeline)
+    notes += pipeline_notes(model.families)
     if model.version:
         notes.append(f"The model is {model.title}.")
     return measure_test(model.name, data, test) | {
