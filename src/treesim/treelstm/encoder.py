@@ -82,8 +82,9 @@ class Encoder(nn.Module):
     def _agrees(
         self, accelerator: Accelerator, batch: Batch, x: Tensor, rows: Tensor | None
     ) -> bool:
-        x = x.detach().requires_grad_()
-        inputs = [x, *(each for each in self.cell.parameters() if each.requires_grad)]
+        x = x.detach().requires_grad_(x.requires_grad)
+        if not (inputs := [it for it in (x, *self.cell.parameters()) if it.requires_grad]):
+            inputs = [x.requires_grad_()]
         with torch.autocast(x.device.type, enabled=False):
             states = accelerator(self.cell, batch, x, rows), self._run_cell(batch, x, rows)
             weights = torch.arange(states[0].numel(), device=x.device).sin().view_as(states[0])

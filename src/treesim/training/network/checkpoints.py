@@ -1,5 +1,6 @@
 """Lightning's checkpoints, made to survive a kill and a move of their folder."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,10 @@ class AtomicCheckpointIO(TorchCheckpointIO):
 class MovableCheckpoint(ModelCheckpoint):
     """Lightning's forgets the best score if the run's folder has moved, and then keeps a worse
     epoch. See `test_a_moved_run_remembers_its_best_epoch`."""
+
+    @cached_property
+    def state_key(self) -> str:  # Lightning asks for it at every hook of every step
+        return super().state_key
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         super().load_state_dict(state_dict | {"dirpath": self.dirpath})

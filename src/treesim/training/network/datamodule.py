@@ -1,8 +1,10 @@
 """DataLoaders of tree pairs, whose batches DGL orders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
+from typing import Any
 
 import torch
 from lightning import LightningDataModule
@@ -17,6 +19,8 @@ from treesim.treelstm.settings import Settings
 VALIDATION_BATCH_SIZE = 128
 # Processes that make training batches ahead, by device. A CPU has no idle time to fill.
 WORKERS = {"cuda": 2}
+# Batches that are made in one go. Between two steps, the code for one has left the CPU's caches.
+AHEAD = 16
 
 
 @dataclass(eq=False)
@@ -50,7 +54,7 @@ class TreePairsDataModule(LightningDataModule):
         rows: torch.utils.data.Dataset = range(len(pairs))  # type: ignore[assignment]
         # The seed and the epoch fix this sampler's order, so a resumed run repeats it.
         sampler: DistributedSampler = DistributedSampler(rows, 1, 0, shuffle, self.seed << 16)
-        return DataLoader(
+        return _AheadLoader(
             rows,
             size,
             sampler=sampler,
@@ -60,6 +64,13 @@ class TreePairsDataModule(LightningDataModule):
             pin_memory=bool(workers),
             persistent_workers=bool(workers),
         )
+
+
+class _AheadLoader(DataLoader):
+    def __iter__(self) -> Iterator[Any]:  # type: ignore[override]
+        batches = super().__iter__()
+        while made := list(islice(batches, 1 if self.num_workers else AHEAD)):
+            yield from made
 
 
 def _share(

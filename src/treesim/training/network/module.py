@@ -58,6 +58,10 @@ class SimilarityModule(LightningModule):
         """Building a network imports the classes that the checkpoint names, so that needs trust."""
         return super().load_from_checkpoint(*given, trust_code=trust_code, **options)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Lightning sets this fifty times a step, and torch would search each value for weights.
+        (object if name == "_current_fx_name" else LightningModule).__setattr__(self, name, value)
+
     def configure_optimizers(self) -> Any:
         given, settings, trainer = self.hparams, self.network.settings, self.trainer
         # Lightning cannot clip a fused optimiser's gradients under mixed precision.
