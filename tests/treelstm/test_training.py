@@ -17,6 +17,7 @@ import treesim
 from treesim.errors import DataError, ModelError
 from treesim.training.network import fitting
 from treesim.training.network.checkpoints import AtomicCheckpointIO
+from treesim.training.network.export import checked_copy
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import TrainedNetwork
 
@@ -65,6 +66,36 @@ def test_training_stops_early_and_returns_its_best_epoch(random_pairs, trainers,
     assert history.names >= {"net/train_loss", "net/val_loss", "net/val_pearson", "val_pearson"}
     opened = treesim.SimilarityModule.load_from_checkpoint(tmp_path / "checkpoints" / "net.ckpt")
     np.testing.assert_array_equal(predict(opened.network, val), predict(network, val))
+
+
+def test_a_checkpoint_of_efb6644_opens_and_scores_as_it_did(random_pairs):
+    path = Path(__file__).with_name("efb6644.ckpt")
+    network = treesim.SimilarityModule.load_from_checkpoint(path).network
+    np.testing.assert_allclose(
+        predict(network, random_pairs(3)), [1.308809174, 1.321687768, 1.397988611], atol=1e-8
+    )
+
+
+def test_a_hook_on_the_cell_sees_every_step(random_pairs, trainers):
+    class Watch(Callback):
+        def on_fit_start(self, trainer, module):
+            module.network.encoder.cell.register_forward_hook(
+                lambda cell, *_: seen.add(cell.training and trainer.global_step)
+            )
+
+    pairs, seen = random_pairs(30), set()
+    network = train_network(
+        pairs, pairs, replace(SMALL, max_epochs=1), 0, 5, 0, trainers(Watch()), "net"
+    )
+    assert seen == {0, 1, 2}
+    assert checked_copy(network, pairs).probe is None
+
+
+def test_a_scale_far_from_zero_still_scores_in_numpy(random_pairs, trainers):
+    pairs = random_pairs(30)
+    pairs = replace(pairs, gold=1000.1 + pairs.gold / 5)
+    network = train_network(pairs, pairs, SMALL, 1000, 1001.3, 0, trainers(), "net")
+    assert checked_copy(network, pairs).probe is None
 
 
 def test_the_seed_fixes_the_result(random_pairs, trainers):

@@ -15,7 +15,7 @@ from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.network import ScaleNetwork, build_network
 from treesim.treelstm.settings import Settings
 
-# A share of the label scale. Processors differ by the rounding of float32 at most.
+# Processors differ by the rounding of float32 at most.
 TOLERANCE = 1e-4
 
 
@@ -46,8 +46,8 @@ class TorchScorer:
     @classmethod
     def restored(cls, shape: Shape, weights: Weights, probe: Mapping[str, np.ndarray]) -> Self:
         batch = Batch(torch.tensor(probe["buffer"]), Layout(*json.loads(probe["layout"].tobytes())))
-        scorer, allowed = cls.of(shape, weights, batch), TOLERANCE * (shape[3] - shape[2])
-        if not np.allclose(scorer.batch_scores(batch), probe["scores"], 0, allowed, equal_nan=True):
+        scorer = cls.of(shape, weights, batch)
+        if not same_scores(scorer.batch_scores(batch), probe["scores"], shape, TOLERANCE):
             raise _changed(shape[1], "give other scores than")
         return scorer
 
@@ -70,6 +70,11 @@ class TorchScorer:
             "layout": layout,
             "scores": self.batch_scores(batch),
         }
+
+
+def same_scores(found: np.ndarray, expected: np.ndarray, shape: Shape, tolerance: float) -> bool:
+    """`tolerance` is a share of the scale's largest value."""
+    return np.allclose(found, expected, 0, tolerance * max(map(abs, shape[2:])), equal_nan=True)
 
 
 def _changed(settings: Settings, how: str) -> ModelError:

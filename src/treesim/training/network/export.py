@@ -13,20 +13,22 @@ from treesim.treelstm.kinds import KINDS, NetworkInputs
 from treesim.treelstm.network import ScaleNetwork, build_network
 from treesim.treelstm.parts import changes
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.torch_scoring import TorchScorer
+from treesim.treelstm.torch_scoring import TorchScorer, same_scores
 from treesim.treelstm.trained import TrainedNetwork
 
 log = logging.getLogger(__name__)
 
 # Pairs on which NumPy must agree with torch, and pairs in a probe.
 CHECKED_PAIRS, PROBED_PAIRS = 256, 4
+# Tolerances for rounding: in double precision, and in single, where it grows with the weights.
+DOUBLE, UNTRAINED, TRAINED = 1e-6, 1e-5, 5e-4
 
 
 def checked_copy(network: ScaleNetwork, pairs: NetworkInputs) -> TrainedNetwork:
     """It scores in NumPy if its classes are treesim's, and NumPy gives their scores for `pairs`."""
     pairs = pairs.select(np.arange(len(pairs))[:CHECKED_PAIRS])
     in_numpy = TrainedNetwork.of(network)
-    in_torch = replace(in_numpy, probe=checked_probe(network, pairs))
+    in_torch = replace(in_numpy, probe=checked_probe(network, pairs, TRAINED))
     loss_only = changes(network.loss)  # which has no part in a score
     if changed := [each for each in changes(network) if each not in loss_only]:
         reason = f"it uses {', '.join(changed)}"
@@ -43,10 +45,12 @@ def _agrees(in_numpy: TrainedNetwork, pairs: NetworkInputs, expected: np.ndarray
         found = in_numpy.predict(pairs)
     except (KeyError, ValueError, IndexError):  # an edit has renamed or reshaped a layer
         return False
-    return np.allclose(found, expected, rtol=0, atol=1e-6 * (in_numpy.high - in_numpy.low))
+    return same_scores(found, expected, in_numpy.shape, DOUBLE)
 
 
-def checked_probe(network: ScaleNetwork, pairs: NetworkInputs) -> dict[str, np.ndarray]:
+def checked_probe(
+    network: ScaleNetwork, pairs: NetworkInputs, tolerance: float = UNTRAINED
+) -> dict[str, np.ndarray]:
     """Fails unless the saved weights, a pair at a time, give the scores that validation sees."""
     rows, copy = range(len(pairs))[:PROBED_PAIRS], TrainedNetwork.of(network)
     batch, mode = network.make_batch(pairs, rows), network.training
@@ -61,7 +65,7 @@ def checked_probe(network: ScaleNetwork, pairs: NetworkInputs) -> dict[str, np.n
             f"{title} gives scores that are not finite. Check what it computes for a leaf, which "
             "has no children."
         )
-    if not np.allclose(alone, together, rtol=0, atol=1e-5 * (network.high - network.low)):
+    if not same_scores(alone, together, copy.shape, tolerance):
         raise ConfigError(
             f"{title} does not repeat its scores when its weights are loaded again and each pair "
             "is scored alone. Keep different nodes and pairs apart, hold every tensor in a "
