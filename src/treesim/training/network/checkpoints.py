@@ -1,6 +1,5 @@
 """Lightning's checkpoints, made to survive a kill and a move of their folder."""
 
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +24,9 @@ class MovableCheckpoint(ModelCheckpoint):
     """Lightning's forgets the best score if the run's folder has moved, and then keeps a worse
     epoch. See `test_a_moved_run_remembers_its_best_epoch`."""
 
-    @cached_property
-    def state_key(self) -> str:  # Lightning asks for it at every hook of every step
-        return super().state_key
+    # It saves by epoch. Lightning skips a hook that is None, where even an empty one takes time.
+    on_train_batch_start = on_train_batch_end = on_before_zero_grad = None  # type: ignore[assignment]
+    on_before_backward = on_after_backward = on_before_optimizer_step = None  # type: ignore[assignment]
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         super().load_state_dict(state_dict | {"dirpath": self.dirpath})

@@ -22,6 +22,8 @@ WORKERS = {"cuda": 2}
 # Batches that are made in one go. Between two steps, the code for one has left the CPU's caches.
 AHEAD = 16
 
+Share = tuple[Batch | None, float]  # a rank's part of a batch, and its weight
+
 
 @dataclass(eq=False)
 class TreePairsDataModule(LightningDataModule):
@@ -45,6 +47,9 @@ class TreePairsDataModule(LightningDataModule):
 
     def val_dataloader(self) -> DataLoader:
         return self._loader(self.val, VALIDATION_BATCH_SIZE, shuffle=False)
+
+    def transfer_batch_to_device(self, batch: Share, device: torch.device, _: int) -> Share:
+        return batch[0] and batch[0].to(device), batch[1]
 
     def _loader(self, pairs: NetworkInputs, size: int, shuffle: bool) -> DataLoader:
         trainer = self.trainer
@@ -75,7 +80,7 @@ class _AheadLoader(DataLoader):
 
 def _share(
     make: Callable[..., Batch], pairs: NetworkInputs, rank: int, ranks: int, whole: list[int]
-) -> tuple[Batch | None, float]:
+) -> Share:
     """The ranks' gradients are averaged, and the weight makes that the mean over pairs."""
     own = whole[rank::ranks]
     return make(pairs, own) if own else None, len(own) * ranks / len(whole)

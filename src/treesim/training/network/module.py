@@ -9,8 +9,8 @@ from torch import Tensor
 from torchmetrics import MeanMetric, PearsonCorrCoef
 
 from treesim.errors import ModelError
+from treesim.training.network.datamodule import Share
 from treesim.training.network.optimisers import make_optimizer, make_scheduler
-from treesim.treelstm.batch import Batch
 from treesim.treelstm.network import build_network
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import with_current_names
@@ -87,7 +87,7 @@ class SimilarityModule(LightningModule):
         # An edit of the cell may show only once the weights have grown, so each epoch checks.
         self.network.encoder.accelerate()
 
-    def training_step(self, share: tuple[Batch | None, float]) -> Tensor:
+    def training_step(self, share: Share) -> Tensor:
         batch, weight = share
         if batch is None:
             return self._nothing()
@@ -99,7 +99,7 @@ class SimilarityModule(LightningModule):
         """The other ranks wait for a gradient of every weight, even one that a cell leaves out."""
         return 0 * torch.stack([weights.sum() for weights in self.parameters()]).sum()
 
-    def validation_step(self, share: tuple[Batch | None, float]) -> None:
+    def validation_step(self, share: Share) -> None:
         if (batch := share[0]) is not None:
             log_probabilities = self.network(batch)
             loss = self.network.loss(log_probabilities, batch.gold)

@@ -64,10 +64,9 @@ class _Encode(torch.autograd.Function):
     def backward(ctx: Any, d_h: Tensor) -> tuple[Tensor | None, ...]:
         w, _, u_iou, u_f = map(as_array, ctx.saved_tensors)
         forest, states, x, rows = ctx.arrays
-        d = GradientArrays(
-            *(np.zeros(getattr(states, name).shape, "f") for name in GradientArrays._fields)
-        )
-        d.h[:] = d_h.numpy()
+        totals = "x_iou", "x_f", "from_brood", "from_child", "c"
+        zeros = {name: np.zeros(getattr(states, name).shape, np.float32) for name in totals}
+        d = GradientArrays(**zeros, sums=np.empty_like(states.sums), h=d_h.numpy().copy())
         recurrence.backward(forest, states, d, pack(u_iou), pack(u_f))
         m = len(u_f)
         d_w = np.empty((4 * m, x.shape[1]), np.float32)
