@@ -93,7 +93,8 @@ def measure(family: TreeLSTMScore, pairs: Sequence[Annotated]) -> dict[str, list
 
     def by_network(reading: ParsedPair, phrases: Phrases, costs: bool) -> list[PhraseMatch]:
         predict = family.predict if costs else lambda pairs: np.zeros(len(pairs))
-        return explain_phrases(reading, family.maker_, family.networks_, predict, phrases)
+        make = partial(family.maker_.of_readings, analysis=analysis)
+        return explain_phrases(reading, make, family.networks_, predict, phrases)
 
     given = [[each.phrases(0), each.phrases(1)] for each in pairs]
     own = [list(map(find_phrases, each)) for each in analysis.sentences]

@@ -4,6 +4,7 @@ Only `sick_pairs` needs more than torch, NumPy and PyYAML.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from treesim.treelstm.trees import Tree, TreePairs
 
 CONF = Path(__file__).parents[1] / "conf"
 LOW, HIGH = 1.0, 5.0
-WORDS, VECTOR_SIZE = 2300, 300
+WORDS, VECTOR_SIZE, STATE_SIZE = 2300, 300, 1152
 
 
 def sick_pairs() -> TreePairs:
@@ -67,6 +68,13 @@ def made_up_nodes(count: int) -> AlignedPairs:
     )
 
 
+def made_up_states(count: int) -> AlignedPairs:
+    """The same nodes, each with a row of its own, as wide as the two transformers' states."""
+    pairs, rng = made_up_nodes(count), np.random.default_rng(2)
+    table = rng.normal(0, STATE_SIZE**-0.5, (WORDS, STATE_SIZE)).astype(np.float16)
+    return replace(pairs, words=np.arange(len(pairs.words)), vectors=table[pairs.words])
+
+
 def configured(name: str, **changes: object) -> Settings:
     """The network's settings in conf/NAME.yaml."""
     found = yaml.safe_load((CONF / f"{name}.yaml").read_text(encoding="utf-8"))
@@ -77,4 +85,5 @@ def configured(name: str, **changes: object) -> Settings:
 NETWORKS: dict[str, tuple[Settings, Callable[[int], NetworkInputs]]] = {
     "treelstm": (configured("network"), made_up_trees),
     "treelstm_aligned": (configured("aligned", second_round=True), made_up_nodes),
+    "treelstm_contextual": (configured("contextual"), made_up_states),
 }

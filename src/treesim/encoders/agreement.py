@@ -66,5 +66,5 @@ def _run(transformer: Transformer, texts: tuple[str, ...]) -> tuple[list[int], l
     model = transformer.model
     tokens = model.tokenizer.encode(*texts if transformer.classifies else [" ".join(texts)])
     ids, types = (np.array([each[: model.max_tokens]]) for each in (tokens.ids, tokens.type_ids))
-    (output,) = model(ids.astype(np.int64), types.astype(np.int64))
+    (output,) = model(ids.astype(np.int64), types.astype(np.int64), transformer.layers)
     return tokens.ids, [np.atleast_2d(each).mean(axis=0)[:KEPT] for each in output]

@@ -10,8 +10,6 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
-from treesim.encoders.checkpoint import late_layer
-
 # Weights keep 7 bits: with 8, the sums in x86's older integer instructions can overflow.
 WEIGHT_STEPS, INPUT_STEPS = 63, 255
 _TINY = np.array(1e-12, np.float32)
@@ -33,9 +31,9 @@ class BertGraph:
         self.quantised: dict[str, tuple[str, str, str]] = {}
 
     def build(self, first_token_only: bool) -> ModelProto:
-        """From `embedded` (texts, tokens, width) to the middle and the last layer's states.
+        """From `embedded` (texts, tokens, width) to the states of each layer, from layer 0.
 
-        With `first_token_only`, they are the late layer's, and the one that a classifier reads.
+        With `first_token_only`, the last layer has only the state that a classifier reads.
         """
         count = self.config["num_hidden_layers"]
         rows = self._reshape("embedded", [-1, self.width])
@@ -43,13 +41,11 @@ class BertGraph:
         for number in range(count):
             pooled = first_token_only and number == count - 1
             states.append(self._layer(f"encoder.layer.{number}", states[-1], pooled))
-        wanted = states[late_layer(count) if first_token_only else (count + 1) // 2], states[-1]
-        outputs = [self._add("Identity", each) for each in wanted]
         graph = helper.make_graph(
             self.nodes,
             "bert",
             self._inputs(),
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in states],
             self.constants,
         )
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]

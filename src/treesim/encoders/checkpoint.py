@@ -19,6 +19,14 @@ _BERT_SWITCHES = {
 _AS_SAVED = ("PreTrainedTokenizerFast", "TokenizersBackend")
 # How sentence-transformers used to name the ways of pooling.
 _OLD_POOLING = {"pooling_mode_cls_token": "cls", "pooling_mode_mean_tokens": "mean"}
+_LAYER_COUNTS = (
+    "decoder_layers",
+    "num_decoder_layers",
+    "num_hidden_layers",
+    "num_layers",
+    "n_layers",
+    "n_layer",
+)
 
 
 def read_settings(path: Path) -> Any:
@@ -66,6 +74,23 @@ def pools_first_token(folder: Path) -> bool:
     return applied == "cls"
 
 
-def late_layer(count: int) -> int:
-    """Where a classifier has compared its texts, and has not yet reduced that to a label."""
-    return 3 * count // 4
+def layer_count(config: dict[str, Any]) -> int | None:
+    """A model with a decoder gives the decoder's states."""
+    return next((config[name] for name in _LAYER_COUNTS if config.get(name)), None)
+
+
+def class_labels(folder: Path) -> list[str]:
+    labels = read_settings(folder / "config.json").get("id2label") or {}
+    return [labels[number].lower() for number in sorted(labels, key=int)]
+
+
+def is_nli(folder: Path) -> bool:
+    return any(label.startswith("entail") for label in class_labels(folder))
+
+
+def usual_layers(count: int, classify: bool) -> tuple[int, ...]:
+    """An encoder's middle and last layer, or a classifier's late one. Layer 0 is the embeddings.
+
+    In its late layer, a classifier has compared its texts, and has not yet reduced that to a label.
+    """
+    return (3 * count // 4,) if classify else ((count + 1) // 2, count)

@@ -1,14 +1,15 @@
 """Entailment logits from any Hugging Face NLI model."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Encoding
 
-from treesim.encoders.checkpoint import read_settings
+from treesim.encoders.checkpoint import class_labels, is_nli
 from treesim.encoders.matching import Matching
+from treesim.encoders.state_store import StateStore
 from treesim.encoders.transformer import Input, Transformer
 from treesim.errors import ResourceError
 
@@ -17,9 +18,8 @@ Output = tuple[np.ndarray, np.ndarray]  # logits, and a state for each token
 
 class Entailment:
     def __init__(self, folder: Path, device: str, int8: bool) -> None:
-        labels = read_settings(folder / "config.json").get("id2label") or {}
-        self.labels = [labels[number].lower() for number in sorted(labels, key=int)]
-        if not any(label.startswith("entail") for label in self.labels):
+        self.labels = class_labels(folder)
+        if not is_nli(folder):
             raise ResourceError(
                 f"The model in {folder} predicts {', '.join(self.labels) or 'no labels'}, and not "
                 "entailment. Name an NLI model."
@@ -32,21 +32,25 @@ class Entailment:
             list(map(self.transformer.windows, pairs)), lambda output, _: output[0]
         )
 
-    def readings(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+    def readings(
+        self, pairs: Sequence[tuple[str, str]], store: StateStore | None = None
+    ) -> np.ndarray:
         """For each pair: the logits, how well its tokens match, and three summaries of its states.
 
         The summaries are the first token's state, and the mean state of each text.
         """
-        return self.averaged(list(map(self.transformer.windows, pairs)), _reading)
+        return self.averaged(list(map(self.transformer.windows, pairs)), _reading, store)
 
     def averaged(
         self,
         windows: Sequence[Sequence[tuple[Input, Encoding]]],
         reduce: Callable[[Output, Encoding], np.ndarray],
+        store: StateStore | None = None,
     ) -> np.ndarray:
         """A row for each pair. One beyond the window is read part against part."""
         parts = [tokens for each in windows for _, tokens in each]
-        outputs = np.array(self.transformer.run(parts, reduce), np.float64)
+        run = partial(store.run, self.transformer) if store else self.transformer.run
+        outputs = np.array(run(parts, reduce), np.float64)
         sizes = np.array([len(each) for each in windows])
         return np.add.reduceat(outputs, sizes.cumsum() - sizes) / sizes[:, None]
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +76,7 @@ class OnnxModel:
 
     parallel = True
 
-    def __init__(self, folder: Path, classify: bool, int8: bool) -> None:
+    def __init__(self, folder: Path, classify: bool, int8: bool, depth: int = 0) -> None:
         # ONNX Runtime reports its use to its makers, unless this is set before it is imported.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
@@ -86,6 +86,7 @@ class OnnxModel:
 
         self.tokenizer = load_tokenizer(folder)
         self.config = config = read_settings(folder / "config.json")
+        self.depth = config["num_hidden_layers"] = depth or config["num_hidden_layers"]
         self.path, self.relative = folder / "model.safetensors", config["model_type"] == _DEBERTA
         weight = self._weight
         self.words = _mapped(self.path, _WORDS)
@@ -109,18 +110,19 @@ class OnnxModel:
         self.session = onnxruntime.InferenceSession(
             graph, options, providers=["CPUExecutionProvider"]
         )
+        self.outputs = [each.name for each in self.session.get_outputs()]
 
-    def __call__(self, ids: np.ndarray, types: np.ndarray) -> Iterable[Any]:
-        inputs = self._inputs(ids, types)
-        inner, last = self.session.run(None, inputs)
-        inner = inner.reshape(inputs["embedded"].shape)
+    def __call__(self, ids: np.ndarray, types: np.ndarray, layers: Sequence[int]) -> Iterable[Any]:
+        inputs, wanted = self._inputs(ids, types), sorted({*layers, self.depth})
+        outputs = self.session.run([self.outputs[layer] for layer in wanted], inputs)
+        states = [outputs[wanted.index(it)].reshape(inputs["embedded"].shape) for it in layers]
         if not self.head:
-            return np.stack([inner, last.reshape(inner.shape)], axis=1)
+            return np.stack(states, axis=1)
         (hidden, hidden_bias), (output, output_bias) = self.head
         # Unlike a matrix product, einsum starts no threads and rounds alike in every batch.
-        pooled = np.einsum("ti,oi->to", last, hidden) + hidden_bias
+        pooled = np.einsum("ti,oi->to", outputs[-1], hidden) + hidden_bias
         pooled = pooled * ndtr(pooled) if self.relative else np.tanh(pooled)
-        return zip(np.einsum("ti,oi->to", pooled, output) + output_bias, inner, strict=True)
+        return zip(np.einsum("ti,oi->to", pooled, output) + output_bias, *states, strict=True)
 
     def _inputs(self, ids: np.ndarray, types: np.ndarray) -> dict[str, np.ndarray]:
         from treesim.encoders.deberta_graph import relative_positions

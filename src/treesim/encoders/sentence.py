@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from treesim.encoders.checkpoint import pools_first_token
+from treesim.encoders.state_store import StateStore
 from treesim.encoders.transformer import Transformer
 
 # A run of letters with any combining marks, or one other character.
@@ -27,10 +28,11 @@ class Encoder:
         self.transformer = Transformer(folder, classify=False, device=device)
         self.first_token = pools_first_token(folder)
 
-    def encode(self, texts: Sequence[str]) -> list[Encoding]:
+    def encode(self, texts: Sequence[str], store: StateStore | None = None) -> list[Encoding]:
         """A text beyond the window is read in parts, whose vectors are averaged by length."""
         windows = [self.transformer.windows((text,)) for text in texts]
-        states = iter(self.transformer.run([tokens for each in windows for _, tokens in each]))
+        run = partial(store.run, self.transformer) if store else self.transformer.run
+        states = iter(run([tokens for each in windows for _, tokens in each]))
         return [
             _join(
                 [

@@ -1,6 +1,6 @@
 """Any Hugging Face encoder or classifier, through torch, on any device."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import torch
 import transformers
 
-from treesim.encoders.checkpoint import late_layer
+from treesim.encoders.checkpoint import layer_count
 from treesim.runtime.devices import checked_device
 
 
@@ -32,20 +32,21 @@ class TorchModel:
         if lacking := [key for key in loading["missing_keys"] if classify or "pooler" not in key]:
             raise ValueError(f"it lacks the weight {min(lacking)}")
         self.max_tokens = _positions(self.model) or tokenizer.model_max_length
+        self.depth = layer_count(self.model.config.to_dict()) or self.model.config.num_hidden_layers
         self.model.to(self.device)
 
     @torch.inference_mode()
-    def __call__(self, ids: np.ndarray, types: np.ndarray) -> Iterable[Any]:
+    def __call__(self, ids: np.ndarray, types: np.ndarray, layers: Sequence[int]) -> Iterable[Any]:
         arrays = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
         arrays |= {"token_type_ids": types} if self.takes_types else {}
         inputs = {name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()}
         outputs = self.model(**inputs, output_hidden_states=True)
         # A model with a decoder classifies by the decoder's states.
-        layers = outputs.get("hidden_states") or outputs.decoder_hidden_states
+        every = outputs.get("hidden_states") or outputs.decoder_hidden_states
+        states = [every[layer].cpu().numpy() for layer in layers]
         if self.classify:
-            late = layers[late_layer(len(layers) - 1)]
-            return zip(outputs.logits.cpu().numpy(), late.cpu().numpy(), strict=True)
-        return torch.stack([layers[len(layers) // 2], layers[-1]], dim=1).cpu().numpy()
+            return zip(outputs.logits.cpu().numpy(), *states, strict=True)
+        return np.stack(states, axis=1)
 
 
 def _positions(model: Any) -> int | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,7 +13,7 @@ from safetensors import SafetensorError
 from tokenizers import Encoding, Tokenizer, normalizers
 
 from treesim.encoders import onnx_model
-from treesim.encoders.checkpoint import read_settings
+from treesim.encoders.checkpoint import read_settings, usual_layers
 from treesim.errors import DataError, ResourceError
 from treesim.runtime.parallel import cores
 
@@ -21,29 +22,37 @@ TOKENS_PER_CORE, TOKENS_PER_DEVICE = 256, 4096
 MAX_WINDOW = 512
 
 Input = tuple[str, ...]  # one text, or a premise and a hypothesis
+Reduce = Callable[[Any, Encoding], Any]  # from an input's output and tokens, to what is kept
+
+
+def whole(output: Any, _: Encoding) -> Any:
+    return output
 
 
 class Model(Protocol):
     tokenizer: Tokenizer
     max_tokens: int
+    depth: int  # the number of its last layer
     parallel: bool  # whether to give each core its own batches
 
-    def __call__(self, ids: np.ndarray, types: np.ndarray) -> Iterable[Any]:
-        """For inputs of one length, their middle and last layers' states.
-
-        A classifier gives its logits and a late layer's states.
-        """
+    def __call__(self, ids: np.ndarray, types: np.ndarray, layers: Sequence[int]) -> Iterable[Any]:
+        """For each of some equally long inputs, any logits, and then the states of `layers`."""
 
 
 class Transformer:
-    """`int8` quantises the matrix products, where ONNX Runtime runs the model."""
+    """`int8` quantises the matrix products, where ONNX Runtime runs the model.
 
-    def __init__(self, folder: Path, classify: bool, device: str, int8: bool = False) -> None:
+    With a `depth`, it classifies nothing, and ONNX Runtime stops after that layer.
+    """
+
+    def __init__(
+        self, folder: Path, classify: bool, device: str, int8: bool = False, depth: int = 0
+    ) -> None:
         self.model: Model
         self.folder, self.classifies, self.int8 = folder, classify, False
         try:
             if device == "cpu" and onnx_model.is_supported(folder):
-                self.model, self.int8 = onnx_model.OnnxModel(folder, classify, int8), int8
+                self.model, self.int8 = onnx_model.OnnxModel(folder, classify, int8, depth), int8
             else:
                 from treesim.encoders.torch_model import TorchModel
 
@@ -53,6 +62,7 @@ class Transformer:
                 f"The model in {folder} does not load ({str(error).splitlines()[0]}). "
                 "Name a Hugging Face model with safetensors weights."
             ) from error
+        self.layers = (depth,) if depth else usual_layers(self.model.depth, classify)
         tokenizer = self.model.tokenizer
         tokenizer.no_padding()
         tokenizer.no_truncation()
@@ -83,8 +93,8 @@ class Transformer:
         return parts
 
     def run(
-        self, inputs: Sequence[Encoding], reduce: Callable[[Any, Encoding], Any] = lambda it, _: it
-    ) -> list[np.ndarray]:
+        self, inputs: Sequence[Encoding], reduce: Reduce = whole, layers: Sequence[int] = ()
+    ) -> list[Any]:
         """What `reduce` keeps of each input's output. A batch has one length, and no padding."""
         by_length: dict[int, list[int]] = {}
         for row, tokens in enumerate(inputs):
@@ -98,7 +108,7 @@ class Transformer:
             batch = [inputs[row] for row in rows]
             ids = np.array([each.ids for each in batch], np.int64)
             types = np.array([each.type_ids for each in batch], np.int64)
-            return list(map(reduce, self.model(ids, types), batch))
+            return list(map(reduce, self.model(ids, types, layers or self.layers), batch))
 
         outputs: dict[int, np.ndarray] = {}
         pool = ThreadPoolExecutor(cores() if self.model.parallel else 1)
@@ -111,6 +121,11 @@ class Transformer:
 
     def _tokens(self, first: str, second: str | None = None) -> Encoding:
         return self.model.tokenizer.encode(first, second)
+
+
+@cache
+def load_layers(folder: Path, device: str, int8: bool, depth: int) -> Transformer:
+    return Transformer(folder, False, device, int8, depth)
 
 
 def _cut(text: str, count: int) -> list[str]:

@@ -17,7 +17,7 @@ from treesim.encoders.agreement import TransformerProbe
 from treesim.encoders.probe import Probing
 from treesim.features.analysis import Analysis
 from treesim.features.family import Training
-from treesim.features.pretrained import EncoderCosines, NLIFamily
+from treesim.features.pretrained import EncoderCosines, NLIFamily, longer_first
 from treesim.features.row_cache import Texts
 
 # The share of the training pairs, at each end of the scale, that stands in for an unread pair.
@@ -37,6 +37,7 @@ class Judge(NLIFamily):
     screen: str | None = None
     screen_revision: str | None = None
     unrelated: Annotated[float, Field(gt=0, le=0.5)] = 0.05
+    shared: bool = False  # read through the store that a contextual Tree-LSTM uses
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -93,15 +94,12 @@ class Judge(NLIFamily):
     def _screen(self) -> EncoderCosines | None:
         if self.screen is None:
             return None
-        screen = EncoderCosines(self.screen, self.screen_revision)
+        screen = EncoderCosines(self.screen, self.screen_revision, self.shared)
         screen.device_, screen.probes_ = self.device_, self.probes_
         return screen
 
     def _inputs(self, analysis: Analysis) -> list[Texts]:
-        return [
-            (first, second) if (len(first), first) >= (len(second), second) else (second, first)
-            for first, second in analysis.texts
-        ]
+        return [longer_first(*texts) for texts in analysis.texts]
 
     def _say(self, analysis: Analysis) -> np.ndarray:
         """From 0 to 1 for each pair. It rises gradually, so that no score jumps at the limit."""
@@ -113,8 +111,9 @@ class Judge(NLIFamily):
     def _read(self, analysis: Analysis, inputs: list[Texts]) -> tuple[np.ndarray, np.ndarray]:
         """The columns that need no training, and the states."""
         model = self._entailment(self._quantised)
-        variant = ["readings", *["int8"] * self._quantised]
-        rows = self._rows(analysis, inputs, model.readings, *variant)
+        variant = ["readings", *["int8"] * self._quantised, *["shared"] * self.shared]
+        store = self._store(analysis, model.transformer) if self.shared else None
+        rows = self._rows(analysis, inputs, lambda it: model.readings(it, store), *variant)
         ends = np.cumsum([len(model.labels), len(matching.COLUMNS)])
         logits, matches, states = np.split(rows, ends, axis=1)
         return np.hstack([logits, softmax(logits, axis=1), matches]), states

@@ -33,6 +33,7 @@ def save_networks(
     shapes = [[each.input_size, asdict(each.settings), each.low, each.high] for each in networks]
     aligner = [maker.similarity, maker.entities]
     contents = rest | {"format": current_format("networks"), "networks": shapes, "aligner": aligner}
+    contents["transformers"] = {name: asdict(each) for name, each in maker.transformers.items()}
     (folder / "networks.json").write_text(json.dumps(contents, indent=2))
 
 

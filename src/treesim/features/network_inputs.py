@@ -1,7 +1,8 @@
 """An analysis as either Tree-LSTM takes it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
@@ -28,6 +29,9 @@ from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trees import Tree, TreePairs
 
+if TYPE_CHECKING:  # a model with no transformer starts sooner without their libraries
+    from treesim.features.contextual import WordStates
+
 # The length of a role's part of the paper network's input. A word vector's is about 6.
 ROLE_STRENGTH = 8.0
 
@@ -41,6 +45,7 @@ class InputMaker:
     entities: bool
     student: dict[str, np.ndarray] | None = None
     pipeline: Pipeline = "large"
+    transformers: Mapping[str, "WordStates"] = field(default_factory=dict)
 
     @property
     def aligns(self) -> bool:
@@ -48,17 +53,20 @@ class InputMaker:
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.aligns and self.similarity == "ppdb" else {}
+        for name, each in self.transformers.items():
+            listed[f"transformer {name}"] = each.pretrained.identity
         return {"parser": pipeline_identity(self.pipeline), **listed}
 
     def inputs(self, analysis: Analysis) -> NetworkInputs:
         if not self.settings.aligned:
             return tree_pairs(analysis, self.settings.relations)
-        return self.of_readings(self.readings(analysis))
+        return self.of_readings(self.readings(analysis), analysis)
 
     def labelled(self, analysis: Analysis) -> NetworkInputs:
         """Aligning takes as long as training, so a sweep's jobs share it through the cache."""
         gold, settings = gold_scores(analysis.pairs), self.settings
-        if not (settings.aligned and analysis.parser.cache and len(analysis)):
+        # A transformer's states have their own cache, and are too large to keep twice.
+        if self.transformers or not (settings.aligned and analysis.parser.cache and len(analysis)):
             return replace(self.inputs(analysis), gold=gold)
         options = settings.relations, settings.links, settings.marks, self.similarity, self.entities
         key = [
@@ -91,8 +99,15 @@ class InputMaker:
                 readings[row] = readings[row]._replace(marks=_marks(differences))
         return readings
 
-    def of_readings(self, readings: Sequence[ParsedPair]) -> AlignedPairs:
-        return aligned_pairs(readings, self.word_table, self.settings.relations)
+    def of_readings(self, readings: Sequence[ParsedPair], analysis: Analysis) -> AlignedPairs:
+        """`analysis` holds what the transformers have read already."""
+        states = None
+        if self.transformers:
+            from treesim.features.contextual import joined_states
+
+            pairs = [(each.first, each.second) for each in readings]
+            states = joined_states(list(self.transformers.values()), pairs, analysis)
+        return aligned_pairs(readings, self.word_table, self.settings.relations, states)
 
     def word_table(self, words: Sequence[str]) -> WordTable:
         vectors = self._student_vectors if self.student else centred_vectors

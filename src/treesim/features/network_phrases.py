@@ -1,13 +1,13 @@
 """The aligned network's account of a pair: the phrases that match, and what each costs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from treesim.features.network_inputs import InputMaker
 from treesim.text.parsing.chunks import find_phrases
 from treesim.treelstm.aligned.costs import Predict, with_costs
 from treesim.treelstm.aligned.inputs import ParsedPair
+from treesim.treelstm.aligned.pairs import AlignedPairs
 from treesim.treelstm.aligned.phrases import PhraseMatch, Phrases, in_reading_order, match_phrases
 from treesim.treelstm.aligned.scoring import soft_alignment
 from treesim.treelstm.trained import TrainedNetwork
@@ -15,7 +15,7 @@ from treesim.treelstm.trained import TrainedNetwork
 
 def explain_phrases(
     reading: ParsedPair,
-    maker: InputMaker,
+    make: Callable[[Sequence[ParsedPair]], AlignedPairs],
     networks: Sequence[TrainedNetwork],
     predict: Predict,
     phrases: Sequence[Phrases] = (),
@@ -23,11 +23,12 @@ def explain_phrases(
     """`phrases`, for each sentence, take the place of those that the parse gives."""
     sentences = reading.first, reading.second
     if reading.first.text > reading.second.text:  # so that both orders draw the same samples
-        exchanged = explain_phrases(reading.mirrored(), maker, networks, predict, phrases[::-1])
+        exchanged = explain_phrases(reading.mirrored(), make, networks, predict, phrases[::-1])
         return in_reading_order([each.mirrored() for each in exchanged])
-    pair = maker.of_readings([reading])
+    pair = make([reading])
     attention = np.mean([soft_alignment(each.weights, pair.evidence) for each in networks], axis=0)
     matches = match_phrases(pair, attention, *(phrases or map(find_phrases, sentences)))
-    links = [[(i, i) for i in range(len(each) * maker.settings.links)] for each in sentences]
-    mended = maker.of_readings(list(map(ParsedPair, sentences, sentences, links)))
+    linked = networks[0].settings.links
+    links = [[(i, i) for i in range(len(each) * linked)] for each in sentences]
+    mended = make(list(map(ParsedPair, sentences, sentences, links)))
     return with_costs(matches, pair, mended, predict)

@@ -14,11 +14,14 @@ from treesim.encoders.agreement import TransformerProbe
 from treesim.encoders.entailment import Entailment, load_entailment
 from treesim.encoders.hub import Pretrained, find_pretrained
 from treesim.encoders.sentence import Encoder, Encoding, load_encoder
+from treesim.encoders.state_store import STATES_VERSION, StateStore
 from treesim.encoders.transformer import Input, Transformer
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings, Training
 from treesim.features.relevance import relevance
 from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
+from treesim.resources.cache import cache_dir
+from treesim.resources.fingerprint import fingerprint
 from treesim.text.vectors.lookup import cosine
 
 # The cosine from which two words that are each other's best match count as aligned.
@@ -26,7 +29,7 @@ LINK_COSINE = 0.5
 
 
 @dataclass
-class PretrainedFamily(Family):
+class PretrainedModel:
     model: str  # a name on Hugging Face, or a folder
     revision: str | None = None  # None: a known commit or else the latest, which is then pinned
 
@@ -64,6 +67,29 @@ class PretrainedFamily(Family):
         if probe := self._saved_probe(role):
             probe.check(transformer, self.model)
 
+    def _may_quantise(self, role: str) -> bool:
+        """A model that was fitted in float32, as on a GPU, stays in it. Its probe records that."""
+        saved = self._saved_probe(role)
+        return self.device_ == "cpu" and (saved is None or saved.int8)
+
+    def _entailment(self, int8: bool) -> Entailment:
+        model = load_entailment(self.pretrained.folder, self.device_, int8)
+        self._check("classifier", model.transformer)
+        return model
+
+    def _store(self, analysis: Analysis, transformer: Transformer) -> StateStore:
+        """The one store of all the families that read `analysis` with this model."""
+        key = self.pretrained.identity, transformer.int8, STATES_VERSION
+        path = cache_dir("states") / f"{fingerprint(key)}.sqlite" if analysis.parser.cache else None
+        return analysis.shared(key, lambda: StateStore(path, self._description))
+
+    @property
+    def _description(self) -> str:
+        return f"Running {self.model.split('/')[-1]}"
+
+
+@dataclass
+class PretrainedFamily(PretrainedModel, Family):
     def _rows(
         self,
         analysis: Analysis,
@@ -72,24 +98,26 @@ class PretrainedFamily(Family):
         *variant: str,
     ) -> np.ndarray:
         key = [type(self).__name__, self.pretrained.identity, ROWS_VERSION, *variant]
-        description = f"Running {self.model.split('/')[-1]}"
-        return pair_rows(pairs, compute, description, key if analysis.parser.cache else None)
+        return pair_rows(pairs, compute, self._description, key if analysis.parser.cache else None)
 
 
 @dataclass
 class EncoderCosines(PretrainedFamily):
+    shared: bool = False  # read through the store that a contextual Tree-LSTM uses
+
     def transform(self, analysis: Analysis) -> pd.DataFrame:
         # No column depends on the order, so one stored row serves both.
         pairs = [(min(texts), max(texts)) for texts in analysis.texts]
         names = [f"{layer}_{name}" for layer in ("middle", "last") for name in matching.COLUMNS]
-        compute = partial(self._rows, analysis, pairs, partial(self._compare, analysis))
-        rows = analysis.shared(("encoder rows", self.pretrained.identity), compute)
+        variant = ["shared"] * self.shared
+        compute = partial(self._rows, analysis, pairs, partial(self._compare, analysis), *variant)
+        rows = analysis.shared(("encoder rows", self.pretrained.identity, *variant), compute)
         return pd.DataFrame(rows, columns=["cosine", *names])
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
         transformer, matched = self._encoder.transformer, self._matched(analysis)
         for found, texts in zip(findings, analysis.texts, strict=True):
-            _flag_windows(transformer, [(text,) for text in texts], "encoder", found)
+            flag_windows(transformer, [(text,) for text in texts], "encoder", found)
             if not any(found.tokens):  # an aligner that has the parses knows better
                 if (ordered := (min(texts), max(texts))) not in matched:  # its row was cached
                     self._compare(analysis, [ordered])
@@ -99,9 +127,12 @@ class EncoderCosines(PretrainedFamily):
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         return np.array([each.vector for each in self._encoder.encode(texts)])
 
-    def _encode(self, pairs: Sequence[Texts]) -> list[tuple[Encoding, Encoding]]:
+    def _encode(
+        self, analysis: Analysis, pairs: Sequence[Texts]
+    ) -> list[tuple[Encoding, Encoding]]:
         texts = list(dict.fromkeys(text for pair in pairs for text in pair))
-        encoded = dict(zip(texts, self._encoder.encode(texts), strict=True))
+        store = self._store(analysis, self._encoder.transformer) if self.shared else None
+        encoded = dict(zip(texts, self._encoder.encode(texts, store), strict=True))
         return [(encoded[first], encoded[second]) for first, second in pairs]
 
     def _matched(self, analysis: Analysis) -> dict[Texts, Findings]:
@@ -110,7 +141,7 @@ class EncoderCosines(PretrainedFamily):
 
     def _compare(self, analysis: Analysis, pairs: list[Texts]) -> np.ndarray:
         rows = []
-        for texts, (first, second) in zip(pairs, self._encode(pairs), strict=True):
+        for texts, (first, second) in zip(pairs, self._encode(analysis, pairs), strict=True):
             layers = list(map(matching.Matching, first.word_vectors, second.word_vectors))
             matches = [value for layer in layers for value in layer.columns()]
             rows.append([cosine(first.vector, second.vector), *matches])
@@ -138,21 +169,14 @@ class NLIFamily(PretrainedFamily):
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
         transformer = self._entailment(self._quantised).transformer
         for found, texts in zip(findings, analysis.texts, strict=True):
-            _flag_windows(transformer, [texts], "entailment model", found)
+            flag_windows(transformer, [texts], "entailment model", found)
 
     def probes(self) -> dict[str, TransformerProbe]:
         return self._probe("classifier", lambda: self._entailment(self._quantised).transformer)
 
     @property
     def _quantised(self) -> bool:
-        """A model that was fitted in float32, as on a GPU, stays in it. Its probe records that."""
-        saved = self._saved_probe("classifier")
-        return self.int8 and self.device_ == "cpu" and (saved is None or saved.int8)
-
-    def _entailment(self, int8: bool) -> Entailment:
-        model = load_entailment(self.pretrained.folder, self.device_, int8)
-        self._check("classifier", model.transformer)
-        return model
+        return self.int8 and self._may_quantise("classifier")
 
 
 @dataclass
@@ -184,9 +208,16 @@ class EntailmentLogits(NLIFamily):
         return pd.DataFrame(columns)
 
 
-def _flag_windows(model: Transformer, inputs: Sequence[Input], role: str, found: Findings) -> None:
-    if (parts := max(len(model.windows(each)) for each in inputs)) > 1:
-        found.flags.append(
-            f"The text is longer than the {role}'s window of {model.window} tokens, "
-            f"so it was read in {parts} parts."
-        )
+def longer_first(first: str, second: str) -> Texts:
+    """With the longer text as the premise, one pass is symmetric."""
+    return (first, second) if (len(first), first) >= (len(second), second) else (second, first)
+
+
+def flag_windows(model: Transformer, inputs: Sequence[Input], role: str, found: Findings) -> None:
+    parts = max(len(model.windows(each)) for each in inputs)
+    flag = (
+        f"The text is longer than the {role}'s window of {model.window} tokens, "
+        f"so it was read in {parts} parts."
+    )
+    if parts > 1 and flag not in found.flags:
+        found.flags.append(flag)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,8 @@ from treesim.features.network_phrases import explain_phrases
 from treesim.resources import model_folder
 from treesim.runtime.components import locate, targets
 from treesim.text.vectors.lookup import pipeline_vectors
+from treesim.treelstm.aligned.matches import WordMatches, mutual_links, word_matches
+from treesim.treelstm.aligned.pairs import AlignedPairs
 from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import TrainedNetwork
@@ -49,23 +52,31 @@ class TreeLSTMScore(Family):
     similarity: Source = "ppdb"
     entities: bool = True
     student: str | None = None
+    # By any names, the settings of those whose states take the word vectors' place. None: left out.
+    transformers: dict[str, dict[str, Any] | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.student and not self.network.aligned:
-            raise ConfigError("Only the aligned Tree-LSTM takes a student. Leave it out.")
+        named = {name: each for name, each in self.transformers.items() if each is not None}
+        for setting, given in ("a student", self.student), ("a transformer", named):
+            if given and not self.network.aligned:
+                raise ConfigError(f"Only the aligned Tree-LSTM takes {setting}. Leave it out.")
         if self.checkpoint and (self.pretrain or self.student):
             raise ConfigError(
                 "The Tree-LSTM of a checkpoint is used as it is. Leave out pretrain and student."
             )
         settings = Settings() if self.checkpoint else self.network
         self._maker = InputMaker(settings, self.similarity, self.entities)
+        self._use_transformers({} if self.checkpoint else named)
 
     @property
     def forks(self) -> bool:  # type: ignore[override]
-        return all(each.probe is None for each in getattr(self, "networks_", ()))
+        in_numpy = all(each.probe is None for each in getattr(self, "networks_", ()))
+        return in_numpy and not self._maker.transformers
 
     @property
     def maker_(self) -> InputMaker:
+        for each in self._maker.transformers.values():
+            each.device_, each.probes_ = self.device_, self.probes_
         return replace(self._maker, pipeline=self.english_pipeline)
 
     @property
@@ -91,7 +102,10 @@ class TreeLSTMScore(Family):
         return pd.DataFrame({"score": training.networks.fit(self, analysis, training)})
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
-        return pd.DataFrame({"score": self.scores(self.networks_, self.maker_.inputs(analysis))})
+        pairs = self.maker_.inputs(analysis)
+        if analysis.detail:
+            analysis.shared(("nodes", id(self)), lambda: pairs)
+        return pd.DataFrame({"score": self.predict(pairs)})
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
         maker = self.maker_
@@ -100,18 +114,34 @@ class TreeLSTMScore(Family):
         if maker.aligns:
             explain_differences(analysis, maker.similarity, maker.entities, findings)
         tokens = sum(len(first) + len(second) for first, second in analysis.sentences)
-        for found, reading in zip(findings, maker.readings(analysis), strict=True):
+        make = partial(maker.of_readings, analysis=analysis)
+        for row, reading in enumerate(maker.readings(analysis)):
+            found = findings[row]
             found.tokens = reading.first.words, reading.second.words
+            for each in maker.transformers.values():
+                each.flag(reading[:2], found)
+            if maker.transformers and not found.links and all(found.tokens):
+                found.links = mutual_links(self.word_matches(analysis, row))
             if analysis.detail is Detail.EVERYTHING and tokens > PHRASED_TOKENS:
                 found.flags.append("The texts are too long to say what each phrase cost.")
             elif analysis.detail is Detail.EVERYTHING:
-                found.phrases = explain_phrases(reading, maker, self.networks_, self.predict)
+                found.phrases = explain_phrases(reading, make, self.networks_, self.predict)
+
+    def word_matches(self, analysis: Analysis, row: int) -> list[WordMatches]:
+        """The aligned network's, for each text of one pair."""
+        nodes = analysis.shared(("nodes", id(self)), lambda: self.maker_.inputs(analysis))
+        assert isinstance(nodes, AlignedPairs)
+        return word_matches(nodes, row)
 
     def predict(self, pairs: NetworkInputs) -> np.ndarray:
         return self.scores(self.networks_, pairs)
 
     def resources(self) -> dict[str, str]:
         return self.parser_resources() | self.maker_.resources()
+
+    def probes(self) -> dict[str, Any]:
+        readers = self.maker_.transformers.values()
+        return {key: probe for each in readers for key, probe in each.probes().items()}
 
     def fit_inputs(self, training: Training) -> Any:
         data = training.data
@@ -121,6 +151,7 @@ class TreeLSTMScore(Family):
         return [
             pair_hashes(data.test) if self.data or self.pretrain else None,
             self.student and student_of(self.student),
+            [each.quantised for each in self.maker_.transformers.values()],
             gold_scores(data.train),
             [pair.domain in self.leave_out for pair in data.train],
             data.on_scale(data.train),
@@ -148,6 +179,7 @@ class TreeLSTMScore(Family):
 
     def load(self, folder: Path) -> None:
         self.networks_, self._maker, rest = load_networks(folder, self.network)
+        self._use_transformers(rest.get("transformers", {}))
         self.scale_, self.curves_ = Scale(**rest["scale"]), rest["curves"]
         self.seen_ = model_folder.read_pair_hashes(folder)
 
@@ -155,9 +187,21 @@ class TreeLSTMScore(Family):
         scores = [self.scale_.convert(it.predict(pairs), Scale(it.low, it.high)) for it in networks]
         return np.mean(scores, axis=0)
 
+    def _use_transformers(self, settings: Mapping[str, Any]) -> None:
+        """Only a family with a transformer has a device and probes."""
+        if settings:
+            from treesim.features.contextual import build_readers
+
+            readers = build_readers(settings)
+            self._maker = replace(self._maker, transformers=readers)
+            self.transformers = {name: asdict(each) for name, each in readers.items()}  # pinned
+            self.device_: str = getattr(self, "device_", "cpu")
+            self.probes_: dict[str, Any] = {}
+
     def _adopt(self, model: str) -> None:
         folder, name = find_networks(model)
-        self.networks_, self._maker, _ = load_networks(folder / "features" / name, self.network)
+        self.networks_, self._maker, rest = load_networks(folder / "features" / name, self.network)
+        self._use_transformers(rest.get("transformers", {}))
         index = model_folder.read_index(folder)
         require_same_pipeline(index, name, self.english_pipeline, model)
         model_folder.check_resources(folder, index["resources"][name], self.resources())

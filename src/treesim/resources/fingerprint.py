@@ -55,7 +55,8 @@ def _plain(value: object) -> object:
     if dataclasses.is_dataclass(value):
         return [getattr(value, field.name) for field in dataclasses.fields(value) if field.init]
     if isinstance(value, np.ndarray | np.generic):
-        return [value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()]
+        contents = np.ascontiguousarray(value).data  # no copy, for an array that lies on disk
+        return [value.dtype.str, value.shape, hashlib.sha256(contents).hexdigest()]
     if isinstance(value, Path):
         return file_sha256(value)
     if isinstance(value, Mapping | Set):

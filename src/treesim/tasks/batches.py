@@ -40,7 +40,8 @@ class Scored:
 
 
 def warn_if_slow(scorer: Loaded, pairs: int) -> None:
-    costly = any(isinstance(family, NLIFamily) for family in scorer.model.families.values())
+    families = scorer.model.families.values()
+    costly = any(isinstance(it, NLIFamily) or getattr(it, "transformers", {}) for it in families)
     if costly and pairs >= SLOW_PAIRS:
         log.warning(
             "%s pairs can take hours with the model %s. `--model fast` is many times quicker, "

@@ -21,15 +21,17 @@ class Nodes(NamedTuple):
     lemmas: np.ndarray
     heads: np.ndarray  # within the sentence
     roles: np.ndarray
+    states: np.ndarray | None = None  # a transformer's, which are compared in place of the vectors
 
 
 class Sides(NamedTuple):
     """One sentence of each pair in a block, padded with the extra node. Indexed by pair and token.
 
-    The first three end in one more extra node, so that -1 can index them.
+    The first four end in one more extra node, so that -1 can index them.
     """
 
     vectors: np.ndarray
+    compared: np.ndarray
     trigrams: np.ndarray
     lemmas: np.ndarray
     around: np.ndarray  # four layers: each token, its head, and its left and right neighbour
@@ -51,6 +53,7 @@ def sides_of(nodes: Nodes, table: WordTable, starts: np.ndarray, sizes: np.ndarr
     weights = table.weights[words[:, :-1]].astype(np.float64) * (own >= 0)
     return Sides(
         vectors=vectors,
+        compared=vectors if nodes.states is None else nodes.states[padded].astype(np.float64),
         trigrams=table.trigrams[words],
         lemmas=nodes.lemmas[padded],
         around=np.array(np.broadcast_arrays(tokens, nodes.heads[own], tokens - 1, tokens + 1)),
@@ -112,7 +115,7 @@ def _tables(
     row_of, rows = needed.cumsum() - 1, slice(None) if needed.all() else needed
     tables = np.zeros((5, len(own.sizes), row_of[-1] + 1, other.lemmas.shape[1]), np.float32)
     similarity, cosine, lemma, link, spelling = tables
-    cosine[:] = own.vectors[:, rows] @ other.vectors.transpose(0, 2, 1)
+    cosine[:] = own.compared[:, rows] @ other.compared.transpose(0, 2, 1)
     # Counts are exact in single precision.
     counts = [np.einsum("pij,pij->pi", it, it) for it in (own.trigrams[:, rows], other.trigrams)]
     np.matmul(own.trigrams[:, rows], other.trigrams.transpose(0, 2, 1), out=spelling)

@@ -1,11 +1,12 @@
 """Each node's inputs, for a whole batch of pairs at once."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from treesim.encoders.matching import unit
+from treesim.resources.scratch import scratch_zeros
 from treesim.runtime.progress import track
 from treesim.text.parsing.roles import ROLES, with_roles
 from treesim.text.parsing.sentence import Sentence
@@ -45,8 +46,13 @@ def aligned_pairs(
     readings: Sequence[ParsedPair],
     word_table: Callable[[Sequence[str]], WordTable],
     relations: bool,
+    states: Iterable[np.ndarray] | None = None,
 ) -> AlignedPairs:
-    """Empty text becomes one unknown word. Without `relations`, all nodes have the same role."""
+    """Empty text becomes one unknown word. Without `relations`, all nodes have the same role.
+
+    `states` has an array for each pair, with a unit row for each node. They are compared and
+    projected in place of the word vectors.
+    """
     sentences = [side if len(side) else _EMPTY for each in readings for side in each[:2]]
     words, nodes = _nodes(sentences, relations)
     table = word_table(words)
@@ -55,15 +61,17 @@ def aligned_pairs(
     totals, count = sizes.sum(axis=1), int(sizes.sum())
     starts, heads = totals.cumsum() - totals, nodes.heads[:-1]
     offsets = (sizes[:, :1] * [0, 1]).repeat(sizes.ravel())
+    if states is not None:
+        nodes = nodes._replace(states=_end_to_end(states, starts, count))
     pairs = AlignedPairs(
         starts=starts,
         sizes=sizes,
-        words=nodes.words[:-1],
+        words=nodes.words[:-1] if nodes.states is None else np.arange(count),
         heads=np.where(heads < 0, -1, heads + offsets),
-        features=np.zeros((count, FEATURES), np.float32),
+        features=scratch_zeros((count, FEATURES), np.float32),
         candidates=np.empty((count, CANDIDATES), np.int32),
-        evidence=np.empty((count, CANDIDATES, len(EVIDENCE)), np.float16),
-        vectors=table.vectors,
+        evidence=scratch_zeros((count, CANDIDATES, len(EVIDENCE)), np.float16),
+        vectors=table.vectors if nodes.states is None else nodes.states,
     )
     for block in track(list(_blocks(sizes)), "Comparing words"):
         links = [(row, i, j) for row, pair in enumerate(block) for i, j in readings[pair].links]
@@ -74,6 +82,15 @@ def aligned_pairs(
         for side, token, mark in reading.marks:
             pairs.features[start + side * size + token, MARKS.index(mark) - len(MARKS)] = 1
     return pairs
+
+
+def _end_to_end(states: Iterable[np.ndarray], starts: np.ndarray, count: int) -> np.ndarray | None:
+    """With a row of zeros for the extra node. None if there are no pairs."""
+    table = None
+    for rows, start in zip(track(states, "Gathering states", len(starts)), starts, strict=True):
+        table = scratch_zeros((count + 1, rows.shape[1]), np.float16) if table is None else table
+        table[start : start + len(rows)] = rows
+    return table
 
 
 def _nodes(sentences: Sequence[Sentence], relations: bool) -> tuple[list[str], Nodes]:
