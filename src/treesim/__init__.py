@@ -216,13 +216,18 @@ def fit(
     return fit(pairs, labels, _scorer(model), scale=scale, positive_from=positive_from)
 
 
-def report(folder: str | Path, *, baseline: str | None = None) -> list[dict[str, Any]]:
-    """Rank and compare the runs in `folder`, write `folder/report`, and return its CSV's rows."""
-    from treesim.reports.leaderboard.report import save_report
-    from treesim.reports.leaderboard.rows import build_report
+def report(
+    folder: str | Path, *, baseline: str | None = None, by: str | Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    """Rank and compare the runs in `folder`, write `folder/report`, and return its CSV's rows.
+
+    `by` names columns of the test file by which to break down the errors.
+    """
+    from treesim.reports.leaderboard.report import report_on, save_report
     from treesim.reports.leaderboard.tables import records
 
-    save_report(built := build_report(Path(folder).expanduser(), baseline))
+    columns = [by] if isinstance(by, str) else by
+    save_report(built := report_on(Path(folder).expanduser(), baseline, columns))
     return records(built)
 
 

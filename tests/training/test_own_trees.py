@@ -171,7 +171,7 @@ def test_a_model_of_given_trees_scores_only_with_trees(given_run, trees, parsed_
     assert not scores_again(given_run, trees=write_trees(tmp_path / "flat.conllu", flat=True))
     with pytest.raises(treesim.TreesimError, match="learned from CoNLL-U trees"):
         treesim.load(given_run).score([NEW])
-    with pytest.raises(treesim.TreesimError, match="no tree .* 'Un pez nada'"):
+    with pytest.raises(treesim.TreesimError, match=r"no tree .* 'Un pez nada'"):
         treesim.load(given_run, trees=trees).score([(NEW[0], "Un pez nada")])
     with pytest.raises(treesim.TreesimError, match="did not learn from CoNLL-U"):
         treesim.load(parsed_run, trees=trees)

@@ -5,6 +5,7 @@ import json
 import logging
 import re
 from collections.abc import Callable, Collection, Sequence
+from itertools import chain, count
 from typing import Any
 
 from treesim.errors import DataError
@@ -226,6 +227,13 @@ def guess_label(table: Table, taken: Collection[int]) -> int | None:
     verdicts = [column for column in numeric + flags if column_key(table, column) in _VERDICT_NAMES]
     labels = [c for c in named if c in numeric] or named or verdicts or numeric or flags
     return labels[0] if len(labels) == 1 else None
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """`name`, or `name_2` and so on if another column could be mistaken for it."""
+    keys = {name_key(each) or each for each in taken}
+    names = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(each for each in names if (name_key(each) or each) not in keys)
 
 
 def describe_column(table: Table, column: int) -> str:

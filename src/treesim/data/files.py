@@ -12,6 +12,7 @@ from treesim.data.columns import (
     check_texts,
     describe_column,
     find_column,
+    free_name,
     guess_label,
     guess_texts,
     list_columns,
@@ -27,6 +28,8 @@ from treesim.tables.table import Reading, Row, Table
 log = logging.getLogger(__name__)
 
 _NAME_COLUMNS = "data.columns=[A,B,LABEL]"
+
+Columns = dict[str, list[str]]
 
 
 def load_files(
@@ -57,15 +60,15 @@ def load_files(
     reading = Reading(sheet, delimiter, encoding, header_row, config_group="data")
     known_names = KNOWN_NAMES.union(map(str, columns or ()))
 
-    def read(path: str | None) -> list[Pair]:
+    def read(path: str | None) -> tuple[list[Pair], Columns]:
         if path is None:
-            return []
+            return [], {}
         with open_table(str(path), reading, known_names) as table:
-            pairs = _read_pairs(table, scale, columns, domain_column)
+            pairs, others = _read_pairs(table, scale, columns, domain_column)
         pairs = [replace(pair, languages=codes) for pair in pairs]
-        return sides_in_order(pairs) if order_sides else pairs
+        return sides_in_order(pairs) if order_sides else pairs, others
 
-    all_train, val_pairs, test_pairs = map(read, (train, val, test))
+    (all_train, _), (val_pairs, _), (test_pairs, others) = map(read, (train, val, test))
     train_pairs = remove_overlap(all_train, [*val_pairs, *test_pairs])
     if all_train and not train_pairs:
         raise DataError(
@@ -73,7 +76,15 @@ def load_files(
             "train on. Give data.val and data.test other pairs, or leave them out."
         )
     removed = len(all_train) - len(train_pairs)
-    return Dataset("file", scale, train_pairs, val_pairs, test_pairs, overlap_removed=removed)
+    return Dataset(
+        "file",
+        scale,
+        train_pairs,
+        val_pairs,
+        test_pairs,
+        overlap_removed=removed,
+        test_columns=others,
+    )
 
 
 def _checked_scale(low: object, high: object) -> Scale:
@@ -86,7 +97,8 @@ def _checked_scale(low: object, high: object) -> Scale:
 
 def _read_pairs(
     table: Table, scale: Scale, columns: Sequence[str] | None, domain_column: str | None
-) -> list[Pair]:
+) -> tuple[list[Pair], Columns]:
+    """The pairs, and the cells of the columns that hold neither a text nor the label."""
     domain = None if domain_column is None else find_column(table, domain_column)
     first, second, label = chosen = _choose_columns(table, columns, domain)
     check_single(table, [first, second])
@@ -97,14 +109,22 @@ def _read_pairs(
         table.count,
         *(describe_column(table, column) for column in chosen),
     )
-    pairs = []
+    pairs: list[Pair] = []
+    others: dict[int, list[str]] = {it: [] for it in range(table.width) if it not in chosen}
     for row in table.rows():
         texts = _cell(table, row, first, "text"), _cell(table, row, second, "text")
         source = "" if domain is None else _cell(table, row, domain, "domain")
         gold = _label(table, row, label, scale)
         pairs.append(Pair(*texts, gold, subset=source or "all", domain=source))
+        for column, cells in others.items():
+            cells.append(row.texts[column])
     _warn_if_scale_is_too_wide(table.name, pairs, scale)
-    return pairs
+    header = [name.strip() for name in table.header or [""] * table.width]
+    named: Columns = {}
+    for column, cells in others.items():
+        if header[column] or any(cells):
+            named[free_name(header[column] or f"column {column + 1}", named)] = cells
+    return pairs, named
 
 
 def _choose_columns(table: Table, columns: Sequence[str] | None, domain: int | None) -> list[int]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from treesim.data.benchmarks.submissions import TASKS, InputFile, input_files
 from treesim.data.columns import (
@@ -30,7 +31,6 @@ log = logging.getLogger(__name__)
 # The likeliest first: beside `predicted` or `similarity`, a `score` is usually the gold one.
 _SCORE_NAMES = ("predicted", "prediction", "predictions", "pred", "similarity", "score")
 _NUMBERS = re.compile(r"\s*([-+]?[\d.]+(e[-+]?\d+)?|nan)(\s+[\d.]+)?\s*", re.IGNORECASE)
-_RUN_TEXTS = ("subset", "first", "second")
 
 Line = tuple[str, str]  # a score as written, and its place for messages
 Texts = tuple[str, str]
@@ -38,15 +38,21 @@ Texts = tuple[str, str]
 
 def write_run_predictions(path: Path, table: pd.DataFrame) -> None:
     """A text that a spreadsheet would run as a formula gets a ' in front."""
-    texts = {name: table[name].map(guard) for name in _RUN_TEXTS}
+    table = table.rename(columns=guard)
+    texts = {name: it.map(guard) for name, it in table.items() if not is_numeric_dtype(it)}
     # A carriage return is quoted only if it is part of the line ending.
-    newline = "\r\n" if any("\r" in text for each in texts.values() for text in each) else "\n"
-    table.assign(**texts).to_csv(path, sep="\t", index=False, lineterminator=newline)
+    newline = (
+        "\r\n" if any("\r" in text for each in (texts, *texts.values()) for text in each) else "\n"
+    )
+    pd.DataFrame(dict(table.items()) | texts).to_csv(
+        path, sep="\t", index=False, lineterminator=newline
+    )
 
 
 def read_run_predictions(path: Path) -> pd.DataFrame:
     """Every cell as text, since a sentence such as "NA" or "12" is still text."""
-    return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False).map(unguard)
+    table = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+    return table.map(unguard).rename(columns=unguard)
 
 
 def read_predictions(path: Path, data: Dataset, score_column: str | None = None) -> np.ndarray:

@@ -24,6 +24,7 @@ from treesim.training.job import in_sweep, job_folder, listed
 from treesim.training.launch import launch
 from treesim.training.run import folder_guard, outputs
 from treesim.training.run.log_file import LogWriter, kept_messages
+from treesim.training.run.predictions import check_breakdown
 from treesim.training.run.systems import Evaluation, judge_predictions, run_model
 from treesim.training.run.tracking import log_results, tracked
 from treesim.training.settings import check_evaluation
@@ -52,6 +53,7 @@ def _evaluate(config: DictConfig, writing_log: LogWriter) -> None:
     data = replace(load_data(config.data), overlap_removed=0, overlap_kept=0)
     if not data.test:
         raise DataError("There are no test pairs. Set data.test=FILE.")
+    check_breakdown(config.by, data)
     systems: list[System] = []
     for checkpoint in checkpoints:
         work = partial(
@@ -118,8 +120,8 @@ def _evaluate_one(system: System, data: Dataset, folder: Path, writing_log: LogW
             log.info("Wrote SemEval's output files in %s", submission)
         elif submission.exists():
             log.warning("%s is left from an earlier run.", submission)
-        outputs.write_results(folder, config, data.test, outcome.test, outcome.metrics)
-        log_results(logger, folder, outcome.metrics)
+        outputs.write_results(folder, config, outcome.predictions, outcome.metrics)
+        log_results(logger, folder, outcome.metrics, config.by)
     print_results(outcome.metrics)
     log.info("Saved the results in %s", folder)
 

@@ -11,7 +11,7 @@ from treesim.errors import ConfigError
 from treesim.features.family import KINDS
 from treesim.resources.model_folder import SHIPPED
 from treesim.runtime.components import TARGET, refuse_unknown
-from treesim.training.job import RELEASE, given_keys, in_sweep, job_name, was_given
+from treesim.training.job import RELEASE, given_keys, in_sweep, job_name, listed, was_given
 from treesim.training.recipes.recipe import check_recipe
 
 _SHARED = ("data", "logger", "output_dir", "overwrite", "cache", "tags", "by")
@@ -68,6 +68,7 @@ def settle_training(config: DictConfig) -> None:
 
 def _check_shared(config: DictConfig, own: Collection[str]) -> None:
     _refuse_unread(config, "", (*own, *_SHARED))
+    OmegaConf.update(config, "by", listed(config.get("by")), merge=False, force_add=True)
     for group, key in _OPTIONAL:
         if group in config and config[group].get(key, "") is None:
             with open_dict(config[group]):

@@ -21,6 +21,7 @@ from treesim.training.recipes.pipelines import check_pipeline, pipeline_for
 from treesim.training.run import outputs
 from treesim.training.run.folder_guard import TRAIN_LOG, locked, refuse_if_several
 from treesim.training.run.log_file import kept_messages
+from treesim.training.run.predictions import check_breakdown, predictions_table, trees_of_test
 from treesim.training.run.results import measure
 from treesim.training.run.resuming import Attempt
 from treesim.training.run.tracking import log_results, tracked
@@ -53,6 +54,7 @@ def train(config: DictConfig) -> float | None:
         if not data.train:
             raise DataError("There are no training pairs. Set data.train=FILE.")
         data = in_language(data, pipeline_language(pipeline_for(config.model, data)))
+        check_breakdown(config.by, data)
         attempt = Attempt(folder, config, data)
         with locked(folder):
             refuse_if_several(folder)
@@ -117,8 +119,9 @@ def _fit_and_save(
 
         outputs.write_features(folder, fitted.tables)
         write_importance(folder, fitted.scorers, fitted.tables, config.seed)
-        outputs.write_results(folder, config, data.test, fitted.test, metrics)
-        log_results(logger, folder, metrics, trained)
+        trees = trees_of_test(fitted.scorers, data, config.cache)
+        outputs.write_results(folder, config, predictions_table(data, fitted.test, trees), metrics)
+        log_results(logger, folder, metrics, config.by, trained)
     return metrics
 
 

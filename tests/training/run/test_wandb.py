@@ -108,6 +108,25 @@ def test_a_run_holds_its_predictions_plots_and_model(grid):
     assert {entry.path for entry in run.artifacts["model"].manifest.contents} == files
 
 
+def test_a_run_holds_the_reports_errors_and_only_the_columns_named(command, tmp_path, no_plots):
+    rows = [f"A dog{' not' * n},A cat,{n},{'xy'[n % 2]},ann@example.org" for n in range(6)]
+    (tmp_path / "test.csv").write_text("\n".join(["a,b,score,kind,author", *rows]))
+    (tmp_path / "theirs.txt").write_text("1\n0\n2\n5\n3\n4\n")
+    given = f"data.test={tmp_path}/test.csv", f"predictions={tmp_path}/theirs.txt", "by=kind"
+    command("evaluate", "data=file", *given, *OFFLINE, f"output_dir={tmp_path / 'run'}")
+    command("report", tmp_path / "run")
+    tables = read_run(tmp_path / "run").files / "media/table"
+    errors, pairs = (json.loads(next(tables.glob(it)).read_text()) for it in ("err*", "pred*"))
+    reported = read_rows(tmp_path / "run/report/errors.csv")
+    assert errors["columns"] == ["by", "group", "pairs", "pearson", "mae", "bias"]
+    assert [(*row[:2], row[4]) for row in errors["data"]] == [
+        (row["by"], row["group"], pytest.approx(float(row["mae"]))) for row in reported
+    ]
+    assert errors["data"][-1][:3] == ["kind", "y", 3]
+    assert "kind" in pairs["columns"]
+    assert "author" not in pairs["columns"]
+
+
 def test_boosting_curves_have_their_own_axis(command, tmp_path, no_plots):
     recipe = ["model=dls2014", "data=sample", "learner=xgboost", "learner.rounds=7"]
     command("train", *recipe, *OFFLINE, f"output_dir={tmp_path}")

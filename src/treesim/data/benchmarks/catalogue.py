@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from treesim.data.benchmarks.corpora import read_rows, sick_pairs, stsb_pairs, year_pairs
+from treesim.data.benchmarks.corpora import read_rows, sick_pairs, sick_rows, stsb_pairs, year_pairs
 from treesim.data.benchmarks.jobs import JOBS, load_job
 from treesim.data.benchmarks.sts2017 import load_sts2017
 from treesim.data.overlap import remove_overlap, without_test_pairs
@@ -35,7 +35,9 @@ def _sick() -> Dataset:
     # Published figures use this split as it is, so its overlap is only counted.
     train, test = sick_pairs("train"), sick_pairs("test")
     overlap = len(train) - len(remove_overlap(train, test))
-    return Dataset("sick", SICK_SCALE, train, sick_pairs("val"), test, overlap_kept=overlap)
+    labels = {"entailment": [row[-1] for row in sick_rows("test")]}
+    splits = train, sick_pairs("val"), test
+    return Dataset("sick", SICK_SCALE, *splits, overlap_kept=overlap, test_columns=labels)
 
 
 def _stsb() -> Dataset:

@@ -37,8 +37,12 @@ def read_rows(path: Path | zipfile.Path) -> list[list[str]]:
 
 
 def sick_pairs(split: Split) -> list[Pair]:
-    _header, *rows = read_rows(fetch(f"{_STASIS}/SICK-data/SICK_{_SICK_FILES[split]}.txt"))
-    return [Pair(first, second, float(gold)) for _id, first, second, gold, _entailment in rows]
+    return [Pair(first, second, float(gold)) for _, first, second, gold, _ in sick_rows(split)]
+
+
+def sick_rows(split: Split) -> list[list[str]]:
+    """Each pair's ID, texts, score and entailment label."""
+    return read_rows(fetch(f"{_STASIS}/SICK-data/SICK_{_SICK_FILES[split]}.txt"))[1:]
 
 
 def stsb_pairs(split: Split) -> list[Pair]:

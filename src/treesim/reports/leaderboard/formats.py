@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from rich import box
@@ -11,8 +11,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from treesim.reports.leaderboard.errors import error_grid
 from treesim.reports.leaderboard.rows import Report
-from treesim.reports.leaderboard.tables import Grid, grids, method, records
+from treesim.reports.leaderboard.tables import Grid, grids, method
 from treesim.runtime.console import inert
 
 _ROOM_FOR_JOBS = 120
@@ -36,9 +37,9 @@ _LATEX = str.maketrans(
 )
 
 
-def print_report(report: Report) -> None:
+def print_report(report: Report, errors: bool) -> None:
     console = Console()
-    for grid in grids(report):
+    for grid in grids(report) + _best_errors(report) * errors:
         if console.is_terminal and console.width < _ROOM_FOR_JOBS:
             grid = _without_jobs(grid)
         table = Table(box=box.SIMPLE, pad_edge=False, collapse_padding=True)
@@ -66,7 +67,7 @@ def markdown(report: Report) -> str:
         return f"| {' | '.join(map(escaped, cells))} |"
 
     blocks = []
-    for grid in grids(report):
+    for grid in grids(report) + _best_errors(report):
         rule = ["---" if side == "l" else "---:" for side in _sides(grid)]
         blocks += [
             f"## {escaped(grid.title)}",
@@ -108,17 +109,21 @@ def latex(report: Report) -> str:
     return "\n".join(lines) + "\n"
 
 
-def comma_separated(report: Report) -> str:
+def comma_separated(rows: Sequence[Mapping[str, object]]) -> str:
     def harmless(cell: object) -> object:
         """A spreadsheet would run text that starts like a formula."""
         is_formula = isinstance(cell, str) and re.match(r"[=@\t\r]|[+-](?![\d.e-]+$)", cell)
         return f"'{cell}" if is_formula else cell
 
-    rows, text = records(report), io.StringIO()
+    text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(harmless, rows[0]))
     writer.writerows(map(harmless, row.values()) for row in rows)
     return text.getvalue()
+
+
+def _best_errors(report: Report) -> list[Grid]:
+    return list(filter(None, (error_grid(ranking.rows[0]) for ranking in report.rankings)))
 
 
 def _without_jobs(grid: Grid) -> Grid:

@@ -4,7 +4,9 @@ import base64
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from treesim.reports.leaderboard.errors import error_grid
 from treesim.reports.leaderboard.rows import Report, Standing
 from treesim.reports.leaderboard.tables import grids, label, method
 from treesim.reports.pages import render_page
@@ -25,6 +27,7 @@ def sweep_page(report: Report) -> str:
             "seeds": len(row.runs),
             "plotted_job": row.runs[0].name,
             "plots": plots.get(row.number),
+            "groups": _error_groups(row),
             "errors": _worst_errors(row),
         }
         for row in rows
@@ -54,6 +57,18 @@ def _embedded_plots(report: Report) -> dict[int, list[tuple[str, str]]]:
         if size <= PLOT_BYTES or not files:
             plots[number] = [(f.stem, base64.b64encode(f.read_bytes()).decode()) for f in files]
     return plots
+
+
+def _error_groups(row: Standing) -> dict[str, Any] | None:
+    """The row's breakdown, with a bar for each group's error as a share of the largest."""
+    if row.errors is None or not (grid := error_grid(row)):
+        return None
+    errors = row.errors.get("mae", pd.Series(0.0, row.errors.index))
+    bars = (100 * errors / errors.max()).fillna(0).round().tolist()
+    tables: dict[str, list[Any]] = {}
+    for (by, group, *figures), bar in zip(grid.cells, bars, strict=True):
+        tables.setdefault(by, []).append((_shortened(group), figures, bar))
+    return {"headings": grid.headings[2:], "tables": tables, "notes": grid.notes}
 
 
 def _worst_errors(row: Standing) -> list[Any]:

@@ -31,6 +31,7 @@ class Standing:
     interval: tuple[float, float] | None = None
     difference: PairedDifference | None = None
     adjusted_p: float | None = None
+    errors: pd.DataFrame | None = None  # its figures for each group of test pairs
 
     def mean(self, split: str) -> float:
         return float(np.mean([run.figure(split) for run in self.runs]))

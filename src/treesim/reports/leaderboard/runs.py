@@ -121,7 +121,7 @@ def _cause(path: Path) -> str:
 
 def _read_predictions(path: Path, count: int) -> pd.DataFrame:
     table = read_run_predictions(path)
-    table = table[[*PAIR_COLUMNS, "predicted"]].astype({"gold": float, "predicted": float})
-    if len(table) != count:
+    table = table.astype({"gold": float, "predicted": float})
+    if len(table[PAIR_COLUMNS]) != count:
         raise ValueError(f"{len(table)} rows for {count} pairs")
     return table

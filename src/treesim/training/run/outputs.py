@@ -1,15 +1,13 @@
 """Writing one run's results to its folder."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from omegaconf import DictConfig, OmegaConf
 
-from treesim.data.pairs import Pair, pair_table
 from treesim.data.predictions import write_run_predictions
 from treesim.reports.plots.drawing import write_plots
 from treesim.runtime.atomic import atomic_file, atomic_folder
@@ -27,18 +25,13 @@ def write_features(folder: Path, tables: Mapping[str, pd.DataFrame]) -> None:
 
 
 def write_results(
-    folder: Path,
-    config: DictConfig,
-    pairs: Sequence[Pair],
-    estimates: np.ndarray,
-    metrics: Mapping[str, Any],
+    folder: Path, config: DictConfig, predictions: pd.DataFrame, metrics: Mapping[str, Any]
 ) -> None:
     """`metrics.json` comes last, so its presence marks a finished run."""
     (folder / "metrics.json").unlink(missing_ok=True)
     write_config(folder, config)
     with atomic_file(folder / "predictions.tsv") as draft:
-        scores = dict(zip(("predicted", "low", "high"), estimates.T, strict=True))
-        write_run_predictions(draft, pair_table(pairs).assign(**scores))
+        write_run_predictions(draft, predictions)
     write_plots(folder, metrics)
     with atomic_file(folder / "metrics.json") as draft:
         draft.write_text(json.dumps(metrics, indent=2) + "\n", encoding="utf-8")

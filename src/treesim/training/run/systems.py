@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from treesim.data.benchmarks.submissions import input_files
 from treesim.data.pairs import Dataset, gold_scores
@@ -13,6 +14,7 @@ from treesim.data.predictions import without_intervals
 from treesim.resources.pipeline import given_trees, pipeline_language
 from treesim.training.datasets import in_language
 from treesim.training.run import tracks
+from treesim.training.run.predictions import predictions_table, trees_of_test
 from treesim.training.run.results import measure, measure_test
 
 log = logging.getLogger(__name__)
@@ -20,7 +22,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Evaluation:
-    test: np.ndarray  # each test pair's score and interval
+    predictions: pd.DataFrame
     metrics: dict[str, Any]
     submission: np.ndarray | None = None  # a score for each line of the task's input files
 
@@ -55,8 +57,9 @@ def run_model(
     metrics = measure(scorers, data, val, test)
     metrics["notes"] += warnings
     metrics["overlap"]["kept"] = seen["test"]
+    predictions = predictions_table(data, test, trees_of_test(scorers, data, cache))
     if not submit:
-        return Evaluation(test, metrics)
+        return Evaluation(predictions, metrics)
     inputs = [pair for file in input_files(data) for pair in file.pairs]
     unscored = [pair for pair in inputs if pair.gold is None]
     if unscored:
@@ -64,7 +67,7 @@ def run_model(
     scores, has_gold = np.empty(len(inputs)), np.array([pair.gold is not None for pair in inputs])
     scores[has_gold] = test[:, 0]
     scores[~has_gold] = data.scale.convert(tracks.estimate(scorers, unscored)[:, 0], scale)
-    return Evaluation(test, metrics, scores)
+    return Evaluation(predictions, metrics, scores)
 
 
 def judge_predictions(path: Path, scores: np.ndarray, data: Dataset) -> Evaluation:
@@ -79,4 +82,4 @@ def judge_predictions(path: Path, scores: np.ndarray, data: Dataset) -> Evaluati
         )
     if np.array_equal(scores, gold_scores(data.test)):
         metrics["notes"].append("These are the gold scores. Check the file and score_column.")
-    return Evaluation(estimates, metrics)
+    return Evaluation(predictions_table(data, estimates), metrics)

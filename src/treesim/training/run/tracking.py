@@ -1,7 +1,7 @@
 """The Lightning logger that the user chose. All of a run's networks share it."""
 
 import logging
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -44,7 +44,11 @@ def tracked(config: DictConfig, folder: Path) -> Iterator["Logger | None"]:
 
 
 def log_results(
-    logger: "Logger | None", folder: Path, metrics: Mapping[str, Any], logged: Collection[str] = ()
+    logger: "Logger | None",
+    folder: Path,
+    metrics: Mapping[str, Any],
+    by: Sequence[str],
+    logged: Collection[str] = (),
 ) -> None:
     """`logged` names the networks that Lightning has logged. Others came from a cache or stage."""
     figures: dict[str, Any] = {}
@@ -64,6 +68,6 @@ def log_results(
     if type(logger).__name__ == "WandbLogger":
         run = logger.experiment  # type: ignore[attr-defined]
         run.summary.update(figures)
-        log_to_wandb(run, folder, metrics)
+        log_to_wandb(run, folder, metrics, by)
     else:
         logger.log_metrics({k: v for k, v in figures.items() if isinstance(v, int | float)}, 0)

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,10 @@ from omegaconf import DictConfig, OmegaConf
 
 from treesim.data.predictions import read_run_predictions
 from treesim.errors import ConfigError
+from treesim.reports.errors.breakdown import breakdown, column_named, groups_of
+from treesim.reports.errors.traits import TRAITS
 from treesim.training.job import in_sweep, job_name
+from treesim.training.run.predictions import OWN_COLUMNS, SCORES
 
 if TYPE_CHECKING:
     from wandb import Run
@@ -59,11 +62,11 @@ def wandb_run(config: DictConfig, folder: Path) -> Iterator["Run"]:
         wandb.teardown()  # a sweep's worker exits without waiting for wandb's process
 
 
-def log_to_wandb(run: "Run", folder: Path, metrics: Mapping[str, Any]) -> None:
+def log_to_wandb(run: "Run", folder: Path, metrics: Mapping[str, Any], by: Sequence[str]) -> None:
     """Log the summary, and what the run has written to its folder."""
     run.summary.update({"data": metrics["data"], "notes": metrics["notes"]})
     _log_boosting_curves(run, folder)
-    _log_predictions_and_plots(run, folder)
+    _log_tables_and_plots(run, folder, metrics["test"], by)
     if (folder / "model").is_dir():
         run.log_artifact(folder / "model", name=f"model-{run.id}", type="model")
 
@@ -81,19 +84,27 @@ def _log_boosting_curves(run: "Run", folder: Path) -> None:
             run.log({str(key): value for key, value in row.items() if pd.notna(value)})
 
 
-def _log_predictions_and_plots(run: "Run", folder: Path) -> None:
+def _log_tables_and_plots(
+    run: "Run", folder: Path, test: Mapping[str, Any], by: Sequence[str]
+) -> None:
     import wandb
 
     plots = sorted(folder.glob("plots/*.png"))
     media: dict[str, Any] = {f"plots/{path.stem}": wandb.Image(str(path)) for path in plots}
     if (path := folder / "predictions.tsv").is_file():
         table = read_run_predictions(path)
-        for column in table.columns.intersection(["gold", "predicted", "low", "high"]):
+        # The user's other columns may be private, so only those that were named are sent.
+        named = [column_named(name, table) for name in by]
+        table = table[[name for name in table if name in OWN_COLUMNS or name in named]].copy()
+        for column in table.columns.intersection(["gold", *SCORES, *TRAITS]):
             table[column] = pd.to_numeric(table[column])
         if len(table) > (limit := wandb.Table.MAX_ARTIFACT_ROWS):
             log.warning("wandb takes only the first %d predictions. See %s.", limit, path)
         if len(table):
             media["predictions"] = wandb.Table(dataframe=table.head(limit))
+            gold, scores = table["gold"].to_numpy(), table["predicted"].to_numpy()[None]
+            errors = breakdown(groups_of(table, by), gold, scores, test)
+            media["errors"] = wandb.Table(dataframe=errors)
     run.log(media)
 
 
