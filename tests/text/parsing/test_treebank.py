@@ -70,6 +70,11 @@ def test_other_ways_to_save_the_same_tree(treebank, text, encoding):
     )
 
 
+def test_a_curly_apostrophe_finds_a_straight_one(treebank):
+    (tree,) = treebank(RAIN.replace("Llueve", "L'eau")).parse(["L’eau."])
+    assert tree.words == ("L'eau", ".")
+
+
 def test_conllu_plus_names_its_columns(treebank):
     text = "# global.columns = FORM ID HEAD\nNew York  1  2\nsleeps  2  0\n"
     (tree,) = treebank(text).parse(["New York sleeps"])

@@ -13,8 +13,8 @@ from treesim.reports.leaderboard.rows import Leaderboard, Report, Standing
 from treesim.reports.leaderboard.runs import Run
 from treesim.reports.leaderboard.tables import Grid
 
-_HEADINGS = TITLES | {"pairs": "Pairs", "mae": "MAE", "bias": "Bias", "difference": "Δ"}
-_FORMATS = {"pairs": ",", "bias": "+.3f", "difference": "+.3f"}
+_HEADINGS = TITLES | {"pairs": "Pairs", "mae": "MAE", "bias": "Bias"}
+_FORMATS = {"pairs": ",", "bias": "+z.3f", "difference": "+z.3f"}
 
 
 def add_errors(report: Report, by: Sequence[str]) -> None:
@@ -36,8 +36,8 @@ def error_grid(row: Standing) -> Grid | None:
         [each["by"], each["group"], *(_cell(name, each[name]) for name in figures)]
         for each in row.errors.to_dict("records")
     ]
-    headings = ["By", "Group", *map(_HEADINGS.__getitem__, figures)]
-    judged = "MAE" if "mae" in figures else headings[3]
+    judged = _HEADINGS[_judged_by(row.errors)]
+    headings = ["By", "Group", *(_HEADINGS.get(name, f"Δ {judged}") for name in figures)]
     notes = {
         "Each figure pools its group's pairs, whatever their domain.": True,
         "Bias is the mean of score less gold.": "bias" in figures,
@@ -77,8 +77,12 @@ def _add_errors(ranking: Leaderboard, by: Sequence[str]) -> None:
         groups = groups_of(pairs, by)
         row.errors = errors = _figures(row, groups)
         if ranking.baseline and row is not ranking.baseline:
-            judged = "mae" if "mae" in errors else errors.columns[3]
+            judged = _judged_by(errors)
             errors["difference"] = errors[judged] - _figures(ranking.baseline, groups)[judged]
+
+
+def _judged_by(errors: pd.DataFrame) -> str:
+    return next(name for name in ("mae", "auc", "pearson") if name in errors)
 
 
 def _figures(row: Standing, groups: Groups) -> pd.DataFrame:

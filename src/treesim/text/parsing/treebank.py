@@ -11,9 +11,10 @@ from rapidfuzz import fuzz, process
 
 from treesim.errors import DataError
 from treesim.runtime.progress import track
-from treesim.text.edited import token_spans
+from treesim.text.cleaning.characters import clean_characters
+from treesim.text.edited import EditedText, token_spans
 from treesim.text.parsing.conllu import Entry, read_conllu
-from treesim.text.parsing.sentence import Sentence, normalise, one_tree
+from treesim.text.parsing.sentence import Sentence, one_tree
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +22,7 @@ _NEAR = 85  # per cent alike, from which a sentence is probably the one that was
 
 
 class Treebank:
-    """A text is one sentence of a file, or several in a row. White space need not match."""
+    """A text is a file's sentence, or several in a row. Spaces and quotes' shapes may differ."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self.name = " and ".join(map(str, paths))
@@ -107,7 +108,7 @@ def load_treebank(files: tuple[tuple[str, str], ...]) -> Treebank:
 
 
 def _key(text: str) -> str:
-    return normalise(text).replace(" ", "")
+    return "".join(clean_characters(EditedText(text)).text.split())
 
 
 def _joined(sentences: Sequence[Sentence]) -> Sentence:
