@@ -19,7 +19,7 @@ from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.resources.cache import build_once, cache_dir
 from treesim.resources.fingerprint import fingerprint
-from treesim.resources.pipeline import pipeline_identity
+from treesim.resources.pipeline import pipeline_identity, vectors_source
 from treesim.runtime.atomic import atomic_folder
 from treesim.runtime.versions import installed_versions
 from treesim.text.idf import Idf
@@ -170,7 +170,7 @@ class CentroidCosine(Family):
 
     def _space_name(self) -> str:
         if self.space == "pipeline":
-            return pipeline_identity(self.english_pipeline)
+            return pipeline_identity(vectors_source(self.english_pipeline))
         if self.space in _BUILT:
             names = ", ".join(Path(path).name for path in self.corpus)
             return f"{self._method()} from {names or 'the English pools'}"
