@@ -217,7 +217,7 @@ def fit(
 
 
 def report(
-    folder: str | Path, *, baseline: str | None = None, by: str | Sequence[str] = ()
+    folder: str | Path, *, baseline: str | None = None, by: str | Sequence[str] | None = None
 ) -> list[dict[str, Any]]:
     """Rank and compare the runs in `folder`, write `folder/report`, and return its CSV's rows.
 
@@ -226,7 +226,7 @@ def report(
     from treesim.reports.leaderboard.report import report_on, save_report
     from treesim.reports.leaderboard.tables import records
 
-    columns = [by] if isinstance(by, str) else by
+    columns = [by] if isinstance(by, str) else by or ()
     save_report(built := report_on(Path(folder).expanduser(), baseline, columns))
     return records(built)
 
