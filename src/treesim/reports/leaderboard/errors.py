@@ -62,7 +62,7 @@ def error_records(report: Report) -> list[dict[str, object]]:
     if not tables:
         return []
     table = pd.concat(tables)
-    return table.astype(object).where(table.notna(), None).to_dict("records")  # type: ignore[return-value]
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def _add_errors(ranking: Leaderboard, by: Sequence[str]) -> None:
