@@ -31,7 +31,7 @@ def choose_pipeline(name: str | None, vectors: str | None, trees: Trees, languag
         own = replace(own, trees=files, english_labels=False, entities=False)
     if files and vectors:
         own = replace(own, name="", folder="", identity="")
-        own = own if name else replace(own, language=language)
+        own = replace(own, language=language) if built_in else own
     if not vectors or vectors == RANDOM_VECTORS:
         return replace(own, vectors=vectors)
     if not (path := Path(vectors).expanduser().absolute()).is_file():
