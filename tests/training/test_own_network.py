@@ -257,3 +257,12 @@ def test_a_faulty_class_gets_one_message(train, mine, old, new, message):
 def test_a_faulty_setting_gets_one_message(train, settings, message):
     with pytest.raises(SystemExit, match=f"^error: .*{message}"):
         train("run", *PAPER, *settings)
+
+
+def test_two_processes_train_an_own_cell_and_refuse_a_patch(train, mine, monkeypatch):
+    mine(MINE.replace("= decay", "= decay; self.unused = nn.Linear(1, 1)"))
+    train("run", *PAPER, *own("cell"), "trainer=ddp")
+    reported_as_logged("run")
+    monkeypatch.setattr(treesim.ChildSumCell, "forward", squash(treesim.ChildSumCell.forward))
+    with pytest.raises(SystemExit, match=r"without a patched ChildSumCell\.forward"):
+        train("patched", *PAPER, "trainer=ddp")
