@@ -5,6 +5,7 @@ python benchmarks/treelstm_devices.py [--pairs 5000] [--rounds 3]
 It needs only torch, Lightning, NumPy, PyYAML, safetensors and pytest, and no data or parser.
 """
 
+# ruff: noqa: E402
 import argparse
 import os
 import subprocess
@@ -18,16 +19,15 @@ from statistics import median
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "src"))  # treesim need not be installed
 
-import torch  # noqa: E402
-from runs import print_table  # noqa: E402
-from treelstm_timings import CPU, Operations, draw, epoch_speed, in_turns, rate  # noqa: E402
-from treelstm_trees import HIGH, LOW, NETWORKS  # noqa: E402
+import torch
+from runs import print_table
+from treelstm_timings import CPU, Operations, draw, epoch_speed, in_turns, rate
+from treelstm_trees import HIGH, LOW, NETWORKS
 
-from treesim.treelstm.engines import fused  # noqa: E402
-from treesim.treelstm.forest import training_order  # noqa: E402
-from treesim.treelstm.kinds import NetworkInputs  # noqa: E402
-from treesim.treelstm.network import build_network  # noqa: E402
-from treesim.treelstm.settings import Settings  # noqa: E402
+from treesim.treelstm.engines import fused
+from treesim.treelstm.forest import training_order
+from treesim.treelstm.kinds import NetworkInputs, build_network
+from treesim.treelstm.settings import Settings
 
 LARGE_BATCH = 256
 

@@ -23,7 +23,7 @@ from treesim.training.network.export import checked_probe
 from treesim.treelstm.encoder import Accelerator, accelerator_for
 from treesim.treelstm.engines import fused
 from treesim.treelstm.forest import training_order
-from treesim.treelstm.network import build_network
+from treesim.treelstm.kinds import build_network
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import TrainedNetwork
 from treesim.treelstm.trees import TreePairs

@@ -17,7 +17,7 @@ from treesim.training.network import datamodule
 from treesim.training.network.export import checked_copy
 from treesim.training.network.fitting import train_network
 from treesim.treelstm.engines import fused
-from treesim.treelstm.network import build_network
+from treesim.treelstm.kinds import build_network
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 NETWORKS = runpy.run_path(str(BENCHMARKS / "treelstm_trees.py"))["NETWORKS"]

@@ -46,7 +46,7 @@ class Batch:
         arrays |= {"children": levels.children, "parents": levels.parents}
         indices = {name: it for name, it in arrays.items() if it.dtype.kind in "iu"}
         numbers = {name: it for name, it in arrays.items() if name not in indices}
-        parts = [np.asarray(each, np.int64).ravel() for each in indices.values()]
+        parts: list[np.ndarray] = [np.asarray(each, np.int64).ravel() for each in indices.values()]
         parts += [np.asarray(each, np.float32).ravel() for each in numbers.values()]
         buffer = np.concatenate([each.view(np.uint8) for each in parts])
         shapes = ({name: it.shape for name, it in each.items()} for each in (indices, numbers))

@@ -1,16 +1,19 @@
-"""The kinds of network, and what each needs besides its torch module."""
+"""The kinds of network, each in torch and in NumPy."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from treesim.treelstm.aligned.pairs import AlignedPairs, aligned_forest
+from treesim.runtime.components import locate
+from treesim.treelstm.aligned.pairs import AlignedPairs
 from treesim.treelstm.aligned.scoring import aligned_logits
 from treesim.treelstm.engines.plain import Weights, paper_logits
-from treesim.treelstm.forest import Order
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trees import TreePairs, shared_forest
+from treesim.treelstm.trees import TreePairs
+
+if TYPE_CHECKING:
+    from treesim.treelstm.network import ScaleNetwork
 
 NetworkInputs = TreePairs | AlignedPairs
 
@@ -18,21 +21,15 @@ NetworkInputs = TreePairs | AlignedPairs
 class Kind(NamedTuple):
     # A `ScaleNetwork`, by name, so that scoring need not import torch.
     network: str
-    # Some of the pairs, as a named tuple of `levels` and arrays. These become a `Batch`.
-    forest: Callable[[Any, Sequence[int], Settings, Order | None], Any]
-    # The stock network in NumPy, over such a forest.
+    # The stock network in NumPy, over its pairs' `forest`.
     logits: Callable[[Weights, Any], np.ndarray]
 
 
 KINDS = {
-    "paper": Kind(
-        "treesim.treelstm.network:SimilarityNetwork",
-        lambda pairs, rows, _, order: shared_forest(pairs, rows, order),
-        paper_logits,
-    ),
-    "aligned": Kind(
-        "treesim.treelstm.aligned.network:AlignedNetwork",
-        lambda pairs, rows, settings, order: aligned_forest(pairs, rows, settings.structure, order),
-        aligned_logits,
-    ),
+    "paper": Kind("treesim.treelstm.network:SimilarityNetwork", paper_logits),
+    "aligned": Kind("treesim.treelstm.aligned.network:AlignedNetwork", aligned_logits),
 }
+
+
+def build_network(input_size: int, settings: Settings, low: float, high: float) -> "ScaleNetwork":
+    return locate(KINDS[settings.kind].network)(input_size, settings, low, high)

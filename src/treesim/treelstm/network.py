@@ -3,21 +3,28 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any, Protocol
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from treesim.errors import ConfigError
-from treesim.runtime.components import locate
 from treesim.treelstm.batch import Batch
 from treesim.treelstm.encoder import Encoder
 from treesim.treelstm.forest import Order
 from treesim.treelstm.heads import DistanceAngleHead
-from treesim.treelstm.kinds import KINDS, NetworkInputs
 from treesim.treelstm.loss import DivergenceLoss
 from treesim.treelstm.parts import build_part
 from treesim.treelstm.settings import Settings
+
+
+class Pairs(Protocol):
+    @property
+    def gold(self) -> np.ndarray | None: ...
+
+    def forest(self, indices: Sequence[int], settings: Settings, order: Order | None = None) -> Any:
+        """A named tuple of `levels` and arrays, which become a `Batch`."""
 
 
 class ScaleNetwork(nn.Module, ABC):
@@ -40,7 +47,9 @@ class ScaleNetwork(nn.Module, ABC):
         self.input_size, self.settings, self.low, self.high = input_size, settings, low, high
         scale = {"low": low, "high": high, "classes": settings.classes}
         self.loss = build_part("loss", settings.loss, DivergenceLoss, scale)
-        self.register_buffer("points", torch.linspace(*scale.values()), persistent=False)
+        self.register_buffer(
+            "points", torch.linspace(low, high, settings.classes), persistent=False
+        )
 
     @abstractmethod
     def sentences(self, batch: Batch) -> Tensor:
@@ -51,9 +60,7 @@ class ScaleNetwork(nn.Module, ABC):
         sizes = {"size": size, "hidden": settings.hidden, "classes": settings.classes}
         return build_part("head", settings.head, stock, sizes, dropout=settings.dropout / 2)
 
-    def make_batch(
-        self, pairs: NetworkInputs, indices: Sequence[int], order: Order | None = None
-    ) -> Batch:
+    def make_batch(self, pairs: Pairs, indices: Sequence[int], order: Order | None = None) -> Batch:
         return make_batch(self.settings, pairs, indices, order)
 
     def forward(self, batch: Batch) -> Tensor:
@@ -104,13 +111,9 @@ class SimilarityNetwork(ScaleNetwork):
 
 
 def make_batch(
-    settings: Settings, pairs: NetworkInputs, indices: Sequence[int], order: Order | None = None
+    settings: Settings, pairs: Pairs, indices: Sequence[int], order: Order | None = None
 ) -> Batch:
     """The pairs at `indices` as one forest, in `order` or else by height."""
-    forest = KINDS[settings.kind].forest(pairs, indices, settings, order)
+    forest = pairs.forest(indices, settings, order)
     gold = np.empty(0) if pairs.gold is None else pairs.gold[np.asarray(indices)]
     return Batch.of(**forest._asdict(), gold=gold.astype(np.float32))
-
-
-def build_network(input_size: int, settings: Settings, low: float, high: float) -> ScaleNetwork:
-    return locate(KINDS[settings.kind].network)(input_size, settings, low, high)

@@ -11,8 +11,8 @@ import torch
 from treesim.errors import ModelError
 from treesim.treelstm.batch import Batch, Layout
 from treesim.treelstm.engines.plain import Weights
-from treesim.treelstm.kinds import NetworkInputs
-from treesim.treelstm.network import ScaleNetwork, build_network
+from treesim.treelstm.kinds import NetworkInputs, build_network
+from treesim.treelstm.network import ScaleNetwork
 from treesim.treelstm.settings import Settings
 
 # Processors differ by the rounding of float32 at most.

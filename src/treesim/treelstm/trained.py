@@ -49,9 +49,7 @@ class TrainedNetwork:
         # Single precision rounds differently in each batch, enough to cross a boosted tree's split.
         weights = {name: values.astype(np.float64) for name, values in self.weights.items()}
         kind, logits = KINDS[self.settings.kind], [np.empty((0, self.settings.classes))]
-        logits += [
-            kind.logits(weights, kind.forest(pairs, it, self.settings, None)) for it in batches
-        ]
+        logits += [kind.logits(weights, pairs.forest(it, self.settings)) for it in batches]
         points = np.linspace(self.low, self.high, self.settings.classes)
         return (softmax(np.vstack(logits)) @ points).round(9)
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from treesim.errors import DataError
 from treesim.treelstm.forest import Levels, Order, sort_by_level
+from treesim.treelstm.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +162,11 @@ class TreePairs:
     def subtrees(self) -> Subtrees:
         """Of the first trees followed by the second. Found once, to serve every batch."""
         return Subtrees([*self.first, *self.second])
+
+    def forest(
+        self, indices: Sequence[int], settings: Settings, order: Order | None = None
+    ) -> "SharedForest":
+        return shared_forest(self, indices, order)
 
     def contents(self) -> list[np.ndarray | None]:
         """A few arrays that tell these pairs from any others."""

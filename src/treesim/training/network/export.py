@@ -9,8 +9,8 @@ import torch
 
 from treesim.errors import ConfigError
 from treesim.runtime.components import locate
-from treesim.treelstm.kinds import KINDS, NetworkInputs
-from treesim.treelstm.network import ScaleNetwork, build_network
+from treesim.treelstm.kinds import KINDS, NetworkInputs, build_network
+from treesim.treelstm.network import ScaleNetwork
 from treesim.treelstm.parts import changes
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.torch_scoring import TorchScorer, same_scores

@@ -11,7 +11,7 @@ from torchmetrics import MeanMetric, PearsonCorrCoef
 from treesim.errors import ModelError
 from treesim.training.network.datamodule import Share
 from treesim.training.network.optimisers import make_optimizer, make_scheduler
-from treesim.treelstm.network import build_network
+from treesim.treelstm.kinds import build_network
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import with_current_names
 

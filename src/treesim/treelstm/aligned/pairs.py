@@ -11,6 +11,7 @@ import numpy as np
 
 from treesim.text.parsing.roles import ROLES
 from treesim.treelstm.forest import Levels, Order, height_levels, sort_by_level
+from treesim.treelstm.settings import Settings
 
 CANDIDATES = 5
 # What is known of a node and one candidate, and its weight in the alignment's softmax.
@@ -72,6 +73,11 @@ class AlignedPairs:
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    def forest(
+        self, indices: Sequence[int], settings: Settings, order: Order | None = None
+    ) -> "AlignedForest":
+        return aligned_forest(self, indices, settings.structure, order)
 
     def contents(self) -> list[np.ndarray | None]:
         """The arrays that tell these pairs from any others."""

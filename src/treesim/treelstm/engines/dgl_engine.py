@@ -27,8 +27,8 @@ def run_cell(cell: nn.Module, x: Tensor, batch: Batch, memory: int) -> Tensor:
     def message(edges: Any) -> dict[str, Tensor]:
         """A reducer would be called for each number of children, so the cell runs here, once."""
         nodes, parent = edges.dst["node"].unique_consecutive(return_inverse=True)
-        below = edges.src["state"].chunk(2, dim=1)
-        states = apply_cell(cell, x.index_select(0, nodes), *below, parent)
+        child_h, child_c = edges.src["state"].chunk(2, dim=1)
+        states = apply_cell(cell, x.index_select(0, nodes), child_h, child_c, parent)
         return {"state": torch.cat(states, dim=1).index_select(0, parent)}
 
     none = x.new_zeros(0, memory)
