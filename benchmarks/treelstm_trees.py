@@ -10,7 +10,13 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from treesim.treelstm.aligned.pairs import CANDIDATES, EVIDENCE, FEATURES, AlignedPairs
+from treesim.treelstm.aligned.pairs import (
+    CANDIDATES,
+    EVIDENCE,
+    FEATURES,
+    AlignedPairs,
+    feature_count,
+)
 from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trees import Tree, TreePairs
@@ -72,7 +78,9 @@ def made_up_states(count: int) -> AlignedPairs:
     """The same nodes, each with a row of its own, as wide as the two transformers' states."""
     pairs, rng = made_up_nodes(count), np.random.default_rng(2)
     table = rng.normal(0, STATE_SIZE**-0.5, (WORDS, STATE_SIZE)).astype(np.float16)
-    return replace(pairs, words=np.arange(len(pairs.words)), vectors=table[pairs.words])
+    features = np.pad(pairs.features, ((0, 0), (0, feature_count(2) - FEATURES)), "edge")
+    rows = np.arange(len(features))
+    return replace(pairs, words=rows, vectors=table[pairs.words], features=features)
 
 
 def configured(name: str, **changes: object) -> Settings:
@@ -85,5 +93,5 @@ def configured(name: str, **changes: object) -> Settings:
 NETWORKS: dict[str, tuple[Settings, Callable[[int], NetworkInputs]]] = {
     "treelstm": (configured("network"), made_up_trees),
     "treelstm_aligned": (configured("aligned", second_round=True), made_up_nodes),
-    "treelstm_contextual": (configured("contextual"), made_up_states),
+    "treelstm_contextual": (configured("contextual", transformer_count=2), made_up_states),
 }

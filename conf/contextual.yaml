@@ -24,7 +24,7 @@ network:
   memory: 64
   hidden: 64
   classes: 6
-  ranking: 0.0
+  ranking: 1.0
   learning_rate: 0.002
   l2: 0.01
   dropout: 0.2

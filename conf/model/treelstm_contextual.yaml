@@ -18,3 +18,5 @@ model:
       network:
         # Longer training learns the words of its own sources, and STS is tested on others.
         max_epochs: "${lookup:${data.name},{sts2015: 3, sts2016: 3, sts2017: 3},6}"
+        batch_size: "${lookup:${data.name},{sick: 48},16}"
+        learning_rate: "${lookup:${data.name},{sick: 0.002},0.001}"

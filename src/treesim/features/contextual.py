@@ -9,7 +9,6 @@ from pydantic import PositiveInt
 
 from treesim.encoders.agreement import TransformerProbe
 from treesim.encoders.checkpoint import is_nli, layer_count, read_settings, usual_layers
-from treesim.encoders.matching import unit
 from treesim.encoders.transformer import Input, Transformer, load_layers
 from treesim.encoders.word_states import word_states
 from treesim.errors import ConfigError
@@ -121,14 +120,6 @@ def build_readers(settings: Mapping[str, Any]) -> dict[str, WordStates]:
         name: validate(f"Tree-LSTM's transformer {name!r}", WordStates, each)
         for name, each in settings.items()
     }
-
-
-def joined_states(
-    readers: Sequence[WordStates], pairs: Sequence[Sentences], analysis: Analysis
-) -> Iterator[np.ndarray]:
-    """Side by side, so that the product of two rows is the mean of the transformers' cosines."""
-    for states in zip(*(each.states(pairs, analysis) for each in readers), strict=True):
-        yield np.hstack(list(map(unit, states))) / len(readers) ** 0.5
 
 
 def _spans(sentence: Sentence) -> np.ndarray:

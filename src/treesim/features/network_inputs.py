@@ -103,10 +103,10 @@ class InputMaker:
         """`analysis` holds what the transformers have read already."""
         states = None
         if self.transformers:
-            from treesim.features.contextual import joined_states
-
             pairs = [(each.first, each.second) for each in readings]
-            states = joined_states(list(self.transformers.values()), pairs, analysis)
+            states = zip(
+                *(it.states(pairs, analysis) for it in self.transformers.values()), strict=True
+            )
         return aligned_pairs(readings, self.word_table, self.settings.relations, states)
 
     def word_table(self, words: Sequence[str]) -> WordTable:

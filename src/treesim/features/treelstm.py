@@ -64,6 +64,8 @@ class TreeLSTMScore(Family):
             raise ConfigError(
                 "The Tree-LSTM of a checkpoint is used as it is. Leave out pretrain and student."
             )
+        if self.network.aligned:
+            self.network = replace(self.network, transformer_count=len(named))
         settings = Settings() if self.checkpoint else self.network
         self._maker = InputMaker(settings, self.similarity, self.entities)
         self._use_transformers({} if self.checkpoint else named)

@@ -43,6 +43,7 @@ class Settings:
     learned_alignment: bool = False
     second_round: bool = False
     ranking: float = 0.0
+    transformer_count: int = 0  # the family sets it
 
     def __post_init__(self) -> None:
         self._require("engine", self.engine in ENGINES, " or ".join(ENGINES))

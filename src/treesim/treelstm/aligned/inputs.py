@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesim.encoders.matching import unit
+from treesim.encoders.matching import maxima, products, unit
 from treesim.resources.scratch import scratch_zeros
 from treesim.runtime.progress import track
 from treesim.text.parsing.roles import ROLES, with_roles
@@ -19,6 +19,7 @@ from treesim.treelstm.aligned.pairs import (
     MARKS,
     WORD_KINDS,
     AlignedPairs,
+    feature_count,
 )
 from treesim.treelstm.aligned.words import WordTable
 from treesim.treelstm.engines.plain import softmax
@@ -26,6 +27,7 @@ from treesim.treelstm.engines.plain import softmax
 # Pairs of like lengths are padded to one block of about this many nodes, which fits a core's cache.
 BLOCK_NODES = 600
 _EMPTY = Sentence(("",), ("",), ("",), (-1,), ("ROOT",), (False,))
+_MARKS = FEATURES - len(MARKS)  # their first column
 _MUTUAL = list(EVIDENCE).index("mutual")
 
 
@@ -46,12 +48,12 @@ def aligned_pairs(
     readings: Sequence[ParsedPair],
     word_table: Callable[[Sequence[str]], WordTable],
     relations: bool,
-    states: Iterable[np.ndarray] | None = None,
+    states: Iterable[Sequence[np.ndarray]] | None = None,
 ) -> AlignedPairs:
     """Empty text becomes one unknown word. Without `relations`, all nodes have the same role.
 
-    `states` has an array for each pair, with a unit row for each node. They are compared and
-    projected in place of the word vectors.
+    `states` has an array for each pair and transformer, with a row for each node. They are compared
+    and projected in place of the word vectors.
     """
     sentences = [side if len(side) else _EMPTY for each in readings for side in each[:2]]
     words, nodes = _nodes(sentences, relations)
@@ -61,14 +63,16 @@ def aligned_pairs(
     totals, count = sizes.sum(axis=1), int(sizes.sum())
     starts, heads = totals.cumsum() - totals, nodes.heads[:-1]
     offsets = (sizes[:, :1] * [0, 1]).repeat(sizes.ravel())
+    cosines = np.empty((count, 0, 2), np.float32)
     if states is not None:
-        nodes = nodes._replace(states=_end_to_end(states, starts, count))
+        gathered, cosines = _gather(states, starts, sizes)
+        nodes = nodes._replace(states=gathered)
     pairs = AlignedPairs(
         starts=starts,
         sizes=sizes,
         words=nodes.words[:-1] if nodes.states is None else np.arange(count),
         heads=np.where(heads < 0, -1, heads + offsets),
-        features=scratch_zeros((count, FEATURES), np.float32),
+        features=scratch_zeros((count, feature_count(cosines.shape[1])), np.float32),
         candidates=np.empty((count, CANDIDATES), np.int32),
         evidence=scratch_zeros((count, CANDIDATES, len(EVIDENCE)), np.float16),
         vectors=table.vectors if nodes.states is None else nodes.states,
@@ -80,17 +84,35 @@ def aligned_pairs(
         _fill(pairs, first, second, np.array(links, np.int64).reshape(-1, 3).T)
     for start, (size, _), reading in zip(starts.tolist(), sizes.tolist(), readings, strict=True):
         for side, token, mark in reading.marks:
-            pairs.features[start + side * size + token, MARKS.index(mark) - len(MARKS)] = 1
+            pairs.features[start + side * size + token, _MARKS + MARKS.index(mark)] = 1
+    best, whole = cosines.transpose(2, 0, 1)
+    pairs.features[:, FEATURES:] = np.hstack([best, 5 * pairs.features[:, :1] * (1 - best), whole])
     return pairs
 
 
-def _end_to_end(states: Iterable[np.ndarray], starts: np.ndarray, count: int) -> np.ndarray | None:
-    """With a row of zeros for the extra node. None if there are no pairs."""
-    table = None
-    for rows, start in zip(track(states, "Gathering states", len(starts)), starts, strict=True):
-        table = scratch_zeros((count + 1, rows.shape[1]), np.float16) if table is None else table
-        table[start : start + len(rows)] = rows
-    return table
+def _gather(
+    states: Iterable[Sequence[np.ndarray]], starts: np.ndarray, sizes: np.ndarray
+) -> tuple[np.ndarray | None, np.ndarray]:
+    """The nodes' states, with zeros for the extra node, and their cosines by transformer.
+
+    The product of two rows is the mean of the transformers' cosines. A node's own cosines are its
+    best with a word of the other sentence, and that of the two sentences.
+    """
+    count, table, cosines = int(sizes.sum()), None, np.empty((0, 0, 2), np.float32)
+    by_pair = track(states, "Gathering states", len(starts))
+    for own, start, (size, _) in zip(by_pair, starts, sizes, strict=True):
+        units = [unit(each) for each in own]
+        rows = np.hstack(units) / len(units) ** 0.5
+        if table is None:
+            table = scratch_zeros((count + 1, rows.shape[1]), np.float16)
+            cosines = np.empty((count, len(units), 2), np.float32)
+        table[nodes := slice(start, start + len(rows))] = rows
+        for number, each in enumerate(units):
+            first, second = np.split(each.astype(np.float64), [size])
+            best = maxima(products(first, second), (len(first), len(second)))
+            cosines[nodes, number, 0] = np.concatenate(best)
+            cosines[nodes, number, 1] = unit(first.sum(axis=0)) @ unit(second.sum(axis=0))
+    return table, cosines
 
 
 def _nodes(sentences: Sequence[Sentence], relations: bool) -> tuple[list[str], Nodes]:
@@ -129,7 +151,7 @@ def _fill(pairs: AlignedPairs, first: Sides, second: Sides, links: np.ndarray) -
         nodes = own.nodes[own.real]
         pairs.candidates[nodes] = (candidates + (0 if side else own.sizes[:, None, None]))[own.real]
         pairs.evidence[nodes] = evidence[own.real]
-        pairs.features[nodes, : -len(MARKS)] = _features(own, other, best)[:, own.real].T
+        pairs.features[nodes, :_MARKS] = _features(own, other, best)[:, own.real].T
 
 
 def _features(own: Sides, other: Sides, best: np.ndarray) -> np.ndarray:

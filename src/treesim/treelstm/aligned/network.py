@@ -5,13 +5,13 @@ from torch import Tensor, nn
 
 from treesim.treelstm.aligned.pairs import (
     EVIDENCE,
-    FEATURES,
     FIXED_WEIGHTS,
     LEARNED_STRIDE,
     PARTS,
     ROLE_COLUMNS,
     SUMMED,
     VECTOR_LENGTH,
+    feature_count,
 )
 from treesim.treelstm.batch import Batch
 from treesim.treelstm.dropout import Dropout
@@ -33,7 +33,8 @@ class AlignedNetwork(ScaleNetwork):
         self.word_dropout = Dropout(settings.dropout)
         self.project = nn.Linear(input_size, settings.projection, bias=False)
         roles = ROLE_COLUMNS.stop - ROLE_COLUMNS.start
-        inputs = FEATURES - len(PARTS) + len(EVIDENCE) + roles + 3 * settings.projection
+        features = feature_count(settings.transformer_count) - len(PARTS)
+        inputs = features + len(EVIDENCE) + roles + 3 * settings.projection
         self.read = nn.Linear(inputs, memory)
         self.encoder = Encoder(memory, settings, settings.dropout / 2)
         if settings.second_round:

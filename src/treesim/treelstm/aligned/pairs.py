@@ -54,6 +54,11 @@ FEATURES = len(PARTS) + len(ROLES) + len(MATCHES) + len(WORD_KINDS) + len(MARKS)
 SUMMED, ROLE_COLUMNS = slice(1, len(PARTS)), slice(len(PARTS), len(PARTS) + len(ROLES))
 
 
+def feature_count(transformers: int) -> int:
+    """Each transformer adds a node's best cosine, the weight that it loses, and the pair's cosine."""
+    return FEATURES + 3 * transformers
+
+
 @dataclass(frozen=True, eq=False)
 class AlignedPairs:
     """A pair's nodes lie together, the first sentence's before the second's.
@@ -65,7 +70,7 @@ class AlignedPairs:
     sizes: np.ndarray  # by pair and sentence
     words: np.ndarray  # by node: its row in `vectors`
     heads: np.ndarray
-    features: np.ndarray  # by node: PARTS, ROLES, MATCHES, WORD_KINDS and MARKS
+    features: np.ndarray  # by node: PARTS, ROLES, MATCHES, WORD_KINDS, MARKS and any others
     candidates: np.ndarray  # by node and candidate
     evidence: np.ndarray  # by node, candidate and EVIDENCE
     vectors: np.ndarray
