@@ -55,7 +55,7 @@ SUMMED, ROLE_COLUMNS = slice(1, len(PARTS)), slice(len(PARTS), len(PARTS) + len(
 
 
 def feature_count(transformers: int) -> int:
-    """Each transformer adds a node's best cosine, the weight that it loses, and the pair's cosine."""
+    """A transformer adds a node's best cosine, the weight that it loses, and the pair's cosine."""
     return FEATURES + 3 * transformers
 
 
