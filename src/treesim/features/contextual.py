@@ -67,7 +67,7 @@ class WordStates(PretrainedModel):
             for pair, own in zip(batch, inputs, strict=True):
                 found: tuple[list[np.ndarray], ...] = [], []
                 for each, sides in own:
-                    parts = [(*part, *next(outputs)) for part in windows[each]]
+                    parts = [(part, it, next(outputs)[0]) for part, it in windows[each]]
                     spans = [_spans(pair[side]) for side in sides]
                     for side, states in zip(sides, word_states(spans, parts), strict=True):
                         found[side].append(states)
