@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
@@ -29,9 +29,6 @@ from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trees import Tree, TreePairs
 
-if TYPE_CHECKING:  # a model with no transformer starts sooner without their libraries
-    from treesim.features.contextual import WordStates
-
 # The length of a role's part of the paper network's input. A word vector's is about 6.
 ROLE_STRENGTH = 8.0
 
@@ -45,7 +42,7 @@ class InputMaker:
     entities: bool
     student: dict[str, np.ndarray] | None = None
     pipeline: Pipeline = "large"
-    transformers: Mapping[str, "WordStates"] = field(default_factory=dict)
+    transformers: Mapping[str, Any] = field(default_factory=dict)  # each is a `WordStates`
 
     @property
     def aligns(self) -> bool:
