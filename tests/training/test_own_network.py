@@ -266,3 +266,39 @@ def test_two_processes_train_an_own_cell_and_refuse_a_patch(train, mine, monkeyp
     monkeypatch.setattr(treesim.ChildSumCell, "forward", squash(treesim.ChildSumCell.forward))
     with pytest.raises(SystemExit, match=r"without a patched ChildSumCell\.forward"):
         train("patched", *PAPER, "trainer=ddp")
+
+
+def test_a_fault_in_an_own_class_shows_only_its_own_calls(train, mine):
+    mine(MINE.replace("(first - second) ** 2", "(first - second[:3]) ** 2"))
+    with pytest.raises(SystemExit, match=r"failed at mine.py, line \d+, with RuntimeError") as stop:
+        train("run", *PAPER, *own("head"))
+    assert "second[:3]" in str(stop.value)
+    assert str(stop.value).count('File "') == 1
+
+
+WITH_PARTS = """
+import pathlib, treesim
+
+class Cell(treesim.ChildSumCell):
+    def __init__(self, input_size, memory, norm, squash, gain):
+        super().__init__(input_size, memory)
+        self.norm, self.squash = norm(memory), squash
+        self.gain = float(pathlib.Path(gain).read_text())
+    def forward(self, *level):
+        h, c = super().forward(*level)
+        return self.gain * self.squash(self.norm(h)), c
+"""
+
+
+def test_a_class_can_be_given_classes_and_files(train, mine):
+    mine(WITH_PARTS)
+    given = "gain=gain.txt", "squash._target_=torch.nn.Softsign"
+    given += "norm._target_=torch.nn.LayerNorm", "norm._partial_=true"
+    settings = [*PAPER, *own("cell"), "cache=true", *(f"+{NETWORK}.cell.{it}" for it in given)]
+    for run, gain in ("before", "1"), ("run", "0.2"):
+        Path("gain.txt").write_text(gain)
+        train(run, *settings)
+    assert reported_as_logged("run") != pytest.approx(reported_as_logged("before"), abs=1e-4)
+    loaded_as_trained("run")
+    with pytest.raises(treesim.TreesimError, match=r"torch\.nn\.Softsign.*trust_code"):
+        treesim.SimilarityModule.load_from_checkpoint("run/checkpoints/treelstm.ckpt")

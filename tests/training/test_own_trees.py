@@ -245,3 +245,9 @@ def test_a_fault_is_one_message(train, files, spanish, trees, tmp_path, argument
         train(
             tmp_path / "run", "model=treelstm", *([] if "data=sample" in given else files), *given
         )
+
+
+def test_foreign_trees_without_vectors_are_told_what_they_need(train, files, trees, tmp_path):
+    settings = "model=treelstm", "model.pipeline=small", *files, f"data.trees={trees}"
+    with pytest.raises(SystemExit, match=r"is for English.*model\.vectors"):
+        train(tmp_path / "run", *settings, "data.languages=[es,es]")

@@ -50,8 +50,8 @@ def remembered_sha256(path: Path) -> str:
 
 
 def _plain(value: object) -> object:
-    if inspect.isclass(value) or inspect.isfunction(value):
-        return _code(value.__module__)
+    if inspect.isclass(value) or inspect.isroutine(value):
+        return _code(value.__module__ or "builtins")
     if dataclasses.is_dataclass(value):
         return [getattr(value, field.name) for field in dataclasses.fields(value) if field.init]
     if isinstance(value, np.ndarray | np.generic):

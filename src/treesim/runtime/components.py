@@ -3,8 +3,9 @@
 import dataclasses
 import inspect
 import pkgutil
+import re
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -12,6 +13,8 @@ from typing import Any, get_type_hints
 from treesim.errors import ConfigError
 
 TARGET = "_target_"
+# The top-level modules from which the user has named a class.
+OWN_MODULES: set[str] = set()
 
 
 @dataclasses.dataclass(frozen=True)
@@ -87,6 +90,8 @@ def locate(target: object) -> Any:
     """What a dotted name stands for. Its module may lie in the working folder."""
     if (here := str(Path.cwd())) not in sys.path and not str(target).startswith("treesim."):
         sys.path.append(here)
+    if (top := re.split("[.:]", str(target))[0]) not in ("treesim", "torch", "lightning"):
+        OWN_MODULES.add(top)
     try:
         return pkgutil.resolve_name(str(target))
     except ConfigError:  # one of our own modules lacks a package, and has said which
@@ -105,6 +110,17 @@ def targets(settings: object) -> list[str]:
         return list(dict.fromkeys(own + targets(list(settings.values()))))
     items = settings if isinstance(settings, list | tuple) else ()
     return list(dict.fromkeys(target for item in items for target in targets(item)))
+
+
+def leaves(settings: object, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Every plain value in `settings`, with its dotted key."""
+    if isinstance(settings, Mapping | list | tuple):
+        for key, value in (
+            settings.items() if isinstance(settings, Mapping) else enumerate(settings)
+        ):
+            yield from leaves(value, f"{path}.{key}" if path else str(key))
+    else:
+        yield path, settings
 
 
 def refuse_unknown(

@@ -5,11 +5,14 @@ import logging
 import os
 import re
 import sys
+import traceback
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from treesim.errors import TreesimError
+from treesim.runtime.components import OWN_MODULES
 
 _UNSEEN = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 # Joiners and direction marks are ordinary spelling in Persian, Hebrew, Hindi and emoji.
@@ -81,8 +84,9 @@ def clean_exit() -> Iterator[None]:
         raise SystemExit(
             f"error: {inert(cause)}. Check the path, its permissions and free space."
         ) from None
-    except RuntimeError as error:
-        if not _FULL_GPU.search(str(error)):
+    except Exception as error:
+        if not (isinstance(error, RuntimeError) and _FULL_GPU.search(str(error))):
+            _exit_if_own(error)
             raise
         raise SystemExit(
             "error: The GPU ran out of memory. Stop other programs that use it, or choose another "
@@ -92,6 +96,20 @@ def clean_exit() -> Iterator[None]:
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         raise SystemExit(130) from None
+
+
+def _exit_if_own(error: Exception) -> None:
+    """A fault in the user's class needs its traceback, but not the hundred calls that led to it."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__", "").split(".")[0] not in OWN_MODULES:
+        frames = frames.tb_next
+    if frames:
+        cause = inert(f"{type(error).__name__}: {error}".splitlines()[0])
+        place = f"{Path(frames.tb_frame.f_code.co_filename).name}, line {frames.tb_lineno}"
+        calls = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+        raise SystemExit(
+            f"error: Your code failed at {inert(place)}, with {cause}\n{inert_lines(calls)}"
+        ) from None
 
 
 def _settle_output() -> None:

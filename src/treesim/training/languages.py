@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from treesim.data.pairs import Dataset
 from treesim.errors import DataError
+from treesim.features.analysis import WITH_TREES, has_trees
 from treesim.features.family import Family, pipeline_of
 from treesim.model.extraction import uses_parser
 from treesim.resources.pipeline import pipeline_language
@@ -18,10 +19,15 @@ TOLERATED, SAMPLE = 0.2, 400
 # Names and codes are mistaken for all sorts of languages, but seldom for the same one. So a text
 # counts only if it has this many words that are not capitalised, or its language is this common.
 _SENTENCE_WORDS, _COMMON_SHARE, _COMMON_COUNT = 5, 0.05, 3
+_WITH_A_PARSER = (
+    "Set model.pipeline and data.languages for that language, use model=multilingual, or remove "
+    "those pairs"
+)
 
 
 def require_language(data: Dataset, families: Mapping[str, Family]) -> None:
-    own = pipeline_language(pipeline_of(families))
+    own = pipeline_language(pipeline := pipeline_of(families))
+    verb, remedy = ("is for", WITH_TREES) if has_trees(pipeline) else ("parses", _WITH_A_PARSER)
     name = "English" if own == "en" else repr(own)
     for column, texts in _columns(data, own).items() if own == "en" or is_known(own) else ():
         sample = random.Random(0).sample(texts, min(len(texts), SAMPLE))
@@ -30,11 +36,9 @@ def require_language(data: Dataset, families: Mapping[str, Family]) -> None:
             ((language, _),) = Counter(code for _, code in foreign).most_common(1)
             example = next(text for text, code in foreign if code == language)
             raise DataError(
-                f"This recipe parses {name}, and about {len(foreign) / len(sample):.0%} of "
+                f"This recipe {verb} {name}, and about {len(foreign) / len(sample):.0%} of "
                 f"{column} are in another language, such as {language!r}: {example[:80]!r}. "
-                "Set model.pipeline and data.languages for that language, use model=multilingual, "
-                f"or remove those pairs. If the text is {name} after all, add "
-                "+check_language=false."
+                f"{remedy}. If the text is {name} after all, add +check_language=false."
             )
 
 

@@ -15,6 +15,11 @@ from treesim.errors import ConfigError, DataError
 
 log = logging.getLogger(__name__)
 
+_HEADS = (
+    "Give integers: each parent's row, counting from 0, and -1 at each root. From CoNLL-U's HEAD, "
+    "subtract 1."
+)
+
 Order = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
 """From each edge's child and parent, and the number of nodes, to each node's level."""
 
@@ -58,18 +63,17 @@ def height_levels(children: np.ndarray, parents: np.ndarray, nodes: int) -> np.n
 
 def levels_of(heads: np.ndarray) -> Levels:
     """Of a forest that is given by each node's parent, with -1 at each root."""
-    if heads.dtype.kind not in "iu" or heads.min() < -1 or heads.max() >= len(heads):
+    if heads.dtype.kind not in "iu":
+        raise DataError(f"The heads are of the type {heads.dtype}. {_HEADS}")
+    if heads.min() < -1 or heads.max() >= len(heads):
         raise DataError(
-            f"The heads of {len(heads)} nodes run from {heads.min()} to {heads.max()}. Give "
-            "integers: each parent's row, counting from 0, and -1 at each root."
+            f"The heads of {len(heads)} nodes run from {heads.min()} to {heads.max()}. {_HEADS}"
         )
     above = np.append(heads := heads.astype(np.int64), -1)
     for _ in range(len(heads).bit_length()):  # each pass doubles the distance climbed
         above = above[above]
     if above.max() >= 0:
-        raise DataError(
-            f"The heads form a cycle through node {above.max()}. Give each root the head -1."
-        )
+        raise DataError(f"The heads form a cycle through node {above.max()}. {_HEADS}")
     children = np.flatnonzero(heads >= 0)
     parents = heads[children]
     return sort_by_level(children, parents, height_levels(children, parents, len(heads)))

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from torch import nn
@@ -23,12 +24,25 @@ def build_part(
     taken = inspect.signature(found).parameters
     own = {name: value for name, value in offered.items() if name in taken} | own
     try:
-        return found(*sizes.values(), **own)
+        return found(*sizes.values(), **{name: _built(it) for name, it in own.items()})
     except (TypeError, ValueError) as error:
         raise ConfigError(
             f"The {title} cannot be built ({error}). It gets ({', '.join(sizes)}), and then the "
             f"settings beside its {TARGET}."
         ) from error
+
+
+def _built(setting: Any) -> Any:
+    """A setting that names a class of its own becomes an instance, as Hydra would have it."""
+    if isinstance(setting, list):
+        return list(map(_built, setting))
+    if not isinstance(setting, Mapping):
+        return setting
+    given = {name: _built(it) for name, it in setting.items()}
+    if TARGET not in given:
+        return given
+    found, later = locate(given.pop(TARGET)), given.pop("_partial_", False)
+    return partial(found, **given) if later else found(**given)
 
 
 def changes(module: nn.Module) -> list[str]:

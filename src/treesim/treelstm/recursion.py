@@ -30,7 +30,11 @@ class TreeLSTM(nn.Module):
 
         `heads` has the row of each node's parent, and -1 at each root. It is read on the host.
         """
-        heads = heads.numpy(force=True) if isinstance(heads, Tensor) else np.asarray(heads)
+        if not isinstance(x, Tensor):
+            raise DataError(
+                f"x is a {type(x).__name__}. Give one tensor, with a row for each node."
+            )
+        heads = heads.numpy(force=True) if isinstance(heads, Tensor) else _array(heads)
         if heads.ndim != 1 or x.shape != (len(heads), self.input_size):
             raise DataError(
                 f"x has the shape {tuple(x.shape)} and heads {heads.shape}. Give x a row of "
@@ -43,6 +47,16 @@ class TreeLSTM(nn.Module):
         forest = Batch.of(levels, nodes=levels.nodes, places=levels.places).to(x.device)
         h = run_cell(self.cell, x.index_select(0, forest.nodes), forest, self.memory)
         return h.index_select(0, forest.places)
+
+
+def _array(heads: np.ndarray | Sequence[int]) -> np.ndarray:
+    try:
+        return np.asarray(heads)
+    except ValueError as error:
+        raise DataError(
+            "heads holds lists of different lengths. Put the trees end to end in one list, and add "
+            "each tree's first row to its heads, but not to the -1 at its root."
+        ) from error
 
 
 def run_cell(cell: nn.Module, x: Tensor, forest: Batch, memory: int) -> Tensor:

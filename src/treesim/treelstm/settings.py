@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from treesim.errors import ConfigError
-from treesim.runtime.components import TARGET
+from treesim.runtime.components import TARGET, leaves
 
 ENGINES = ("fused", "dgl")
 ROLES = ("cell", "head", "loss")
@@ -77,8 +77,17 @@ class Settings:
 
     @property
     def own_classes(self) -> dict[str, str]:
-        """The user's, by role."""
-        return {role: str(part[TARGET]) for role in ROLES if (part := getattr(self, role))}
+        """The user's, by role, or by a key such as `cell.activation` for one within another."""
+        return {
+            key.removesuffix(f".{TARGET}"): str(value)
+            for key, value in self.own_settings.items()
+            if key.endswith(f".{TARGET}")
+        }
+
+    @property
+    def own_settings(self) -> dict[str, Any]:
+        """All that is said of the user's classes, by dotted key."""
+        return dict(leaves({role: part for role in ROLES if (part := getattr(self, role))}))
 
     def _require(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:

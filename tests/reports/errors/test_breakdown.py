@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.stats import pearsonr
 
 from treesim.data.pairs import Pair
-from treesim.reports.errors.breakdown import MOST_GROUPS, breakdown, groups_of
+from treesim.reports.errors.breakdown import MOST_GROUPS, breakdown, groups_of, require_columns
 from treesim.reports.errors.traits import pair_traits
 from treesim.text.parsing.sentence import Sentence
 
@@ -70,3 +70,21 @@ def test_figures_are_means_over_seeds_and_suit_the_labels():
     verdicts = breakdown(groups, 5.0 * (seeds[0] > 2), seeds[:1], {"mae": None, "auc": 1.0})
     assert list(verdicts) == ["by", "group", "pairs", "auc"]
     assert verdicts["auc"].tolist() == [1, 1, 1]
+
+
+def test_the_users_names_never_merge_with_ours():
+    pairs = pd.DataFrame({"negated_texts": [0, 1, 1], "negation": ["one text", "(empty)", ""]})
+    assert {key: rows.tolist() for key, rows in groups_of(pairs, ["negation"]).items()} == {
+        ("all pairs", "all"): [0, 1, 2],
+        ("negation", "neither text"): [0],
+        ("negation", "one text"): [1, 2],
+        ("negation (your column)", "one text"): [0],
+        ("negation (your column)", "(empty)"): [1, 2],
+    }
+
+
+def test_naming_a_column_that_was_renamed_gets_a_warning(caplog):
+    require_columns(["Subset_2", "gold"], columns := ["subset", "gold", "Subset_2"])
+    assert not caplog.text
+    require_columns(["Subset"], columns)
+    assert "now 'Subset_2'" in caplog.text

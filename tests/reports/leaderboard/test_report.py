@@ -149,3 +149,32 @@ def test_the_page_in_a_browser(sweep, browser, monkeypatch):
     text = browser.find_element("tag name", "main").text
     for expected in "<script>alert(1)</script>", "plots of 1 lower-ranked row", "Out of memory":
         assert expected in text
+
+
+@pytest.mark.parametrize("edited", ["the class mine.Cell", "data.train"])
+def test_runs_of_edited_code_or_data_are_not_averaged_as_seeds(tmp_path, edited):
+    for seed, contents in enumerate(["aaaaaaaa", "aaaaaaaa", "bbbbbbbb"]):
+        make_run(tmp_path / str(seed), 0.9 - seed / 10, seed=seed)
+        path = tmp_path / f"{seed}/metrics.json"
+        inputs = {"data.test": "same", edited: contents}
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"inputs": inputs}))
+    key = f"{edited.split()[-1]}.contents"
+    rows = [(row["jobs"], row[key]) for row in treesim.report(tmp_path)]
+    assert rows == [("0, 1", "#aaaaaa"), ("2", "#bbbbbb")]
+
+
+def test_each_row_names_its_class(tmp_path):
+    cells = [{"_target_": "a.Gru", "gain": 1}, {"_target_": "a.Gru", "gain": 2}]
+    for job, cell in enumerate([*cells, {"_target_": "a.Mean"}, None]):
+        swept = f"+model.cell.gain={job + 1}" if job < 2 else None
+        make_run(
+            tmp_path / str(job), 0.9 - job / 10, swept=swept, model={"name": "m", "cell": cell}
+        )
+    rows = treesim.report(tmp_path)
+    assert [(row["model.cell"], row["model.cell.gain"]) for row in rows] == [
+        ("a.Gru", "1"),
+        ("a.Gru", "2"),
+        ("a.Mean", None),
+        ("null", None),
+    ]
+    assert "model.cell._target_" not in rows[0]

@@ -1,5 +1,7 @@
 """A system's test figures for each group of pairs, as the report and wandb show them."""
 
+import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -11,7 +13,10 @@ from treesim.metrics.measures import auc, pearson
 from treesim.reports.errors.traits import DEPTH, LENGTH, NEGATED, TRAITS
 from treesim.tables.cells import name_key, parse_number
 
+log = logging.getLogger(__name__)
+
 MOST_GROUPS = 20
+_ALL, _EMPTY = "all pairs", "(empty)"
 _TITLES = {LENGTH: "words in the longer text", DEPTH: "tree depth", NEGATED: "negation"}
 _NEGATED = {0: "neither text", 1: "one text", 2: "both texts"}
 
@@ -26,19 +31,28 @@ def column_named(name: str, columns: Iterable[str]) -> str | None:
 
 def require_columns(names: Iterable[str], columns: Sequence[str]) -> None:
     for name in names:
-        if column_named(name, columns) is None:
+        if (found := column_named(name, columns)) is None:
             raise ConfigError(
                 f"The test pairs have no column {name!r} by which to break down the errors. "
                 f"Choose from {', '.join(columns)}."
+            )
+        renamed = rf"{re.escape(found)}_[2-9]"
+        if others := [each for each in columns if re.fullmatch(renamed, each, re.IGNORECASE)]:
+            log.warning(
+                "The errors are broken down by %r. A column of yours whose name was taken is now "
+                "%s. Name that if you meant it.",
+                found,
+                " or ".join(map(repr, others)),
             )
 
 
 def groups_of(pairs: pd.DataFrame, by: Sequence[str]) -> Groups:
     """`pairs` has the columns of `predictions.tsv`. A name in `by` that it lacks is left out."""
     named = filter(None, (column_named(name, pairs) for name in by))
-    groups = {("all pairs", "all"): np.arange(len(pairs))}
+    groups = {(_ALL, "all"): np.arange(len(pairs))}
     for column in dict.fromkeys([*(name for name in TRAITS if name in pairs), *named]):
-        title = _TITLES.get(column, column)
+        taken = column in (_ALL, *_TITLES.values())
+        title = f"{column} (your column)" if taken else _TITLES.get(column, column)
         groups |= {(title, name): rows for name, rows in _divided(column, pairs[column])}
     return groups
 
@@ -64,7 +78,7 @@ def breakdown(
 
 def _divided(column: str, values: pd.Series) -> Iterator[tuple[str, np.ndarray]]:
     codes, distinct = pd.factorize(values)
-    texts = [str(each).strip() for each in distinct]
+    texts = ["" if (text := str(each).strip()) == _EMPTY else text for each in distinct]
     cells = np.array(texts, object)[codes]
     numbers = np.array([parse_number(text) if text else None for text in texts], float)[codes]
     filled = cells != ""
@@ -75,7 +89,7 @@ def _divided(column: str, values: pd.Series) -> Iterator[tuple[str, np.ndarray]]
     elif filled.any():
         yield from _by_number(numbers, cells, column in TRAITS)
     if not filled.all():
-        yield "(empty)", np.flatnonzero(~filled)
+        yield _EMPTY, np.flatnonzero(~filled)
 
 
 def _by_name(cells: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:

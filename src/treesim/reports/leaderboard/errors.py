@@ -15,6 +15,7 @@ from treesim.reports.leaderboard.tables import Grid
 
 _HEADINGS = TITLES | {"pairs": "Pairs", "mae": "MAE", "bias": "Bias"}
 _FORMATS = {"pairs": ",", "bias": "+z.3f", "difference": "+z.3f"}
+_END = 20  # characters that a long name keeps at each end
 
 
 def add_errors(report: Report, by: Sequence[str]) -> None:
@@ -33,7 +34,7 @@ def error_grid(row: Standing) -> Grid | None:
         return None
     figures = list(row.errors.columns[2:])
     cells = [
-        [each["by"], each["group"], *(_cell(name, each[name]) for name in figures)]
+        [_short(each["by"]), _short(each["group"]), *(_cell(name, each[name]) for name in figures)]
         for each in row.errors.to_dict("records")
     ]
     judged = _HEADINGS[_judged_by(row.errors)]
@@ -93,6 +94,11 @@ def _figures(row: Standing, groups: Groups) -> pd.DataFrame:
 
 def _columns(run: Run) -> dict[str, pd.Series]:
     return {} if run.predictions is None else {str(k): v for k, v in run.predictions.items()}
+
+
+def _short(name: str) -> str:
+    """One long value would widen every line. errors.csv has it whole."""
+    return name if len(name) <= 3 * _END else f"{name[:_END]}...{name[-_END:]}"
 
 
 def _cell(name: str, value: float) -> str:

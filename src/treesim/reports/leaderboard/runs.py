@@ -27,6 +27,7 @@ class Run:
     swept: Mapping[str, str] = field(default_factory=dict)  # what its sweep varied, as typed
     config: Mapping[str, Any] = field(default_factory=dict)
     metrics: Mapping[str, Any] = field(default_factory=dict)
+    contents: Mapping[str, str] = field(default_factory=dict)  # a hash of each thing that it read
     predictions: pd.DataFrame | None = None
     failure: str | None = None
 
@@ -103,6 +104,7 @@ def _read_run(folder: Path, name: str) -> Run:
         path = folder / "metrics.json"
         metrics = json.loads(path.read_text(encoding="utf-8"))
         run.metrics = {key: metrics[key] for key in ("data", "aggregation", "notes", "val", "test")}
+        run.contents = {str(name): str(it) for name, it in metrics.get("inputs", {}).items()}
         run.figure("val"), run.figure("test")
         if metrics["test"]:
             path = folder / "predictions.tsv"

@@ -8,17 +8,19 @@ from typing import Any
 import yaml
 
 from treesim.reports.leaderboard.runs import Run
+from treesim.runtime.components import TARGET
 
 _BOOKKEEPING = {"seed", "output_dir", "overwrite", "cache", "resume", "logger", "submission"}
 _BOOKKEEPING |= {"by", "tags", "trust_code", "check_language", "release"}
 _SOURCES = ("model", "checkpoint", "predictions")
 # Each may decide those after it: a recipe brings its own data and learner.
 _CHOICES = (*_SOURCES, "data", "learner", "optimizer", "scheduler")
+_CLASS = "the class "  # how a run's inputs name one
 
 
 def configuration(run: Run) -> str:
     """Equal for runs that differ in their seed and bookkeeping alone."""
-    return json.dumps(_settings(run), sort_keys=True, default=str)
+    return json.dumps([_settings(run), run.contents], sort_keys=True, default=str)
 
 
 def varying_settings(runs: Sequence[Run]) -> list[dict[str, str]]:
@@ -26,7 +28,15 @@ def varying_settings(runs: Sequence[Run]) -> list[dict[str, str]]:
     shown: list[dict[str, str]] = [{} for _ in runs]
     swept = [key for run in runs for key in run.swept if key.split(".")[0] not in _BOOKKEEPING]
     for key in dict.fromkeys(swept):
-        _show_if_varying(key, runs, shown, [range(len(runs))])
+        # A class's setting varies only among the runs of that class.
+        owners = [it for it in _parents(key) if any(_class_of(run, it) for run in runs)]
+        for owner in owners:
+            if f"{owner}.{TARGET}" not in swept:
+                _show_if_varying(owner, runs, shown, [range(len(runs))])
+        classes = [{it: _class_of(run, it) for it in owners} for run in runs]
+        _show_if_varying(
+            key, runs, shown, _alike([{}] * len(runs) if key.endswith(TARGET) else classes)
+        )
     alike = _alike(shown)
     for key in _CHOICES:
         if key not in swept:
@@ -34,9 +44,25 @@ def varying_settings(runs: Sequence[Run]) -> list[dict[str, str]]:
             _show_if_varying(key, runs, shown, alike if key in _SOURCES else _alike(shown))
     alike = _alike(shown)
     for key in dict.fromkeys(key for run in runs for key in _keys(_settings(run))):
-        if key not in _CHOICES:
+        owner, _, last = key.rpartition(".")
+        # A class is shown under the key that it fills.
+        if key not in _CHOICES and (last != TARGET or owner in _CHOICES):
             _show_if_varying(key, runs, shown, alike)
+    _show_changed_contents(runs, shown)
     return shown
+
+
+def _show_changed_contents(runs: Sequence[Run], shown: list[dict[str, str]]) -> None:
+    """Code that was edited between two runs, and files that were while no setting changed."""
+    alike = _alike(
+        [{"settings": json.dumps(_settings(it), sort_keys=True, default=str)} for it in runs]
+    )
+    for name in dict.fromkeys(name for run in runs for name in run.contents):
+        key = f"{name.removeprefix(_CLASS).partition(' (')[0]}.contents"
+        for group in [range(len(runs))] if name.startswith(_CLASS) else alike:
+            hashes = {row: it for row in group if (it := runs[row].contents.get(name))}
+            for row in hashes if len(set(hashes.values())) > 1 else ():
+                shown[row][key] = f"#{hashes[row][:6]}"
 
 
 def setting(run: Run, key: str) -> str | None:
@@ -54,7 +80,9 @@ def setting(run: Run, key: str) -> str | None:
             return None
     if last not in node:
         return "unset" if parents else None
-    return "set" if isinstance(node[last], dict) else _typed(node[last])
+    if isinstance(node[last], dict):
+        return str(node[last].get(TARGET) or "set")
+    return _typed(node[last])
 
 
 def has_setting(run: Run, key: str, wanted: str) -> bool:
@@ -88,7 +116,17 @@ def _show_if_varying(
                 shown[row][key] = value
 
 
-def _alike(shown: Sequence[Mapping[str, str]]) -> list[list[int]]:
+def _parents(key: str) -> list[str]:
+    """The keys above it, but for the choices, which are named in their own way."""
+    parts = key.split(".")
+    return [".".join(parts[:end]) for end in range(2, len(parts))]
+
+
+def _class_of(run: Run, key: str) -> str | None:
+    return None if (name := setting(run, f"{key}.{TARGET}")) == "unset" else name
+
+
+def _alike(shown: Sequence[Mapping[str, str | None]]) -> list[list[int]]:
     groups = defaultdict(list)
     for row, settings in enumerate(shown):
         groups[tuple(settings.items())].append(row)
@@ -109,7 +147,7 @@ def _keys(node: Mapping[str, Any]) -> Iterator[str]:
 def _choice(node: Any) -> str | None:
     if not isinstance(node, dict):
         return None if node is None else _typed(node)
-    return str(node.get("name") or node.get("kind") or node.get("_target_"))
+    return str(node.get("name") or node.get("kind") or node.get(TARGET))
 
 
 def _typed(value: Any) -> str:

@@ -1,7 +1,9 @@
 """From a torch network to the one that scores, which must compute what was trained."""
 
 import logging
+import os
 from dataclasses import replace
+from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
@@ -83,4 +85,6 @@ def patches(settings: Settings) -> list[str]:
 def network_code(settings: Settings) -> list[object]:
     """For a cache's key. A patch has no file to stand for it, so it gets a key of its own."""
     names = KINDS[settings.kind].network, *settings.own_classes.values()
-    return [*map(locate, names), uuid4().hex if patches(settings) else None]
+    given = settings.own_settings.values()
+    files = [Path(each) for each in given if isinstance(each, str) and os.path.isfile(each)]  # noqa: PTH113
+    return [*map(locate, names), *files, uuid4().hex if patches(settings) else None]
