@@ -13,6 +13,7 @@ from treesim.checking.checker import Checker
 from treesim.checking.credit import CREDITS, marks_by_credit
 from treesim.checking.inputs import Case
 from treesim.checking.leniency import Leniency
+from treesim.data.benchmarks.answers import saf_answers
 from treesim.data.benchmarks.checking import held_out_answers
 from treesim.data.benchmarks.facts import model_labelled, summary_shares
 from treesim.data.benchmarks.jobs import sample_pairs
@@ -25,9 +26,13 @@ from treesim.training.points import validation_rewordings
 
 # A wrong answer that passes costs this many right ones that fail. `fast` can tell less.
 CAUTION = {"best": 1.0, "fast": 2.0}
-# Of the model-labelled pupils' wrong answers, many of which have the reference's words.
+# Of the model-labelled pupils' answers that contradict a point or state none. Many of them have the
+# reference's words.
 MOST_PASSING = 0.15
-LONG, GRADED = ("paragraphs", "written paragraphs", "replies"), ("shares", "pupils", "replies")
+LONG, GRADED = (
+    ("paragraphs", "written paragraphs", "replies"),
+    ("shares", "saf", "pupils", "replies"),
+)
 # People's own verdicts count as much as all the made-up ones together.
 BRIEF = {"scientsbank": 3.0, "pupils": 1.0, "two sentences": 1.0, "one sentence": 1.0}
 
@@ -47,6 +52,7 @@ def validation_sets() -> dict[str, Sequence[Answer]]:
         "one sentence": sentences,
         "scientsbank": list(map(Answer.of, sample_pairs(pupils, 500, "yes_no"))),
         "shares": random.Random(0).sample(summary_shares("val"), 120),
+        "saf": random.Random(0).sample(saf_answers("unseen_questions"), 150),
         **{
             name: [it.answer for it in model_labelled(name, "val")]
             for name in ("pupils", "replies")
@@ -66,7 +72,8 @@ def main(name: str) -> None:
     right = {key: gold_scores(rows) == 1 for key, rows in sets.items()}
 
     def passes(key: str) -> np.ndarray:
-        return np.array([checker.decide(it).correct for it in compared[key]])
+        chances = [checker.probability(it, checker.points(it))[0] for (it,) in compared[key]]
+        return np.array(chances) >= checker.limits.threshold
 
     def cost(shift: float) -> float:
         lender.leniency = Leniency(shift)
@@ -78,27 +85,28 @@ def main(name: str) -> None:
     costs = np.convolve(list(map(cost, shifts.tolist())), np.ones(5) / 5, "valid")
     shift = float(shifts[2 + costs.argmin()])
 
+    states = [[state for _, state in it.points] for it in model_labelled("pupils", "val")]
+    faulty = np.array(["c" in own or "s" not in own for own in states])
+
     def merit(bars: Sequence[float]) -> float:
         lender.leniency = Leniency(shift, *bars)
         found = [(passes(key), right[key]) for key in BRIEF]
         hits = [it[own].mean() - it[~own].mean() for it, own in found]
-        excess = passes("pupils")[~right["pupils"]].mean() - MOST_PASSING
+        excess = passes("pupils")[faulty].mean() - MOST_PASSING
         return np.average(hits, weights=list(BRIEF.values())) - 10 * max(excess, 0)
 
-    # One bar at a time, since each hardly bears on the others.
-    bars = [-2.5, -1.5, 9.0]
-    for at, choices in (1, range(-7, 1)), (0, range(-9, 5)), (2, (1, 2, 3, 18)):
+    # One at a time, since each hardly bears on the other.
+    bars = [1.0, -2.5]
+    for at, choices in (1, range(-9, 5)), (0, range(5)):
         tried = [(*bars[:at], it / 2, *bars[at + 1 :]) for it in choices]
         bars = list(max(tried, key=merit))
-    # A whole sentence matters no less than a clause, and only its bar binds an adapted checker.
-    bars[1] = max(bars[1], min(bars[0], 0.0))
     lender.leniency = Leniency(shift, *bars)
 
     verdicts = {key: list(map(checker.decide, compared[key])) for key in GRADED}
     marks = {key: marks_by_credit(checker.current_credit, verdicts[key]) for key in GRADED}
     fits = sum(np.corrcoef(gold_scores(sets[key]), marks[key])[0, 1:] for key in GRADED)
     # A point that is plainly missing earns nothing, and one that is plainly stated everything.
-    plain = [-it.none <= it.full <= 1 for it in CREDITS]
+    plain = [-it.none <= it.full <= 1.5 for it in CREDITS]
     lender.credit = CREDITS[best := int(np.where(plain, fits, -np.inf).argmax())]
     print(lender.leniency, lender.credit)
     for key in (*LONG, *BRIEF):

@@ -8,7 +8,7 @@ from typing import Any, Self
 from treesim.checking.findings import Comparison, compare
 from treesim.checking.inputs import Case, as_cases
 from treesim.checking.judge import Examined, Judge
-from treesim.checking.leniency import Credit, Leniency, Standing
+from treesim.checking.leniency import Credit, Leniency, odds
 from treesim.checking.reasons import marks_for, reasons_for
 from treesim.checking.verdict import (
     CONTRADICTED,
@@ -22,6 +22,7 @@ from treesim.checking.verdict import (
     Point,
     Verdict,
 )
+from treesim.grading.points import as_one
 from treesim.grading.ruling import is_undecided
 from treesim.model.model import CHUNK, Model
 from treesim.model.saving import describe_model, save_model
@@ -107,7 +108,7 @@ class Checker:
 
     def _verdict(self, comparison: Comparison) -> Verdict:
         whole, points = comparison.whole, self.points(comparison)
-        probability, overruled = self._probability(comparison, points)
+        probability, overruled = self.probability(comparison, points)
         passes, ruling = probability >= self.limits.threshold, comparison.ruling
         if whole and len(points) == 1:
             opposed = points[0].state == CONTRADICTED if overruled else whole.opposed
@@ -116,10 +117,9 @@ class Checker:
         states = {it.state for it in owed}
         opposed = ruling.rule.contradicts if ruling and ruling.fails else CONTRADICTED in states
         mark = self.current_credit.mark(owed)
-        if ruling and not overruled and not is_undecided(ruling):
-            facts = len(points) > 1 and any(it.clause for it in comparison.claims)
-            if len(points) == 1 or states == {STATED} or (passes and not facts):
-                mark = float(passes)
+        all_or_none = len(points) == 1 or states == {STATED} or (passes and not comparison.facts)
+        if all_or_none and not overruled and not is_undecided(ruling):
+            mark = float(passes)
         used = [span for it in comparison.evidence for span in it.spans]
         known = f"{comparison.reference} {comparison.case.question}"
         additions = [it.text for it in comparison.statements.beyond(known, used)]
@@ -181,31 +181,38 @@ class Checker:
         own = claim.weight, doubtful, spans, evidence.context * bool(spans)
         return Point(claim.shown, state, quote, probability, *own)
 
-    def _probability(self, comparison: Comparison, points: Sequence[Point]) -> tuple[float, bool]:
-        """That the answer is correct, and whether its points overruled the judge of the whole."""
-        whole = comparison.whole
+    def probability(self, comparison: Comparison, points: Sequence[Point]) -> tuple[float, bool]:
+        """That the answer is correct, and whether one of its points overruled the rest."""
+        whole, threshold = comparison.whole, self.limits.threshold
         least = min(it.probability for it in _best(points, comparison.needed))
-        if not whole:
+        brief = as_one(comparison.reference, comparison.claims) is not None
+        if brief and comparison.facts and is_undecided(comparison.ruling) and not self.taught:
+            joined = self._lender.leniency.joined([it.probability for it in comparison.judged])
+            probability = self.limits.bounded(joined, comparison.ruling)
+        elif whole:
+            probability = whole.probability
+        else:
             return least, False
-        fails = whole.ruling and whole.ruling.fails
-        if fails or not comparison.judged or comparison.needed < len(points):
-            return whole.probability, False
+        if probability >= threshold and self._overrule(comparison, points):
+            return min(least, round(threshold - 10**-DIGITS, DIGITS)), True
+        return probability, False
+
+    def _overrule(self, comparison: Comparison, points: Sequence[Point]) -> bool:
+        claims, settled = comparison.claims, bool(comparison.whole and comparison.whole.settled)
         # A rule about a name or a list has seen all of it. One about "yes" has not seen the rest.
-        if whole.settled and not any(it.clause for it in comparison.claims):
-            return whole.probability, False
-        standing = Standing.of(points, [claim.sentence for claim in comparison.claims])
-        leniency, limits = self._lender.leniency, self.limits
-        if whole.probability < limits.threshold:
-            near = whole.probability > limits.low and not (self.taught or whole.ruling)
-            rescued = near and standing.least > leniency.rescue
-            return (limits.threshold, True) if rescued else (whole.probability, False)
-        if (
-            any(it.state == CONTRADICTED for it in points)
-            or standing.sentence < leniency.sentence
-            or (standing.least < leniency.least and not (self.taught or whole.settled))
-        ):
-            return min(least, round(limits.threshold - 10**-DIGITS, DIGITS)), True
-        return whole.probability, False
+        seen = settled and not any(it.clause for it in claims)
+        if seen or not comparison.judged or comparison.needed < len(points):
+            return False
+        if any(it.state == CONTRADICTED for it in points):
+            return True
+        # A rule or a user's labels may excuse a clause, but not one sentence among several.
+        excused = self.taught or settled
+        best: dict[int, float] = {}
+        for at, (claim, point) in enumerate(zip(claims, points, strict=True)):
+            part = claim.sentence if excused else at
+            best[part] = max(best.get(part, 0), point.probability)
+        lacks = odds(min(best.values())) < self._lender.leniency.least
+        return lacks and (len(best) > 1 or not excused)
 
     def _cautions(self, comparison: Comparison, passes: bool) -> tuple[list[str], bool]:
         """The flags, and whether any of them makes the verdict doubtful."""

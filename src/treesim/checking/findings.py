@@ -43,6 +43,11 @@ class Comparison:
         return as_one(self.reference, self.claims)
 
     @property
+    def facts(self) -> bool:
+        """Whether the reference states several things, and is no mere list of names."""
+        return len(self.claims) > 1 and any(it.clause for it in self.claims)
+
+    @property
     def ruling(self) -> Ruling | None:
         """On the whole answer. One that is empty or declines gets the same on every point."""
         if self.whole:
@@ -79,13 +84,19 @@ def compare(
         case._replace(references=tuple(text for text in own if text is not None))
         for case, own in zip(cases, texts, strict=True)
     ]
-    for own, as_whole, examined in zip(found, texts, whole.examine(glances), strict=True):
+    # Points decide on several facts, so there the whole is read only to choose among references.
+    ruled_only = {
+        case for case, own in zip(glances, found, strict=True) if len(own) == 1 and own[0].facts
+    }
+    wholes = whole.examine(glances, () if taught else ruled_only)
+    for own, as_whole, examined in zip(found, texts, wholes, strict=True):
         brief = [it for it, text in zip(own, as_whole, strict=True) if text is not None]
         own[:] = [it for it, text in zip(own, as_whole, strict=True) if text is None]
         if examined:
             own.insert(0, counting := brief[examined.answer_to])
             counting.whole = examined
-    wanted = [it for own in found for it in own if _needs_points(it, taught, whole.limits.low)]
+    threshold = whole.limits.threshold
+    wanted = [it for own in found for it in own if _needs_points(it, taught, threshold)]
     asked = [
         Case(evidence.text, (claim.text,), evidence.question(it.case.question))
         for it in wanted

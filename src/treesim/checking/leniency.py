@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,34 +11,21 @@ from treesim.checking.verdict import CONTRADICTED, DIGITS, Point
 _EDGE = 10**-DIGITS
 
 
-class Standing(NamedTuple):
-    """The log-odds of an answer's weakest points."""
-
-    least: float
-    sentence: float  # the best point of the weakest sentence, if there are several
-
-    @classmethod
-    def of(cls, points: Sequence[Point], sentences: Sequence[int]) -> Self:
-        best: dict[int, float] = {}
-        for point, sentence in zip(points, sentences, strict=True):
-            best[sentence] = max(best.get(sentence, 0), point.probability)
-        least = min(it.probability for it in points)
-        return cls(odds(least), odds(min(best.values()) if len(best) > 1 else 1))
-
-
 @dataclass(frozen=True)
 class Leniency:
     """In log-odds that a point is stated. `scripts/fit_leniency.py` learns them."""
 
     shift: float = 0.0  # added to those that the judge gives
-    # Where a brief reference is also judged as a whole, an answer fails with any point below
-    # `least`, or a whole sentence below `sentence`. With all above `rescue`, a near miss passes.
-    least: float = -2.5
-    sentence: float = -1.5
-    rescue: float = 1.0
+    spare: float = 1.0  # the most that one point of a brief reference can make up for others
+    least: float = -2.5  # below this, nothing makes up for a point
 
     def probability(self, judged: float) -> float:
-        return round(1 / (1 + math.exp(-odds(judged) - self.shift)), DIGITS)
+        return _probability(odds(judged) + self.shift)
+
+    def joined(self, judged: Sequence[float]) -> float:
+        """That a person accepts the answer, who reads a brief reference as one thought."""
+        own = np.array(list(map(odds, judged))) + self.shift
+        return _probability(max(own.min(), own.clip(max=self.spare).mean()))
 
 
 @dataclass(frozen=True)
@@ -61,3 +47,7 @@ class Credit:
 def odds(probability: float) -> float:
     bounded = min(max(probability, _EDGE), 1 - _EDGE)
     return math.log(bounded / (1 - bounded))
+
+
+def _probability(log_odds: float) -> float:
+    return round(1 / (1 + math.exp(-log_odds)), DIGITS)

@@ -55,11 +55,11 @@ def student_answers(name: str, split: str, choose: Choose = first_reference) -> 
     ]
 
 
-def saf_answers() -> list[Answer]:
+def saf_answers(split: str = "training") -> list[Answer]:
     """Each mark as a share of the best mark for its question, since their ranges differ."""
     return [
         Answer(answer, question.references[0], mark / best, question=question.text)
-        for question, answer, mark, best in _saf_marks()
+        for question, answer, mark, best in _saf_marks(split)
     ]
 
 
@@ -90,7 +90,7 @@ def scientsbank_pairs(split: str) -> list[Pair]:
 def saf_pairs() -> list[Pair]:
     return [
         Pair(answer, question.references[0], STS_SCALE.high * mark / best)
-        for question, answer, mark, best in _saf_marks()
+        for question, answer, mark, best in _saf_marks("training")
     ]
 
 
@@ -102,8 +102,8 @@ def _as_pairs(answers: Iterable[Answer]) -> list[Pair]:
     return [Pair(each.first, each.second, STS_SCALE.high * bool(each.gold)) for each in answers]
 
 
-def _saf_marks() -> Iterator[tuple[_Question, str, float, float]]:
-    for question in _questions("SebOchs/SAF/SAF2_0.zip", "SAF2_0/training/"):
+def _saf_marks(split: str) -> Iterator[tuple[_Question, str, float, float]]:
+    for question in _questions("SebOchs/SAF/SAF2_0.zip", f"SAF2_0/{split}/"):
         marks = [float(_text(answer.find("score"))) for answer in question.answers]
         for answer, mark in zip(question.answers, marks, strict=True):
             yield question, _text(answer.find("response")), mark, max(marks)
