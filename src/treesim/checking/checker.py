@@ -187,7 +187,8 @@ class Checker:
         least = min(it.probability for it in _best(points, comparison.needed))
         brief = as_one(comparison.reference, comparison.claims) is not None
         if brief and comparison.facts and is_undecided(comparison.ruling) and not self.taught:
-            joined = self._lender.leniency.joined([it.probability for it in comparison.judged])
+            judged = [it.probability for it in comparison.judged]
+            joined = self._lender.leniency.joined(judged, whole and whole.probability)
             probability = self.limits.bounded(joined, comparison.ruling)
         elif whole:
             probability = whole.probability

@@ -84,12 +84,7 @@ def compare(
         case._replace(references=tuple(text for text in own if text is not None))
         for case, own in zip(cases, texts, strict=True)
     ]
-    # Points decide on several facts, so there the whole is read only to choose among references.
-    ruled_only = {
-        case for case, own in zip(glances, found, strict=True) if len(own) == 1 and own[0].facts
-    }
-    wholes = whole.examine(glances, () if taught else ruled_only)
-    for own, as_whole, examined in zip(found, texts, wholes, strict=True):
+    for own, as_whole, examined in zip(found, texts, whole.examine(glances), strict=True):
         brief = [it for it, text in zip(own, as_whole, strict=True) if text is not None]
         own[:] = [it for it, text in zip(own, as_whole, strict=True) if text is None]
         if examined:

@@ -1,6 +1,6 @@
 """Whether an answer says what one short reference says: rules, and a model for the rest."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from treesim.checking.verdict import Limits
 from treesim.data.overlap import sentence_key
 from treesim.data.pairs import Answer
 from treesim.grading.final_answer import final_answer
-from treesim.grading.marking import Marking
 from treesim.grading.options import option_text, picked_letters
 from treesim.grading.reading import ReadAnswer, cleaned, read_answer
 from treesim.grading.ruling import Outlook, Rule, Ruling, is_undecided
@@ -31,7 +30,7 @@ _HEDGES = Rule.hedge, Rule.alternative
 
 
 class Examined(NamedTuple):
-    """An answer against one reference. It has no features if the model did not see it."""
+    """An answer against one reference. With a firm ruling, it has no features."""
 
     answer: ReadAnswer
     features: np.ndarray | None
@@ -54,15 +53,9 @@ class Judge:
     contradiction: Sequence[float]
     ruled: bool = True  # a judge of points goes by its model, since most rules are about names
 
-    def examine(
-        self, cases: Sequence[Case], ruled_only: Collection[Case] = ()
-    ) -> Iterator[Examined | None]:
-        """Each answer against the reference that counts, if it has any.
-
-        Those in `ruled_only` go to the model only where a rule needs it.
-        """
-        items = [(case, case in ruled_only) for case in cases]
-        chunks = list(bounded_batches(items, *CHUNK, lambda it: it[0].length()))
+    def examine(self, cases: Sequence[Case]) -> Iterator[Examined | None]:
+        """Each answer against the reference that counts, if it has any."""
+        chunks = list(bounded_batches(cases, *CHUNK, Case.length))
         for chunk in track(chunks, "Judging"):
             analysed = self.model.analyse(chunk, self._read, _plan)
             rows = np.vstack([each.features for each in analysed])
@@ -71,13 +64,8 @@ class Judge:
                 found = (self.examined(it, *(next(learned) if own else ())) for it, own in plan)
                 yield self._counting([it._replace(answer_to=at) for at, it in enumerate(found)])
 
-    def _read(self, item: tuple[Case, bool]) -> list[tuple[ReadAnswer, bool]]:
-        """Each reading, and whether the model sees it."""
-        case, ruled_only = item
-        read = [read_for(pair, self.model.pipeline, self.ruled) for pair in _pairs(case)]
-        # One reference that a rule finds stated spares the model all of them.
-        settled = any(_outlook(it.marking.ruling) is Outlook.RIGHT for it in read)
-        return [(it, not settled and _needs_model(it.marking, ruled_only)) for it in read]
+    def _read(self, case: Case) -> list[ReadAnswer]:
+        return [read_for(pair, self.model.pipeline, self.ruled) for pair in _pairs(case)]
 
     def ruling_on(self, answer: ReadAnswer, features: np.ndarray | None) -> Ruling | None:
         marking = answer.marking
@@ -141,15 +129,10 @@ def read_for(pair: Answer, pipeline: Pipeline, ruled: bool) -> ReadAnswer:
     return replace(answer, marking=replace(answer.marking, ruling=None))
 
 
-def _needs_model(marking: Marking, ruled_only: bool) -> bool:
-    if marking.ruling and not is_undecided(marking.ruling):
-        return not marking.ruling.firm
-    return marking.same_words or not ruled_only
-
-
-def _plan(
-    plan: list[tuple[ReadAnswer, bool]],
-) -> tuple[list[tuple[ReadAnswer, bool]], list[ReadAnswer]]:
+def _plan(read: list[ReadAnswer]) -> tuple[list[tuple[ReadAnswer, bool]], list[ReadAnswer]]:
+    """Which readings the model sees. One reference that a rule finds stated spares it all."""
+    settled = any(_outlook(it.marking.ruling) is Outlook.RIGHT for it in read)
+    plan = [(it, not (settled or (it.marking.ruling and it.marking.ruling.firm))) for it in read]
     return plan, [it for it, analysed in plan if analysed]
 
 
