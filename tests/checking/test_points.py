@@ -6,10 +6,11 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from scipy.special import expit
 
 import treesim
 from treesim.checking.findings import MOST_POINTS
-from treesim.checking.leniency import Credit
+from treesim.checking.leniency import Credit, Leniency
 from treesim.checking.verdict import Point
 
 FACTS = [
@@ -111,6 +112,19 @@ def test_the_mark_is_the_weighted_share_of_credit():
     points = [Point("", "stated", "", 0.99, 2), Point("", "stated", "", 0.5, 1)]
     points.append(Point("", "contradicted", "", 0.4, 1))
     assert Credit(-1, 1).mark(points) == (2 * 1 + 1 * 0.5 + 0) / 4
+
+
+@pytest.mark.parametrize(
+    ("points", "whole", "expected"),
+    [
+        ((6, -1), 0.5, 0.5),  # the first point counts for 2 at most
+        ((3, 5), 1, 2),  # but that limit never makes an answer less likely than its weakest point
+        ((-1, -3), 1, -0.5),
+    ],
+)
+def test_a_brief_references_points_are_averaged_with_the_whole(points, whole, expected):
+    found = Leniency(spare=2).joined(expit(points), expit(whole))
+    assert found == pytest.approx(expit(expected), abs=0.001)
 
 
 def write(path, header, rows):

@@ -22,7 +22,6 @@ from treesim.checking.verdict import (
     Point,
     Verdict,
 )
-from treesim.grading.points import as_one
 from treesim.grading.ruling import is_undecided
 from treesim.model.model import CHUNK, Model
 from treesim.model.saving import describe_model, save_model
@@ -127,7 +126,7 @@ class Checker:
         # Whether a part of the reference is enough depends on who marks.
         ruled = ruling and ruling.firm and not overruled and (mark == 1 or not passes)
         at_odds = passes != (states == {STATED}) and not ruled
-        at_odds |= overruled  # the two judges disagree
+        at_odds |= overruled
         short = bool(whole and whole.answer.marking.short)
         return Verdict(
             CORRECT if passes else CONTRADICTORY if opposed else INCORRECT,
@@ -185,21 +184,19 @@ class Checker:
         """That the answer is correct, and whether one of its points overruled the rest."""
         whole, threshold = comparison.whole, self.limits.threshold
         least = min(it.probability for it in _best(points, comparison.needed))
-        brief = as_one(comparison.reference, comparison.claims) is not None
-        if brief and comparison.facts and is_undecided(comparison.ruling) and not self.taught:
-            judged = [it.probability for it in comparison.judged]
-            joined = self._lender.leniency.joined(judged, whole and whole.probability)
-            probability = self.limits.bounded(joined, comparison.ruling)
-        elif whole:
-            probability = whole.probability
-        else:
+        if not whole:
             return least, False
-        if probability >= threshold and self._overrule(comparison, points):
+        probability = whole.probability
+        if comparison.facts and is_undecided(whole.ruling) and not self.taught:
+            judged = [it.probability for it in comparison.judged]
+            joined = self._lender.leniency.joined(judged, probability)
+            probability = self.limits.bounded(joined, whole.ruling)
+        if probability >= threshold and self._overrule(comparison, points, whole.settled):
             return min(least, round(threshold - 10**-DIGITS, DIGITS)), True
         return probability, False
 
-    def _overrule(self, comparison: Comparison, points: Sequence[Point]) -> bool:
-        claims, settled = comparison.claims, bool(comparison.whole and comparison.whole.settled)
+    def _overrule(self, comparison: Comparison, points: Sequence[Point], settled: bool) -> bool:
+        claims = comparison.claims
         # A rule about a name or a list has seen all of it. One about "yes" has not seen the rest.
         seen = settled and not any(it.clause for it in claims)
         if seen or not comparison.judged or comparison.needed < len(points):

@@ -22,11 +22,11 @@ class Leniency:
     def probability(self, judged: float) -> float:
         return _probability(odds(judged) + self.shift)
 
-    def joined(self, judged: Sequence[float], whole: float | None) -> float:
+    def joined(self, judged: Sequence[float], whole: float) -> float:
         """That a person accepts the answer, who reads a brief reference as one thought."""
         own = np.array(list(map(odds, judged))) + self.shift
         mean = max(own.min(), own.clip(max=self.spare).mean())
-        return _probability(mean if whole is None else (mean + odds(whole)) / 2)
+        return _probability((mean + odds(whole)) / 2)
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,8 @@ def _style() -> dict[str, Any]:
     style = {"leave": False, "delay": 2.0, "miniters": 1}
     if sys.stderr.isatty():
         return style | {"mininterval": 0.2}
-    return style | {"mininterval": 20.0, "file": _Lines()}
+    # At position 0, a bar within another writes no code to move the cursor.
+    return style | {"mininterval": 20.0, "file": _Lines(), "position": 0}
 
 
 class _Lines:

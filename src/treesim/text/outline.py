@@ -16,6 +16,10 @@ _BULLET = re.compile(
     r"^([ \t]*)(?:([•◦▪–●○■►] ?|-(?=[^\W\d]{2}))|\(?(?:[a-h]|\d\d?)\)[ \t]|\d\d?\.(?=[^\W\d]{2}))",
     re.MULTILINE,
 )
+_ITEM = r"[ \t]*(?:[-*+]|\d+[.)]) "
+# A line between two items, which Markdown reads as more of the first.
+_BETWEEN_ITEMS = re.compile(rf"^({_ITEM}.*)\n(?=((?:\*\*|__)?[A-Z].*)\n{_ITEM})", re.MULTILINE)
+_WRAPPED_LINE = 60  # characters, from which a line may have been broken for its length
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_.!?\n]+\1:?")
 _STRUCK = re.compile(r"~~[^~]+~~|<(del|s|strike)>[^<]+</\1>")
 _LABEL_WORDS = 5
@@ -59,11 +63,21 @@ def pieces(text: str) -> list[Piece]:
     blocks = [Block((0, len(text)))]
     if "\n" in text.strip():
         plain = EditedText(text).replaced(_BULLET, lambda it: it[1] + ("- " if it[2] else "1) "))
+        ends = [it.end() for it in _BETWEEN_ITEMS.finditer(plain.text) if _heads_next_list(it)]
+        plain = plain.spliced([Splice(at, at, "\n") for at in ends])
         own = _blocks(re.sub(r"\r(?!\n)", "\n", plain.text))
         blocks = [it._replace(span=plain.source(*it.span)) for it in own if it.span[0] < it.span[1]]
     cleaned = (clean_pair(text[slice(*it.span)], "")[0].replaced(_STRUCK, "") for it in blocks)
     found = map(Piece, map(squeeze, cleaned), blocks)
     return [each for each in found if each.text]
+
+
+def _heads_next_list(between: re.Match[str]) -> bool:
+    item, line = between[1].rstrip(), between[2].rstrip("*_ \r")
+    finished = len(item) < _WRAPPED_LINE or item.endswith(".")
+    return line.endswith(":") or (
+        finished and len(line.split()) <= _LABEL_WORDS and line[-1].isalnum()
+    )
 
 
 def _blocks(plain: str) -> Iterator[Block]:
