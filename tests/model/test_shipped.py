@@ -33,8 +33,8 @@ VERSIONS = {
     ("multilingual", "2"): "d2bc340bf2305997",
     ("fast-checker", "1"): "4b1cbbb0a3ae0066",
     ("best-checker", "1"): "0f474a1e61134e15",
-    ("fast-points", "1"): "5e4ef16d6a115675",
-    ("best-points", "1"): "26465eef1dab04ce",
+    ("fast-points", "1"): "9e57f74d4e179884",
+    ("best-points", "1"): "dcc955d49de83907",
 }
 SAMPLE = [(pair.first, pair.second) for pair in load_benchmark("sample").test[:40]]
 
