@@ -16,6 +16,7 @@ import treesim
 from treesim.resources.own_pipelines import choose_pipeline
 from treesim.text.parsing.parser import Parser
 from treesim.text.vectors.lookup import pipeline_vectors
+from treesim.training.recipes.pipelines import build_families, pipeline_notes
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 
@@ -233,7 +234,7 @@ def test_texts_are_not_cleaned_away_from_their_trees(given_run, tmp_path):
         ("model.pipeline={spanish} data=sample", "parses 'es', and a pair is in 'en'"),
         ("model.pipeline={spanish} +model.edits.count=5", "edits.count=0"),
         ("model.pipeline={spanish} data.trees={trees} +model.rewrite=true", "rewrite=false"),
-        ("data.trees={trees}", "parses English.*model.pipeline"),
+        ("data.trees={trees}", "is for English.*model.vectors.*model.pipeline"),
         ("data.trees={trees} data=sample", "no tree in .* for the text"),
         ("data.trees=absent.conllu", "absent.conllu does not exist"),
     ],
@@ -251,3 +252,13 @@ def test_foreign_trees_without_vectors_are_told_what_they_need(train, files, tre
     settings = "model=treelstm", "model.pipeline=small", *files, f"data.trees={trees}"
     with pytest.raises(SystemExit, match=r"is for English.*model\.vectors"):
         train(tmp_path / "run", *settings, "data.languages=[es,es]")
+
+
+@pytest.mark.parametrize("links", [True, False])
+def test_ppdb_is_mentioned_only_if_words_are_aligned(trees, links):
+    network = {"aligned": True, "links": links, "marks": False}
+    pipeline = choose_pipeline(None, "random", trees, "es")
+    families = build_families(
+        {}, {"net": {"kind": "treelstm", "similarity": "vectors", "network": network}}, pipeline
+    )
+    assert any("PPDB" in note for note in pipeline_notes(families)) == links

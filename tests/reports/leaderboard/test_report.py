@@ -178,3 +178,5 @@ def test_each_row_names_its_class(tmp_path):
         ("null", None),
     ]
     assert "model.cell._target_" not in rows[0]
+    make_run(tmp_path / "evaluated", 0.1, model=None, checkpoint="best")
+    assert treesim.report(tmp_path)[-1]["checkpoint"] == "best"

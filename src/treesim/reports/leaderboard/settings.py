@@ -37,11 +37,11 @@ def varying_settings(runs: Sequence[Run]) -> list[dict[str, str]]:
         _show_if_varying(
             key, runs, shown, _alike([{}] * len(runs) if key.endswith(TARGET) else classes)
         )
-    alike = _alike(shown)
     for key in _CHOICES:
         if key not in swept:
-            # A run has one of the sources, so none of them follows from another.
-            _show_if_varying(key, runs, shown, alike if key in _SOURCES else _alike(shown))
+            # A run has one of the sources, which follows from nothing else.
+            groups = [range(len(runs))] if key in _SOURCES else _alike(shown)
+            _show_if_varying(key, runs, shown, groups)
     alike = _alike(shown)
     for key in dict.fromkeys(key for run in runs for key in _keys(_settings(run))):
         owner, _, last = key.rpartition(".")

@@ -49,12 +49,18 @@ def pipeline_notes(families: Mapping[str, Family]) -> list[str]:
     """What a reader of the results must be told."""
     if not isinstance(pipeline := pipeline_of(families), OwnPipeline):
         return []
-    aligns = any(getattr(each, "similarity", None) == "vectors" for each in families.values())
+    aligns = any(map(_aligns_by_vectors, families.values()))
     notes = {
         "The trees are those of data.trees.": pipeline.trees and uses_parser(families),
         "Word vectors stand in for PPDB, which is English.": aligns and pipeline.language != "en",
     }
     return [note for note, applies in notes.items() if applies]
+
+
+def _aligns_by_vectors(family: Family) -> bool:
+    """A Tree-LSTM has the aligner's settings even if it takes no links or marks."""
+    is_idle = not getattr(getattr(family, "maker_", None), "aligns", True)
+    return getattr(family, "similarity", None) == "vectors" and not is_idle
 
 
 def check_pipeline(data: Dataset, families: Mapping[str, Family]) -> None:
