@@ -193,6 +193,7 @@ def config_keys():
     """Those that some config file sets, and those that the code takes although none does."""
     with initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"):
         configs = [compose("train", ["sweep=search", "launcher=slurm"], return_hydra_config=True)]
+        configs.append(compose("train", ["model=treelstm_contextual"]))  # it mounts its settings
         trees = list(map(OmegaConf.to_container, [*configs, compose("evaluate")]))
     for path in CONFIG_FOLDER.glob("*/*.yaml"):
         tree = yaml.safe_load(text := path.read_text(encoding="utf-8")) or {}
