@@ -180,3 +180,11 @@ def test_each_row_names_its_class(tmp_path):
     assert "model.cell._target_" not in rows[0]
     make_run(tmp_path / "evaluated", 0.1, model=None, checkpoint="best")
     assert treesim.report(tmp_path)[-1]["checkpoint"] == "best"
+
+
+def test_seeds_that_draw_their_own_training_pairs_share_a_row(tmp_path):
+    for seed in range(2):
+        make_run(tmp_path / str(seed), 0.9, seed=seed, model={"name": "m", "pairs_per_subset": 9})
+        path = tmp_path / f"{seed}/metrics.json"
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"inputs": {"data.train": seed}}))
+    assert [row["seeds"] for row in treesim.report(tmp_path)] == [2]

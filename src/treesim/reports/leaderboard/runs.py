@@ -104,7 +104,7 @@ def _read_run(folder: Path, name: str) -> Run:
         path = folder / "metrics.json"
         metrics = json.loads(path.read_text(encoding="utf-8"))
         run.metrics = {key: metrics[key] for key in ("data", "aggregation", "notes", "val", "test")}
-        run.contents = {str(name): str(it) for name, it in metrics.get("inputs", {}).items()}
+        run.contents = _contents(metrics, run.config)
         run.figure("val"), run.figure("test")
         if metrics["test"]:
             path = folder / "predictions.tsv"
@@ -112,6 +112,13 @@ def _read_run(folder: Path, name: str) -> Run:
     except _DAMAGE:
         run.failure = f"Its {path.name} is missing or damaged."
     return run
+
+
+def _contents(metrics: Mapping[str, Any], config: Mapping[str, Any]) -> dict[str, str]:
+    contents = {str(name): str(it) for name, it in metrics.get("inputs", {}).items()}
+    if isinstance(model := config.get("model"), dict) and model.get("pairs_per_subset"):
+        contents.pop("data.train", None)  # each seed draws its own
+    return contents
 
 
 def _cause(path: Path) -> str:
