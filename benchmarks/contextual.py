@@ -30,7 +30,7 @@ ALPHAS = 1000.0, 3000.0, 10_000.0, 30_000.0
 
 def summaries(family: TreeLSTMScore, pairs: Sequence[Pair]) -> np.ndarray:
     """The sum, distance and product of the two mean states, and how well the words match."""
-    pipeline = family.english_pipeline
+    pipeline = family.model_pipeline
     read = [read_pair(pair, False, False, pipeline) for pair in pairs]
     nodes = family.maker_.inputs(Analysis(read, Parser(family.needs_entities, True, 0, pipeline)))
     rows = []

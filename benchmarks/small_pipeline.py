@@ -59,7 +59,7 @@ def main() -> None:
     for pipeline in "small", "large":
         scorer = treesim.load("fast")
         for family in scorer.model.families.values():
-            family.english_pipeline = pipeline
+            family.model_pipeline = pipeline
         subsets = [pair.subset for pair in data.test]
         found = summarise(scorer.score(pairs), gold_scores(data.test), subsets, data.aggregation)
         rows.append([pipeline, found["pearson"]])

@@ -73,7 +73,7 @@ class CentroidCosine(Family):
         self.idf_ = Idf.count(chain.from_iterable(self._lemmas(analysis)))
         self.vectors_: WordVectors | BuiltSpace
         if self.space == "pipeline":
-            self.vectors_ = pipeline_vectors(self.english_pipeline)
+            self.vectors_ = pipeline_vectors(self.model_pipeline)
         elif self.space in _BUILT:
             self.vectors_ = self._built_space(training)
         else:
@@ -138,7 +138,7 @@ class CentroidCosine(Family):
 
     def _outside_vectors(self) -> WordVectors:
         if self.space == "pipeline":
-            return pipeline_vectors(self.english_pipeline)
+            return pipeline_vectors(self.model_pipeline)
         return pinned_vectors(self.file_["sha256"], [self.file_["path"], self.space])
 
     def _lemmas(self, analysis: Analysis) -> list[tuple[Sequence[str], Sequence[str]]]:
@@ -170,7 +170,7 @@ class CentroidCosine(Family):
 
     def _space_name(self) -> str:
         if self.space == "pipeline":
-            return pipeline_identity(vectors_source(self.english_pipeline))
+            return pipeline_identity(vectors_source(self.model_pipeline))
         if self.space in _BUILT:
             names = ", ".join(Path(path).name for path in self.corpus)
             return f"{self._method()} from {names or 'the English pools'}"

@@ -99,7 +99,7 @@ class Family(ABC):
     # Whether `transform` needs only Python and NumPy, so that forked processes can share it out.
     forks: ClassVar[bool] = False
     # Whose parses and word vectors it gets. The recipe or the saved model sets this.
-    english_pipeline: Pipeline = "large"
+    model_pipeline: Pipeline = "large"
 
     @property
     def needs_entities(self) -> bool:
@@ -128,8 +128,8 @@ class Family(ABC):
 
     def parser_resources(self) -> dict[str, str]:
         """The `resources` of a family that reads parses or the pipeline's vectors."""
-        needed = {"parser": pipeline_identity(self.english_pipeline)}
-        borrows = self.needs_entities and parser_source(self.english_pipeline) == "small"
+        needed = {"parser": pipeline_identity(self.model_pipeline)}
+        borrows = self.needs_entities and parser_source(self.model_pipeline) == "small"
         return needed | ({"entity recogniser": pipeline_identity()} if borrows else {})
 
     def notes(self) -> list[str]:
@@ -195,13 +195,13 @@ FAMILIES = components.Registry("feature family", Family, KINDS)
 
 def build_family(description: Mapping[str, Any], pipeline: Pipeline = "large") -> Family:
     family = FAMILIES.build(description)
-    family.english_pipeline = pipeline
+    family.model_pipeline = pipeline
     return family
 
 
 def pipeline_of(families: Mapping[str, Family]) -> Pipeline:
     """A model's families all have the same."""
-    return next((family.english_pipeline for family in families.values()), "large")
+    return next((family.model_pipeline for family in families.values()), "large")
 
 
 def describe_family(family: Family) -> dict[str, Any]:

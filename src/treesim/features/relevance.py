@@ -32,7 +32,7 @@ class StudentRelevance(Family):
         return self.transform(analysis)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
-        vectors = pipeline_vectors(self.english_pipeline)
+        vectors = pipeline_vectors(self.model_pipeline)
         return relevance(analysis, lambda it: sentence_vectors(self.weights_, it, vectors, False))
 
     def resources(self) -> dict[str, str]:

@@ -51,7 +51,7 @@ class StudentVectors(Family):
 
         key = ["teacher", teacher.identity, ROWS_VERSION] if analysis.parser.cache else None
         targets = pair_rows([(text, "") for text in texts], teach, "Running the teacher", key)
-        examples = Words.of(texts, pipeline_vectors(self.english_pipeline))
+        examples = Words.of(texts, pipeline_vectors(self.model_pipeline))
         student = distil(examples, targets, self.hidden, self.epochs, training.seed)
         self._adopt(
             {name: weights.half().numpy() for name, weights in student.state_dict().items()}
@@ -60,7 +60,7 @@ class StudentVectors(Family):
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
         texts = [text for pair in analysis.texts for text in pair]
-        words = Words.of(texts, pipeline_vectors(self.english_pipeline))
+        words = Words.of(texts, pipeline_vectors(self.model_pipeline))
         table = student_vectors(self.weights_, words.table.astype(np.float64))
         rarity = np.array([self.idf_(word) for word in words.spellings])
         rows = [
@@ -70,7 +70,7 @@ class StudentVectors(Family):
         return pd.DataFrame(np.array(rows).round(9), columns=COLUMNS)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        return sentence_vectors(self.weights_, texts, pipeline_vectors(self.english_pipeline), True)
+        return sentence_vectors(self.weights_, texts, pipeline_vectors(self.model_pipeline), True)
 
     def resources(self) -> dict[str, str]:
         return self.parser_resources()

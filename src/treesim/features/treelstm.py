@@ -79,7 +79,7 @@ class TreeLSTMScore(Family):
     def maker_(self) -> InputMaker:
         for each in self._maker.transformers.values():
             each.device_, each.probes_ = self.device_, self.probes_
-        return replace(self._maker, pipeline=self.english_pipeline)
+        return replace(self._maker, pipeline=self.model_pipeline)
 
     @property
     def needs_entities(self) -> bool:
@@ -90,7 +90,7 @@ class TreeLSTMScore(Family):
         return self._maker.student is not None
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        vectors = pipeline_vectors(self.english_pipeline)
+        vectors = pipeline_vectors(self.model_pipeline)
         return sentence_vectors(self._maker.student or {}, texts, vectors, exact=False)
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
@@ -205,6 +205,6 @@ class TreeLSTMScore(Family):
         self.networks_, self._maker, rest = load_networks(folder / "features" / name, self.network)
         self._use_transformers(rest.get("transformers", {}))
         index = model_folder.read_index(folder)
-        require_same_pipeline(index, name, self.english_pipeline, model)
+        require_same_pipeline(index, name, self.model_pipeline, model)
         model_folder.check_resources(folder, index["resources"][name], self.resources())
         self.seen_ = model_folder.read_pair_hashes(folder)

@@ -46,7 +46,7 @@ class CachedFamily:
         inputs = [
             settings,
             family.resources(),
-            _contents(family.english_pipeline),
+            _contents(family.model_pipeline),
             family.fit_inputs(training),
             _texts(training.data.train),
             type(family),
