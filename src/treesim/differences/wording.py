@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-_QUOTED_WORDS, _QUOTED_CHARACTERS = 12, 120
+QUOTED_WORDS, _QUOTED_CHARACTERS = 12, 120
 _SIDES = ("first sentence", "second sentence")
 
 
@@ -16,7 +16,7 @@ class Quote(NamedTuple):
 
     def __str__(self) -> str:
         words = self.text.split()
-        shown = " ".join(words[:_QUOTED_WORDS])[:_QUOTED_CHARACTERS]
+        shown = " ".join(words[:QUOTED_WORDS])[:_QUOTED_CHARACTERS]
         return f'"{shown}{" ..." * (shown != " ".join(words))}"'
 
 

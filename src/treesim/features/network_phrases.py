@@ -31,4 +31,6 @@ def explain_phrases(
     linked = networks[0].settings.links
     links = [[(i, i) for i in range(len(each) * linked)] for each in sentences]
     mended = make(list(map(ParsedPair, sentences, sentences, links)))
-    return with_costs(matches, pair, mended, predict)
+    ours, theirs = ([word.casefold() for word in each.words] for each in sentences)
+    reworded = [[ours[i] for i in it.first] != [theirs[j] for j in it.second] for it in matches]
+    return with_costs(matches, np.array(reworded), pair, mended, predict)

@@ -44,6 +44,17 @@ class Parts:
         return weights / weights.sum(), 0.0 if decisive.any() else self.lift
 
 
+def blame(gaps: np.ndarray) -> np.ndarray:
+    """Each part's share of the widest gap to the top score, which a whole text's is close to.
+
+    Mending the worst part only uncovers the next. So each stretch of the gap is shared equally by
+    the parts that fall at least that far short, which gives their Shapley values.
+    """
+    order = np.argsort(gaps)
+    steps = np.diff(gaps[order], prepend=0) / np.arange(len(gaps), 0, -1)
+    return steps.cumsum()[np.argsort(order)] / gaps.max()
+
+
 def split(pair: ReadPair, rewritten: bool, embed: Embed | None) -> Parts:
     """Sentences are matched in any order. One that is left over joins the likeliest match."""
     whole = Parts([pair], [])

@@ -7,13 +7,14 @@ import numpy as np
 
 from treesim.data.pairs import Scale
 from treesim.features.family import Findings
-from treesim.scoring.long_texts import Parts
+from treesim.scoring.costly_phrases import with_costliest
+from treesim.scoring.long_texts import Parts, blame
 from treesim.scoring.placing import place
-from treesim.scoring.reasons import reasons_for
+from treesim.scoring.reasons import ALIKE, reasons_for
 from treesim.text.reading import ReadPair
 
-# A part with no say in the score still has its reasons, after the others.
-_LEAST_WEIGHT = 0.001
+# Of the scale. A part with the top score still has its reasons, after the others.
+_LEAST_GAP = 1e-6
 
 
 class Cautions(NamedTuple):
@@ -41,14 +42,22 @@ class Outcome:
         self.estimate = self.unlifted + self.lift * (self.scale.high - self.unlifted)
 
     def found(self) -> Findings:
-        """In the caller's own text, with each reason's effect in points of the scale."""
-        stakes = (self.weights + _LEAST_WEIGHT) * (1 - self.shares + _LEAST_WEIGHT)
-        points = (self.scale.high - self.estimate[0]) * stakes / stakes.sum()
+        """In the caller's own text. Effects and costs are in points of the whole pair's score."""
+        span, lacking = self.scale.high - self.scale.low, self.scale.high - self.estimate[0]
+        gaps = (1 - self.shares).clip(_LEAST_GAP)
+        stakes = blame(gaps)
+        # What a point of each part's own score is worth in the pair's.
+        rates = stakes * max(lacking / span, _LEAST_GAP) / gaps
         parts = list(zip([*self.parts.differing, *self.parts.shared], self.findings, strict=True))
         for number, (part, found) in enumerate(parts):
-            reasons = []
-            if number < len(points):
+            reasons, points, rate = [], 0.0, 0.0
+            if number < len(gaps):
                 reasons = reasons_for(part, found, self.shares[number])
-            own = [replace(each, effect=float(each.effect * points[number])) for each in reasons]
-            parts[number] = part, replace(found, differences=own)
-        return place(self.pair, parts)
+                points, rate = float(lacking * stakes[number]), float(rates[number])
+            own = [replace(each, effect=each.effect * points) for each in reasons]
+            phrases = [replace(each, cost=round(each.cost * rate, 6)) for each in found.phrases]
+            parts[number] = part, replace(found, differences=own, phrases=phrases)
+        placed = place(self.pair, parts)
+        low = bool(1 - lacking / span < ALIKE and placed.differences)
+        placed.differences = with_costliest(self.pair, placed, low)
+        return placed

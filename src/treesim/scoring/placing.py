@@ -9,6 +9,7 @@ from treesim.differences.wording import Quote
 from treesim.features.family import Findings
 from treesim.text.edited import Span, token_spans
 from treesim.text.reading import ReadPair
+from treesim.treelstm.aligned.phrases import in_reading_order, with_shares
 
 _LETTER = r"[^\W\u2e80-\ud7ff]"
 _REST_OF_WORD = re.compile(
@@ -50,6 +51,7 @@ def place(pair: ReadPair, parts: Sequence[Part]) -> Findings:
             ends = first.moved(number, match.first), second.moved(number, match.second)
             placed.phrases.append(replace(match, first=ends[0], second=ends[1]))
         placed.flags += [flag for flag in found.flags if flag not in placed.flags]
+    placed.phrases = with_shares(in_reading_order(placed.phrases))
     placed.differences = sorted(_once_each(placed.differences), key=lambda it: -round(it.effect, 6))
     if any(any(found.heads) for _, found in parts):
         trees = _tree(parts, 0, first), _tree(parts, 1, second)

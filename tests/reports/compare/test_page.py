@@ -10,6 +10,8 @@ import pytest
 
 from treesim.data.pairs import Scale
 from treesim.differences.difference import Difference
+from treesim.reports.compare.tree_drawing import BAND, BAND_GAP
+from treesim.treelstm.aligned.phrases import PhraseMatch, with_shares
 
 MEASURE = """
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -69,8 +71,8 @@ def requests_from(browser, url):
     return [each for each in urls if not each.startswith("data:")]
 
 
-def touches(point, word, edge):
-    return word["left"] < point[0] < word["right"] and abs(point[1] - word[edge]) < 2
+def touches(point, word, edge, gap=0):
+    return word["left"] < point[0] < word["right"] and abs(point[1] - word[edge] - gap) < 2
 
 
 def check_drawing(page, why):
@@ -89,9 +91,10 @@ def check_drawing(page, why):
     upper, lower = page["rows"]
     assert (len(upper), len(lower)) == tuple(map(len, why.tokens))
     conflicts = {(it.first[0], it.second[0]) for it in why.differences if it.first and it.second}
+    gap = BAND + BAND_GAP if why.phrases else 0
     for (i, j), (start, end) in zip(sorted(why.alignment | conflicts), page["links"], strict=True):
-        assert touches(start, upper[i], "bottom")
-        assert touches(end, lower[j], "top")
+        assert touches(start, upper[i], "bottom", gap)
+        assert touches(end, lower[j], "top", -gap)
 
 
 def left_to_right(row):
@@ -216,11 +219,52 @@ def test_a_page_says_why_it_has_little_to_draw(show, comparison_of, texts, field
     assert said in show(comparison_of(*texts, **fields))["words"]
 
 
-def test_the_page_fits_a_phone(show, browser, comparison_of):
-    phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    try:
-        page = show(comparison_of("many words " * 10, "few words", alignment={(1, 1)}))
-    finally:
-        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+@pytest.fixture
+def resize(browser):
+    def to(width):
+        screen = {"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+
+    yield to
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def test_the_page_fits_a_phone(show, resize, comparison_of):
+    resize(360)
+    page = show(comparison_of("many words " * 10, "few words", alignment={(1, 1)}))
     assert page["window"]["right"] <= 360
+
+
+READ = r"""
+const all = (selector) => [...document.querySelectorAll(selector)];
+const broken = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+while (walker.nextNode()) for (const word of walker.currentNode.data.matchAll(/\w+/g)) {
+    const range = new Range();
+    range.setStart(walker.currentNode, word.index);
+    range.setEnd(walker.currentNode, word.index + word[0].length);
+    if (range.getClientRects().length > 1) broken.push(word[0]);
+}
+const scrolls = (it) => getComputedStyle(it).overflowY == "auto"
+    && (it.scrollHeight > it.clientHeight || it.scrollWidth > it.clientWidth);
+const percents = (selector) => all(selector).map(it => parseInt(it.textContent) || 0);
+return {
+    broken,
+    scrolling: all("main *").filter(scrolls).map(it => it.id),
+    conflicts: all(".kind.conflict").length,
+    table: percents("td.share"),
+    bars: percents(".phrase"),
+};
+"""
+
+
+@pytest.mark.parametrize("width", [390, 700, 1280])
+def test_a_long_pairs_page_adds_up_and_hides_nothing(show, browser, resize, comparison_of, width):
+    text = "the telecommunications representatives " * 50
+    phrases = [PhraseMatch((n, n + 1), (n, n + 1), 0.5, 1 / (n + 1)) for n in range(0, 150, 2)]
+    conflicts = [Difference("number", text[:80], (n,), (n,)) for n in range(140, 148)]
+    resize(width)
+    show(comparison_of(text, text, phrases=with_shares(phrases), differences=conflicts))
+    page = browser.execute_script(READ)
+    assert (page["broken"], page["scrolling"], page["conflicts"]) == ([], ["trees"], 8)
+    *rows, total = page["table"]
+    assert sum(rows) == sum(page["bars"]) == total == 100

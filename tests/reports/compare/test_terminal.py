@@ -2,10 +2,12 @@ import io
 import re
 import sys
 
+import numpy as np
 import pytest
 
 from treesim.differences.difference import Difference
 from treesim.reports.compare.terminal import print_comparison
+from treesim.treelstm.aligned.phrases import PhraseMatch, with_shares
 
 
 @pytest.fixture(autouse=True)
@@ -97,6 +99,25 @@ def test_five_reasons_are_shown_and_the_rest_counted(comparison_of, capsys):
     printed = capsys.readouterr().out
     assert re.findall(r"reason (\d)", printed) == list("01234")
     assert "And 2 more" in printed
+
+
+def test_a_conflict_is_shown_whatever_its_rank(comparison_of, capsys):
+    kinds = ["replacement"] * 7 + ["number"]
+    differences = [Difference(kind, f"reason {n}", (), ()) for n, kind in enumerate(kinds)]
+    print_comparison(comparison_of("a", "b", differences=differences))
+    printed = capsys.readouterr().out
+    assert re.findall(r"reason (\d)", printed) == list("012347")
+    assert "And 2 more" in printed
+
+
+@pytest.mark.parametrize("size", [1, 3, 7, 12, 13, 150])
+def test_the_printed_shares_add_up(comparison_of, capsys, size):
+    costs = [1, *np.random.default_rng(size).uniform(-0.2, 1, size - 1)]
+    phrases = with_shares([PhraseMatch((n,), (), 0, cost) for n, cost in enumerate(costs)])
+    print_comparison(comparison_of("a " * size, "b", phrases=phrases))
+    *rows, total = map(int, re.findall(r"(\d+)%", capsys.readouterr().out))
+    assert sum(rows) == total == 100
+    assert rows[0] == pytest.approx(100 * phrases[0].share, abs=1)
 
 
 @pytest.mark.parametrize(

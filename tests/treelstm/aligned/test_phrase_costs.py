@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from treesim.treelstm.aligned import costs
-from treesim.treelstm.aligned.costs import shapley_values, with_costs
+from treesim.treelstm.aligned.costs import leading_values, shapley_values, with_costs
 from treesim.treelstm.aligned.inputs import ParsedPair
 from treesim.treelstm.aligned.pairs import PARTS
 from treesim.treelstm.aligned.phrases import match_phrases
@@ -32,13 +32,24 @@ def test_drawn_orders_share_a_joint_gain_equally():
     np.testing.assert_allclose(found, alone + 3 * np.isin(range(12), [0, 5]))
 
 
+def test_leaders_share_a_joint_gain_equally_and_the_rest_keep_their_own():
+    alone = np.arange(30.0) / 100
+    found = leading_values(lambda sets: sets @ alone + 6 * sets[:, [0, 1, 9]].all(axis=1), 30)
+    np.testing.assert_allclose(found, alone + 2 * np.isin(range(30), [0, 1, 9]))
+
+
 @pytest.fixture
 def matched(nodes, sentence):
     sides = sentence("chased the dog the cat"), sentence("chased the hound why")
     pair = nodes([ParsedPair(*sides)])
     phrases = [range(1), range(1, 3), range(3, 5)], [range(1), range(1, 3), range(3, 4)]
     matches = match_phrases(pair, soft_alignment({}, pair.evidence), *phrases)
-    return matches, pair, nodes([ParsedPair(side, side) for side in sides])
+    return (
+        matches,
+        np.array([False, True, True, True]),
+        pair,
+        nodes([ParsedPair(side, side) for side in sides]),
+    )
 
 
 def test_each_phrase_has_at_most_one_partner(matched):
@@ -55,7 +66,7 @@ def coverage(pairs):
 @pytest.mark.parametrize("passages", [24, 2])
 def test_a_phrase_costs_what_its_nodes_lose(matched, passages, monkeypatch):
     monkeypatch.setattr(costs, "PASSAGES", passages)
-    _, pair, _ = matched
+    _, _, pair, _ = matched
     lost = pair.features[:, PARTS.index("share")] - pair.features[:, PARTS.index("covered")]
     expected = np.array([lost[nodes].sum() for nodes in ([0, 5], [1, 2, 6, 7], [3, 4], [8])])
     found = with_costs(*matched, coverage)

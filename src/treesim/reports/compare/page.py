@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from treesim.data.pairs import Scale
-from treesim.differences.difference import DECISIVE, SHOWN
+from treesim.differences.difference import DECISIVE
 from treesim.reports.compare import phrase_rows, wording
 from treesim.reports.compare.marks import LEGEND, marked_text
 from treesim.reports.compare.scored_pair import ScoredPair
@@ -43,12 +43,12 @@ def comparison_page(comparison: ScoredPair) -> str:
         why=why,
         wording=wording,
         conflicts=DECISIVE,
-        shown=SHOWN,
         percent=lambda score: _percent(score, scale),
         ticks=list(enumerate(_STS_TICKS)) if comparison.on_sts_scale else _ticks(scale),
         texts=texts,
         legend={mark: words for mark, words in LEGEND.items() if mark in used},
         phrases=phrases,
+        listed=max(phrase_rows.LISTED, sum(row.percent > 0 for row in phrases)),
         phrase_words=phrase_rows,
         drawing=draw_trees(why, phrases),
         visible=VISIBLE + 2 * MARGIN,

@@ -1,5 +1,6 @@
 """The Tree-LSTM's phrases as rows of a table, for the terminal and the page alike."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from treesim.reports.compare.marks import Mark, token_places
@@ -13,6 +14,7 @@ NOTE = "Points are the Tree-LSTM's: what it would give back if the phrase matche
 NO_MATCH = "(no match)"
 # A matched phrase that costs less than this much of the scale is shown as matching well.
 SLIGHT = 0.03
+LISTED = 12  # rows, after which the rest may be summed
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class PhraseRow:
     match: PhraseMatch
     texts: tuple[str, ...]  # empty where there is no phrase
     mark: Mark
+    percent: int
 
     @property
     def points(self) -> str:
@@ -27,7 +30,7 @@ class PhraseRow:
 
     @property
     def share(self) -> str:
-        return f"{self.match.share:.0%}"
+        return f"{self.percent}%"
 
 
 def phrase_rows(pair: ScoredPair) -> list[PhraseRow]:
@@ -40,9 +43,29 @@ def phrase_rows(pair: ScoredPair) -> list[PhraseRow]:
         found = [place for token in tokens if (place := places[token])]
         return inert(" ".join(text[found[0].start : found[-1].stop].split())) if found else ""
 
-    def row(match: PhraseMatch) -> PhraseRow:
+    def row(match: PhraseMatch, percent: int) -> PhraseRow:
         mark: Mark = "matched" if match.cost < slight else "conflict"
         texts = quoted(match.first, 0), quoted(match.second, 1)
-        return PhraseRow(match, texts, mark if match.first and match.second else "extra")
+        return PhraseRow(match, texts, mark if match.first and match.second else "extra", percent)
 
-    return [row(match) for match in sorted(why.phrases, key=lambda it: -it.cost)]
+    ranked = sorted(why.phrases, key=lambda it: -it.cost)
+    return list(map(row, ranked, _percents([match.share for match in ranked])))
+
+
+def sums(rows: Sequence[PhraseRow], listed: int) -> list[tuple[str, str, str]]:
+    """The name, points and share of the rows past the first `listed`, if any, and of all rows."""
+    groups = (f"({len(rows) - listed:,} more)", rows[listed:]), ("Total", rows)
+    return [
+        (name, signed(-sum(it.match.cost for it in own)), f"{sum(it.percent for it in own)}%")
+        for name, own in groups
+        if own
+    ]
+
+
+def _percents(shares: Sequence[float]) -> list[int]:
+    """Rounded so that they keep their sum: the largest remainders are rounded up."""
+    percents = [int(100 * share) for share in shares]
+    by_remainder = sorted(range(len(shares)), key=lambda at: percents[at] - 100 * shares[at])
+    for at in by_remainder[: round(100 * sum(shares)) - sum(percents)]:
+        percents[at] += 1
+    return percents

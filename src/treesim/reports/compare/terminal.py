@@ -5,10 +5,10 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from treesim.differences.difference import DECISIVE, SHOWN
+from treesim.differences.difference import DECISIVE
 from treesim.reports.compare import wording
 from treesim.reports.compare.marks import LEGEND, Mark, marked_text
-from treesim.reports.compare.phrase_rows import NO_MATCH, NOTE, TITLE, phrase_rows
+from treesim.reports.compare.phrase_rows import LISTED, NO_MATCH, NOTE, TITLE, phrase_rows, sums
 from treesim.reports.compare.scored_pair import ScoredPair
 from treesim.runtime.console import inert
 from treesim.scoring.explanation import Explanation
@@ -16,7 +16,6 @@ from treesim.scoring.explanation import Explanation
 _STYLES = {"matched": "green", "conflict": "bold red underline", "extra": "yellow", "plain": ""}
 _BRACKETS = {"conflict": "[{}]", "extra": "{{{}}}"}
 _BAR = 16  # characters, for the largest contribution
-_PHRASES = 12
 
 
 def print_comparison(comparison: ScoredPair) -> None:
@@ -80,12 +79,12 @@ def _texts(comparison: ScoredPair, colour: bool) -> Table:
 
 def _differences(why: Explanation) -> RenderableType:
     table = _labelled()
-    for difference in why.differences[:SHOWN]:
+    for difference in wording.shown_differences(why):
         style = "red" if difference.kind in DECISIVE else "yellow"
         kind = Text(wording.plain_difference(difference.kind), style)
         table.add_row(kind, Text(inert(difference.description)))
-    if len(why.differences) > SHOWN:
-        table.add_row("", Text(wording.more_differences(why), "dim"))
+    if more := wording.more_differences(why):
+        table.add_row("", Text(more, "dim"))
     return table if why.differences else Text(wording.NO_DIFFERENCE)
 
 
@@ -94,13 +93,12 @@ def _phrases(comparison: ScoredPair) -> Group:
     figures = (Column(justify="right", no_wrap=True) for _ in range(2))
     table, rows = Table.grid(*texts, *figures, padding=(0, 2)), phrase_rows(comparison)
     table.add_row("First", "Second", "Points", "Share", style="dim")
-    for row in rows[:_PHRASES]:
+    for row in rows[:LISTED]:
         style = _STYLES[row.mark].removeprefix("bold ").removesuffix(" underline")
         quoted = (Text(text, style) if text else Text(NO_MATCH, "dim") for text in row.texts)
         table.add_row(*quoted, row.points, row.share)
-    if rest := [row.match for row in rows[_PHRASES:]]:
-        cost, share = sum(each.cost for each in rest), sum(each.share for each in rest)
-        table.add_row(f"({len(rest):,} more)", "", wording.signed(-cost), f"{share:.0%}")
+    for name, points, share in sums(rows, LISTED):
+        table.add_row(name, "", points, share)
     return Group(table, Text(NOTE, "dim"))
 
 

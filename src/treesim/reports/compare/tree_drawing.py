@@ -46,6 +46,7 @@ class Band:
     left: float
     right: float
     top: int
+    label: str  # two matched phrases have one share, which is written once
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def _bands(phrase: PhraseRow, rows: list[list[Box]], tops: tuple[int, int]) -> l
     bands = []
     for tokens, row, top in zip((phrase.match.first, phrase.match.second), rows, tops, strict=True):
         if ends := [row[at].centre + way * row[at].width / 2 for at in tokens for way in (-1, 1)]:
-            bands.append(Band(phrase, min(ends), max(ends), top))
+            bands.append(Band(phrase, min(ends), max(ends), top, "" if bands else phrase.share))
     return bands
 
 

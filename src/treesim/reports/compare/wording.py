@@ -1,6 +1,6 @@
 """An explanation's parts in plain words, for the terminal and the page alike."""
 
-from treesim.differences.difference import DECISIVE, SHOWN
+from treesim.differences.difference import DECISIVE, SHOWN, Difference
 from treesim.scoring.explanation import Explanation
 
 BASE = "A typical pair"
@@ -113,10 +113,16 @@ def parses_for_differences(explanation: Explanation) -> bool:
     return bool(by_network or by_conflicts or "differences" in explanation.contributions)
 
 
+def shown_differences(explanation: Explanation) -> list[Difference]:
+    """The weightiest, and every conflict."""
+    ranked = enumerate(explanation.differences)
+    return [each for rank, each in ranked if rank < SHOWN or each.kind in DECISIVE]
+
+
 def more_differences(explanation: Explanation) -> str:
-    return (
-        f"And {len(explanation.differences) - SHOWN:,} more, of less effect. --json has them all."
-    )
+    """Empty if all are shown."""
+    more = len(explanation.differences) - len(shown_differences(explanation))
+    return f"And {more:,} more, of less effect. --json has them all." if more else ""
 
 
 def plain_difference(kind: str) -> str:

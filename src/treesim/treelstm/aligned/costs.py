@@ -13,26 +13,35 @@ import numpy as np
 
 from treesim.text.batching import bounded_batches
 from treesim.treelstm.aligned.pairs import PARTS, AlignedPairs
-from treesim.treelstm.aligned.phrases import PhraseMatch
+from treesim.treelstm.aligned.phrases import PhraseMatch, with_shares
 
 # Up to this many phrases, every order counts. With more, some orders are drawn.
 EXACT = 7
 # With more phrases than this, neighbours are mended together.
-PASSAGES = 24
-# The orders are as many as fit in about this many nodes, within these bounds.
-NODES, FEWEST_ORDERS, MOST_ORDERS = 20_000, 2, 32
+PASSAGES = 48
+# The orders are as many as fit in about this many nodes. Fewer than the fewest are mostly noise.
+NODES, FEWEST_ORDERS, MOST_ORDERS = 20_000, 8, 32
+# Where too few orders fit, so many passages are weighed one by one, and the others as one.
+LEADERS = 5
 
 Predict = Callable[[AlignedPairs], np.ndarray]
 
 
 def with_costs(
-    matches: Sequence[PhraseMatch], pair: AlignedPairs, mended: AlignedPairs, predict: Predict
+    matches: Sequence[PhraseMatch],
+    reworded: np.ndarray,
+    pair: AlignedPairs,
+    mended: AlignedPairs,
+    predict: Predict,
 ) -> list[PhraseMatch]:
-    """`mended` holds the pair's first sentence beside itself, then its second likewise."""
+    """`reworded` says of each match whether its two phrases have different words.
+
+    `mended` holds the pair's first sentence beside itself, then its second likewise.
+    """
     if not matches:
         return []
-    count, offset = min(len(matches), PASSAGES), pair.sizes[0, 0]
-    passages = np.arange(len(matches)) * count // len(matches)
+    passages, offset = _passages(reworded), pair.sizes[0, 0]
+    count = int(passages[-1]) + 1
     owners = np.full(len(pair.words), -1)  # punctuation, which stays as it is
     for number, match in enumerate(matches):
         owners[[*match.first, *(offset + token for token in match.second)]] = number
@@ -43,17 +52,25 @@ def with_costs(
         batches = bounded_batches(masks, len(masks), NODES, len)
         return np.concatenate([predict(_mixed(pair, mended, np.array(each))) for each in batches])
 
-    orders = int(np.clip(NODES // (count * len(owners)), FEWEST_ORDERS, MOST_ORDERS))
-    gains = shapley_values(scores, count, orders)
+    orders = min(NODES // (count * len(owners)), MOST_ORDERS)
+    affordable = count <= EXACT or orders >= FEWEST_ORDERS
+    gains = shapley_values(scores, count, orders) if affordable else leading_values(scores, count)
     # A passage's cost goes to its phrases by the weight that each leaves unmatched.
     lost = pair.features[:, PARTS.index("share")] - pair.features[:, PARTS.index("covered")]
-    lost = np.bincount(owners[owners >= 0], lost[owners >= 0]).clip(1e-9)
+    lost = np.bincount(owners[owners >= 0], lost[owners >= 0])
+    lost = lost.clip(np.where(reworded, 1e-5, 1e-9))  # "not" has no weight, yet is the cause
     costs = (gains[passages] * lost / np.bincount(passages, lost)[passages]).round(6)
-    shares = costs.clip(0) / (costs.clip(0).sum() or 1)
-    return [
-        replace(match, cost=cost, share=share)
-        for match, cost, share in zip(matches, costs.tolist(), shares.tolist(), strict=True)
-    ]
+    return with_shares(
+        [replace(match, cost=cost) for match, cost in zip(matches, costs.tolist(), strict=True)]
+    )
+
+
+def _passages(reworded: np.ndarray) -> np.ndarray:
+    """Each phrase's passage. Reworded phrases share one only if there are too many of them."""
+    if len(reworded) <= PASSAGES:
+        return np.arange(len(reworded))
+    count = max(int(reworded.sum()), 1)
+    return (reworded.cumsum() - 1).clip(0) * min(count, PASSAGES) // count
 
 
 def shapley_values(
@@ -71,6 +88,18 @@ def shapley_values(
     members = turns[:, None, :] < np.arange(players + 1)[:, None]
     gains = np.diff(worth(members.reshape(-1, players)).reshape(len(turns), -1), axis=1)
     return np.take_along_axis(gains, turns, axis=1).mean(axis=0)
+
+
+def leading_values(worth: Callable[[np.ndarray], np.ndarray], players: int) -> np.ndarray:
+    """Shapley values of the players who are most missed, and of a team of all the others.
+
+    The team's value is shared by how much each of its members is missed.
+    """
+    whole, *without = worth(~np.eye(players + 1, players, -1, dtype=bool))
+    missed = (whole - np.array(without)).clip(1e-9)
+    teams = np.argsort(np.argsort(-missed, kind="stable")).clip(max=LEADERS)
+    values = shapley_values(lambda chosen: worth(chosen[:, teams]), LEADERS + 1, 0)
+    return values[teams] * missed / np.bincount(teams, missed)[teams]
 
 
 def _mixed(pair: AlignedPairs, mended: AlignedPairs, masks: np.ndarray) -> AlignedPairs:

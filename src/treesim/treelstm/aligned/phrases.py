@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import fsum
 
 import numpy as np
 
@@ -23,7 +24,7 @@ class PhraseMatch:
     second: tuple[int, ...]
     similarity: float  # from 0 to 1
     cost: float = 0.0  # what it took off the network's score
-    share: float = 0.0  # of all that the phrases took off
+    share: float = 0.0  # of all that the phrases of both whole texts took off
 
     def mirrored(self) -> "PhraseMatch":
         return replace(self, first=self.second, second=self.first)
@@ -56,6 +57,12 @@ def match_phrases(
     matches += [PhraseMatch(tuple(each), (), 0.0) for each in spare[0].values()]
     matches += [PhraseMatch((), tuple(each), 0.0) for each in spare[1].values()]
     return in_reading_order(matches)
+
+
+def with_shares(matches: Sequence[PhraseMatch]) -> list[PhraseMatch]:
+    """The shares add up to 1, unless no phrase cost anything. One that gained has none."""
+    total = fsum(max(each.cost, 0.0) for each in matches) or 1.0
+    return [replace(each, share=max(0.0, each.cost) / total) for each in matches]
 
 
 def in_reading_order(matches: Sequence[PhraseMatch]) -> list[PhraseMatch]:
