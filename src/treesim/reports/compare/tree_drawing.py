@@ -104,7 +104,7 @@ def draw_trees(explanation: Explanation, phrases: Sequence[PhraseRow] = ()) -> D
 
 
 def _bands(phrase: PhraseRow, rows: list[list[Box]], tops: tuple[int, int]) -> list[Band]:
-    bands = []
+    bands: list[Band] = []
     for tokens, row, top in zip((phrase.match.first, phrase.match.second), rows, tops, strict=True):
         if ends := [row[at].centre + way * row[at].width / 2 for at in tokens for way in (-1, 1)]:
             bands.append(Band(phrase, min(ends), max(ends), top, "" if bands else phrase.share))
