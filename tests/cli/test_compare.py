@@ -24,7 +24,7 @@ def fast():
 
 @pytest.fixture
 def compare(command, fast, monkeypatch, tmp_path):
-    monkeypatch.setattr("treesim.tasks.models.load_scorer", lambda model, device, trust_code: fast)
+    monkeypatch.setattr("treesim.tasks.models.load_scorer", lambda *_: fast)
     monkeypatch.chdir(tmp_path)
     return lambda *arguments: command("compare", *arguments)
 
