@@ -85,5 +85,5 @@ def test_entity_match_and_overlap_of_a_worked_example():
     matches = {"match_person": 0, "match_gpe": 1 / 2, "match_all": 1 / 4}
     overlaps = {"overlap_person": 1 / 2, "overlap_gpe": 1 / 2, "overlap_all": 2 / 4}
     assert found == dict.fromkeys(ENTITY_COLUMNS, 1) | matches | overlaps
-    with pytest.raises(ConfigError, match="entities=True"):
+    with pytest.raises(ConfigError, match="Leave that group out"):
         entity_overlaps(first, plain)
