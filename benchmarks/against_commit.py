@@ -1,6 +1,8 @@
 """Training and scoring speed beside an earlier commit's. The two take turns, each in its process.
 
 python benchmarks/against_commit.py 2632c53 [--rounds 3] [training] [fast] [best] [compare]
+
+The earlier commit needs its own dependencies too, such as snowballstemmer before 0.2.0.
 """
 
 import argparse
@@ -38,7 +40,8 @@ COMPARE = ("-m", "treesim", "compare", "--model", "fast", "He cut 2 onions.", "H
 
 
 def speed(tree: Path, measure: str, pairs: Path) -> float:
-    paths = {"PYTHONPATH": os.pathsep.join([str(tree / "src"), str(tree / "benchmarks")])}
+    folders = [str(tree / "src"), str(tree / "benchmarks"), os.environ.get("PYTHONPATH", "")]
+    paths = {"PYTHONPATH": os.pathsep.join(filter(None, folders))}
     command = [sys.executable, "-c", TRAINING if measure == "training" else SCORING, measure, pairs]
     if measure == "compare":  # the whole command, for one pair
         start = time.perf_counter()

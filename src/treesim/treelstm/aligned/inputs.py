@@ -1,6 +1,7 @@
 """Each node's inputs, for a whole batch of pairs at once."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -99,7 +100,9 @@ def _gather(
     best with a word of the other sentence, and that of the two sentences.
     """
     count, table, cosines = int(sizes.sum()), None, np.empty((0, 0, 2), np.float32)
-    by_pair = track(states, "Gathering states", len(starts))
+    # The first pair waits for the transformers, whose time would spoil this bar's estimate.
+    rest = iter(states)
+    by_pair = track(chain(list(islice(rest, 1)), rest), "Gathering states", len(starts))
     for own, start, (size, _) in zip(by_pair, starts, sizes, strict=True):
         units = [unit(each) for each in own]
         rows = np.hstack(units) / len(units) ** 0.5
