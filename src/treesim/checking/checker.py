@@ -196,9 +196,8 @@ class Checker:
         return probability, False
 
     def _overrule(self, comparison: Comparison, points: Sequence[Point], settled: bool) -> bool:
-        claims = comparison.claims
         # A rule about a name or a list has seen all of it. One about "yes" has not seen the rest.
-        seen = settled and not any(it.clause for it in claims)
+        seen = settled and comparison.names
         if seen or not comparison.judged or comparison.needed < len(points):
             return False
         if any(it.state == CONTRADICTED for it in points):
@@ -206,7 +205,7 @@ class Checker:
         # A rule or a user's labels may excuse a clause, but not one sentence among several.
         excused = self.taught or settled
         best: dict[int, float] = {}
-        for at, (claim, point) in enumerate(zip(claims, points, strict=True)):
+        for at, (claim, point) in enumerate(zip(comparison.claims, points, strict=True)):
             part = claim.sentence if excused else at
             best[part] = max(best.get(part, 0), point.probability)
         lacks = odds(min(best.values())) < self._lender.leniency.least

@@ -43,9 +43,14 @@ class Comparison:
         return as_one(self.reference, self.claims)
 
     @property
+    def names(self) -> bool:
+        """Whether the reference is only a name, a value or a list of them."""
+        return not any(it.clause for it in self.claims)
+
+    @property
     def facts(self) -> bool:
-        """Whether the reference states several things, and is no mere list of names."""
-        return len(self.claims) > 1 and any(it.clause for it in self.claims)
+        """Whether the reference states several things."""
+        return len(self.claims) > 1 and not self.names
 
     @property
     def ruling(self) -> Ruling | None:

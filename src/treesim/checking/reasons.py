@@ -66,8 +66,7 @@ def _quoted(text: str) -> str:
 
 def marks_for(comparison: Comparison, points: Sequence[Point], passes: bool) -> Marks:
     """A lone point or a list is marked word by word, and several facts point by point."""
-    names = not any(it.clause for it in comparison.claims)
-    if (whole := comparison.whole) and (len(points) == 1 or names):
+    if (whole := comparison.whole) and (len(points) == 1 or comparison.names):
         marking = whole.answer.marking
         ours, theirs = marking.marks if passes else marking.conflict_marks
         if whole.answer.typed[1] == comparison.reference:

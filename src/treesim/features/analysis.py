@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from treesim.data.pairs import Pair
 from treesim.errors import DataError
-from treesim.resources.pipeline import ANY_LANGUAGE, OwnPipeline, Pipeline, pipeline_language
+from treesim.resources.pipeline import ANY_LANGUAGE, Pipeline, given_trees, pipeline_language
 from treesim.text.parsing.parser import Parser
 from treesim.text.parsing.sentence import Sentence, normalise
 
@@ -67,7 +67,7 @@ def check_languages(pairs: Sequence[Pair], pipeline: Pipeline) -> None:
     others = {code for pair in pairs for code in pair.languages} - {own}
     if others and own != ANY_LANGUAGE:
         name = "English" if own == "en" else repr(own)
-        if has_trees(pipeline):
+        if given_trees(pipeline) is not None:
             raise DataError(
                 f"This model is for {name}, and a pair is in {min(others)!r}. {WITH_TREES}."
             )
@@ -75,7 +75,3 @@ def check_languages(pairs: Sequence[Pair], pipeline: Pipeline) -> None:
             f"This model parses {name}, and a pair is in {min(others)!r}. Use the model "
             "multilingual, or train with model=rtm or a model.pipeline for that language."
         )
-
-
-def has_trees(pipeline: Pipeline) -> bool:
-    return isinstance(pipeline, OwnPipeline) and pipeline.trees is not None

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 
 from treesim.data.pairs import Dataset
 from treesim.errors import DataError
-from treesim.features.analysis import WITH_TREES, has_trees
+from treesim.features.analysis import WITH_TREES
 from treesim.features.family import Family, pipeline_of
 from treesim.model.extraction import uses_parser
-from treesim.resources.pipeline import pipeline_language
+from treesim.resources.pipeline import given_trees, pipeline_language
 from treesim.text.language import is_known, language_of
 from treesim.text.lexicons.dictionary import dictionary
 
@@ -27,7 +27,8 @@ _WITH_A_PARSER = (
 
 def require_language(data: Dataset, families: Mapping[str, Family]) -> None:
     own = pipeline_language(pipeline := pipeline_of(families))
-    verb, remedy = ("is for", WITH_TREES) if has_trees(pipeline) else ("parses", _WITH_A_PARSER)
+    parses = given_trees(pipeline) is None
+    verb, remedy = ("parses", _WITH_A_PARSER) if parses else ("is for", WITH_TREES)
     name = "English" if own == "en" else repr(own)
     for column, texts in _columns(data, own).items() if own == "en" or is_known(own) else ():
         sample = random.Random(0).sample(texts, min(len(texts), SAMPLE))
