@@ -66,6 +66,11 @@ class Style:
     left_behind: str = ""  # what a workbook holds beside the values that were read
     batches: Callable[[], Iterator[Any]] | None = None  # Parquet's columns, as they are stored
 
+    @property
+    def guards(self) -> bool:
+        """Whether a ' before a formula is only there to keep a spreadsheet from running it."""
+        return self.suffix in (".csv", ".tsv")
+
 
 @dataclass(frozen=True)
 class Source:

@@ -1,7 +1,6 @@
 """What `treesim check` shows: its summary, and its review page."""
 
 import re
-from collections import Counter
 from dataclasses import astuple
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from treesim.resources.fingerprint import fingerprint
 from treesim.tables.cells import name_key
 from treesim.tasks.check.baseline import Changes, Record
 from treesim.tasks.check.file import Tally, points_cell, references_cell
-from treesim.tasks.check.roles import PEOPLE
+from treesim.tasks.identity import PEOPLE
 from treesim.text.edited import stretches
 
 CAUTION = "The checker knows only the reference. It assists a person's marking."
@@ -64,20 +63,20 @@ def write_answer_page(path: Path, tally: Tally) -> None:
     """A row's ID is its contents, so a person's verdicts outlast a new run with more rows."""
     questions: dict[str, int] = {}
     groups: dict[str, int] = {}
-    copies: Counter[str] = Counter()
     rows = []
     keys = [name_key(name) for name in tally.others]
     people = [at for at, key in enumerate(keys) if re.fullmatch(PEOPLE, key)]
     for (row, case, cells), found, change in tally.kept:
         others = [cell.text for cell in cells]
         person = " ".join(others[at] for at in people).strip()
-        copies[contents := fingerprint([case, person])] += 1
         cell = references_cell(case.references)
         group = case.question.strip() or (f"Reference: {cell}" if cell else "No question")
         marks = [list(map(astuple, side)) for side in found.marks]
         rows.append(
             {
-                "id": f"{contents}-{copies[contents]}",
+                "key": [case.question, case.answer],
+                "basis": sorted(case.references),
+                "old": [case, person],
                 "line": row.line,
                 "others": others,
                 "person": person,
@@ -110,7 +109,7 @@ def write_answer_page(path: Path, tally: Tally) -> None:
             }
         )
     data = {
-        "key": f"check:{fingerprint(Path(tally.name).name)}",
+        "old_key": f"check:{fingerprint(Path(tally.name).name)}",
         "unit": tally.unit,
         "threshold": tally.limits.threshold,
         "others": tally.others,
@@ -121,6 +120,7 @@ def write_answer_page(path: Path, tally: Tally) -> None:
     write_page(
         path,
         "check",
+        ["check"],
         data,
         title=f"Answers in {Path(tally.name).name}",
         byline=tally.model,

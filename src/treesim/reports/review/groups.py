@@ -1,6 +1,5 @@
 """The review page of `dedupe`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +18,8 @@ NOTE = (
 
 def write_group_page(path: Path, grouped: Grouped) -> None:
     items, texts, scale, rows = grouped.items, grouped.texts, grouped.scorer.scale, []
-    copies: Counter[str] = Counter()
     for number, text in enumerate(texts):
-        copies[key := fingerprint(text)] += 1
-        row = {"id": f"{key}-{copies[key]}", "text": stretches(text, [])}
+        row = {"key": text, "old": text, "text": stretches(text, [])}
         if number >= len(items.rows):
             own: dict[str, Any] = {
                 "indexed": list(map(added_text, grouped.index_cells[number - len(items.rows)]))
@@ -44,7 +41,8 @@ def write_group_page(path: Path, grouped: Grouped) -> None:
         rows.append(row | own)
     name = Path(grouped.name).name
     data = {
-        "key": f"dedupe:{fingerprint(name)}",
+        "old_key": f"dedupe:{fingerprint(name)}",
+        "guarded": name.lower().removesuffix(".gz").endswith((".csv", ".tsv")),
         "unit": grouped.unit,
         "others": items.names,
         "indexed": grouped.index_names,
@@ -56,7 +54,8 @@ def write_group_page(path: Path, grouped: Grouped) -> None:
     }
     write_page(
         path,
-        "groups",
+        "dedupe",
+        ["groups"],
         data,
         title=f"Groups in {name}",
         byline=grouped.scorer.model.title,

@@ -1,6 +1,5 @@
 """The review pages of `score` and `rank`, whose rows are pairs of texts with a score."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -22,15 +21,15 @@ from treesim.text.edited import stretches
 def write_score_page(path: Path, scored: RowScorer) -> None:
     table, (first, second, *_) = scored.table, scored.columns
     names = [column_name(table, column) for column in range(table.width)]
-    rows, several = [], "best_reference" in scored.added_names()
+    rows, own = [], ("similarity", "reasons", "flags")
+    added = [name for name in scored.added_names() if name not in own]
     for row, cells in scored.kept:
         cells = {"texts": [row.texts[first], row.texts[second]]} | cells
         labels = [names[first], cells.get("best_reference", names[second])]
-        rows.append(_pair(row.line, row.cells, cells) | {"labels": labels})
+        pair = _pair(row.line, row.cells, cells)
+        rows.append(pair | {"labels": labels, "added": list(map(cells.get, added))})
     data = {"others": names, "quiet": scored.columns, "unit": table.source.unit, "ranked": False}
-    data["added"] = ["best_reference"] * several
-    for pair in rows:
-        pair["added"] = pair["labels"][1:] * several
+    data |= {"added": added, "guarded": table.source.style.guards}
     _write(path, "Pairs in", table.name, scored.scorer, data, rows)
 
 
@@ -76,13 +75,10 @@ def _pair(line: int, others: Sequence[str], cells: Cells) -> dict[str, Any]:
 def _write(
     path: Path, title: str, name: str, scorer: Scorer, data: dict[str, Any], rows: list[Any]
 ) -> None:
-    """A row's ID is its texts, so a person's decisions outlast a new run with more rows."""
-    copies: Counter[str] = Counter()
     for row in rows:
-        copies[key := fingerprint(["".join(it for it, _ in side) for side in row["texts"]])] += 1
-        row["id"] = f"{key}-{copies[key]}"
+        row["key"] = row["old"] = ["".join(it for it, _ in side) for side in row["texts"]]
     name, threshold = Path(name).name, Grouping(None, None).threshold_for(scorer)
-    data |= {"key": f"{title}:{fingerprint(name)}", "threshold": threshold, "rows": rows}
+    data |= {"old_key": f"{title}:{fingerprint(name)}", "threshold": threshold, "rows": rows}
     data |= {"low": scorer.scale.low, "high": scorer.scale.high}
     headings = {"title": f"{title} {name}", "byline": scorer.model.title, "measure": "Similarity"}
-    write_page(path, "pairs", data, notes=[], **headings)
+    write_page(path, "rank" if data["ranked"] else "score", ["pairs"], data, notes=[], **headings)

@@ -32,7 +32,7 @@ def write_delimited(path: Path | None, result: Result) -> None:
     misleading = "" if delimiter == "\t" else rf"|{BARE_DELIMITER.pattern}|^[ <]"
     needs_quotes = re.compile(f'[\r\n"{re.escape(delimiter)}]|^\ufeff{misleading}')
     # In CSV and TSV, a ' before a formula is the guard already.
-    starts, guarded = "=+-@\t\r" + ("" if style.suffix in (".csv", ".tsv") else "'"), 0
+    starts, guarded = "=+-@\t\r" + ("" if style.guards else "'"), 0
 
     def encode(cell: str, quoted: bool) -> str:
         nonlocal guarded

@@ -20,6 +20,7 @@ from treesim.tasks.check import roles
 from treesim.tasks.check.columns import Wanted, references_in
 from treesim.tasks.check.questions import Kind, kind_of
 from treesim.tasks.check.sheets import Form
+from treesim.tasks.identity import PEOPLE
 
 log = logging.getLogger(__name__)
 
@@ -225,7 +226,7 @@ def _refuse_responses(form: Table, key: Table) -> None:
     """Every row of a key counts as right, so a copy of the responses would pass them all."""
     own, theirs = ([_loosely(name) for name in table.header or ()] for table in (key, form))
     shared = [name for name in own if name and name in theirs]
-    people = [at for at, name in enumerate(own) if re.fullmatch(roles.PEOPLE, name_key(name))]
+    people = [at for at, name in enumerate(own) if re.fullmatch(PEOPLE, name_key(name))]
 
     def contents(table: Table, names: list[str]) -> set[tuple[str, ...]]:
         columns = list(map(names.index, shared))

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from treesim.tables.cells import name_key
 from treesim.tables.table import Table
-from treesim.tasks.check.roles import IDENTITIES
+from treesim.tasks.identity import IDENTITIES
 
 # As Microsoft Forms and Google Forms name a question's points and feedback.
 COMPANION = re.compile(r"(\w+) - (.+)|(.+) \[(\w+)\]", re.DOTALL)

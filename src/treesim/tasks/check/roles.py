@@ -12,6 +12,7 @@ from treesim.data.columns import describe_column, list_columns, texts_in
 from treesim.errors import DataError
 from treesim.tables.cells import name_key
 from treesim.tables.table import Table
+from treesim.tasks.identity import IDENTITIES, PUPILS
 
 log = logging.getLogger(__name__)
 
@@ -36,13 +37,6 @@ _ALTERNATIVE_ANSWERS = r"(alternative|alternate|alt)s?answers?\d*"
 _ALTERNATIVES = r"(alternatives?|others?answers?)\d*"
 # Beside one of these, `answers` lists the options.
 _PICKS = r"(is)?correct(option|choice|index|idx|id)?|label|answer(index|idx|id|letter)"
-_PUPILS = r"(student|pupil)(id|number|name)?"
-PEOPLE = rf"{_PUPILS}|userid|username|email(address)?|(your|full)?name"
-# Not "index" or "row", which are positions.
-IDENTITIES = (
-    r"id|uid|uuid|qid|(question|case|test|testcase|item|sample|example|task|answer|response)id",
-    PEOPLE,
-)
 _QUESTIONS = (r"question|questiontext", r"prompt|query|problem|input|userinput|instruction")
 # What a question comes with.
 _GIVEN = r"(retrieved)?(context|passage|document|option|choice)s?[a-e\d]?|[a-e]|title"
@@ -91,7 +85,7 @@ def check_direction(table: Table, answer: int, references: Sequence[int]) -> Non
     pair = names[answer], names[references[0]]
     if pair in (("candidate", "answer"), ("actual", "answer")) or (
         pair in (("answer", "modelanswer"), ("output", "modelanswer"))
-        and not (_named(table, [_PUPILS], ()) or _is_set_for_each_question(table, references[0]))
+        and not (_named(table, [PUPILS], ()) or _is_set_for_each_question(table, references[0]))
     ):
         raise _doubt(table, f"the reference could be {_listed(table, [answer, references[0]])}")
 

@@ -1,7 +1,7 @@
 const VERDICTS = ["correct", "contradictory", "incorrect"];
 const ROWS = DATA.rows;
-const isReviewed = (row) => row.id in changes.values;
-const verdictOf = (row) => changes.values[row.id] ?? row.verdict;
+const isReviewed = (row) => decisions.has(row);
+const verdictOf = (row) => decisions.get(row) ?? row.verdict;
 const toneOf = (verdict) => (verdict === "correct" ? "good" : verdict ? "bad" : "plain");
 const isOpen = (row) => row.doubtful && !isReviewed(row);
 
@@ -56,7 +56,7 @@ function summarise() {
 }
 
 function decide(row, verdict) {
-  changes.set(row.id, verdict);
+  decisions.set([[row, verdict]]);
   list.redraw(row);
   summarise();
 }
@@ -81,7 +81,7 @@ function draw(row) {
     const attributes = { class: toneOf(each), "aria-pressed": each === verdict, tabindex: -1 };
     return element("button", { ...attributes, click: () => decide(row, each) }, each);
   });
-  const undo = isReviewed(row) && element("button", { tabindex: -1, click: () => decide(row) }, "undo");
+  const undo = element("button", { class: isReviewed(row) ? "" : "idle", tabindex: -1, click: () => decide(row) }, "clear");
   const reviewed = verdict === row.verdict ? "confirmed" : `was ${row.verdict ?? "without a verdict"}`;
   const tags = [
     row.probability !== null && tag(row.probability.toFixed(2), "plain"),
@@ -123,19 +123,19 @@ choice("filter", "Show", named(FILTERS), refresh);
 choice("group", "Question", [["", "All"], ...DATA.groups.map((name, at) => [at, name.slice(0, 80)])], refresh);
 control("Group by question", element("input", { id: "grouped", type: "checkbox" }), refresh);
 searchBox(refresh);
-offerDownload(() => [
+offerDownload({ all: () => ROWS, table: (rows) => [
   ["question", "answer", "reference", "verdict", "reviewed", "checker_verdict", "probability", "doubtful", "reasons", "flags", "mark", "points"],
-  ROWS.map((row) => {
+  rows.map((row) => {
     const texts = [DATA.questions[row.question], plainText(row.answer), row.cell];
     const [reviewed, doubtful] = [isReviewed(row), row.doubtful].map((it) => (it ? "yes" : "no"));
     return [row, [...texts, verdictOf(row), reviewed, row.verdict, row.probability, doubtful, row.reasons, row.flags, row.mark, row.pointsCell]];
   }),
-]);
+] });
 const andOn = (verdict) => (row) => {
   decide(row, verdict);
   list.move(1);
 };
-listenToKeys({ 1: andOn("correct"), 2: andOn("contradictory"), 3: andOn("incorrect"), u: (row) => decide(row) });
+listenToKeys({ 1: andOn("correct"), 2: andOn("contradictory"), 3: andOn("incorrect") });
 byId("help").append(
   "Keys: j and k move, 1 is correct, 2 contradictory, 3 incorrect, and u undoes. Highlights: ",
   ...["stated", "missing", "conflict"].flatMap((kind) => [element("mark", { class: kind }, kind.replace("conflict", "contradicted")), " "]));
@@ -146,4 +146,4 @@ const totals = element("details", { id: "totals", class: "card", toggle: showTot
 totals.hidden = PEOPLE.size < 2 || PEOPLE.size === ROWS.length;
 byId("tools").before(totals);
 summarise();
-refresh();
+start({ changed: refresh });

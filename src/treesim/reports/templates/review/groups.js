@@ -2,10 +2,10 @@
 const ROWS = DATA.rows;
 const OWN = ROWS.filter((row) => row.line);
 const SHOWN_MEMBERS = 20;
-const isSplit = (row) => row.id in changes.values;
+const isSplit = (row) => decisions.get(row) === "split";
 // A near match that a doubt kept apart joins only if a person says so.
 const isHeld = (row) => !!row.held && row.score >= threshold();
-const isMerged = (row) => isHeld(row) && `merge ${row.id}` in changes.values;
+const isMerged = (row) => isHeld(row) && decisions.get(row) === "merge";
 const textOf = (row) => plainText(row.text);
 const LEADING = new Set(OWN.filter((row) => !row.held && row.score >= DATA.threshold).map((row) => ROWS[row.leader]));
 let groups = [];
@@ -64,13 +64,13 @@ function summarise() {
 }
 
 function split(group, rows, apart) {
-  for (const row of rows) changes.set(row.id, apart || undefined);
+  decisions.set(rows.map((row) => [row, apart ? "split" : undefined]));
   list.redraw(group);
   summarise();
 }
 
 function merge(row, together) {
-  changes.set(`merge ${row.id}`, together || undefined);
+  decisions.set([[row, together ? "merge" : undefined]]);
   refresh();
 }
 
@@ -140,7 +140,8 @@ function refresh() {
 const threshold = thresholdSlider(refresh);
 choice("filter", "Show", named(FILTERS), refresh);
 searchBox(refresh);
-offerDownload(() => {
+const rowsOf = (shown) => shown.flatMap((group) => [group.leader, ...group.members]).filter((row) => row.line);
+offerDownload({ all: () => OWN, shown: () => rowsOf(list.items), table(rows) {
   const found = outcome();
   const numbers = new Map();
   const cells = (row) => {
@@ -159,10 +160,10 @@ offerDownload(() => {
   };
   const flagged = OWN.some(flags);
   const padded = (row, own) => [...names.map((_, at) => own[at] ?? ""), ...(flagged ? [flags(row)] : [])];
-  return [[...names, ...(flagged ? ["flags"] : [])], OWN.map((row) => [row, padded(row, cells(row))])];
-});
-listenToKeys({ s: (group) => split(group, kept(group).slice(0, 1), true), u: (group) => split(group, group.members, false), m: (group) => isHeld(group.leader) && merge(group.leader, true) });
+  return [[...names, ...(flagged ? ["flags"] : [])], rows.map((row) => [row, padded(row, cells(row))])];
+} });
+listenToKeys({ s: (group) => split(group, kept(group).slice(0, 1), true), m: (group) => isHeld(group.leader) && merge(group.leader, true) });
 byId("help").append(
-  "Keys: j and k move, s splits off the weakest row, u puts all back, and m merges a near match. ",
+  `Keys: s splits off the weakest row, and m merges a near match. ${SHARED_KEYS} `,
   element("mark", { class: "missing" }, "Marked"), " words are not in the representative.");
-refresh();
+start({ changed: refresh, upgrade: () => "split", holds: (group, row) => group.leader === row || group.members.includes(row) });

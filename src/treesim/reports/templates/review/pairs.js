@@ -1,9 +1,9 @@
 const ROWS = DATA.rows;
-const isReviewed = (row) => row.id in changes.values;
+const isReviewed = (row) => decisions.has(row);
 const isScored = (row) => row.score !== null;
 // A translator edits a match in nearly the same words, whatever it scores.
 const byScore = (row) => row.near || row.score >= threshold();
-const matches = (row) => isScored(row) && (changes.values[row.id] ?? byScore(row));
+const matches = (row) => isScored(row) && (decisions.get(row) ?? byScore(row));
 const toneOf = (row) => (!isScored(row) ? "plain" : matches(row) ? "good" : "bad");
 const distance = (row) => (isScored(row) ? Math.abs(row.score - threshold()) : Infinity);
 
@@ -37,7 +37,7 @@ function summarise() {
 
 function decide(row, verdict) {
   if (!isScored(row)) return;
-  changes.set(row.id, verdict);
+  decisions.set([[row, verdict]]);
   list.redraw(row);
   summarise();
 }
@@ -48,7 +48,7 @@ function draw(row) {
     const attributes = { class: verdict ? "good" : "bad", "aria-pressed": matches(row) === verdict, tabindex: -1 };
     return isScored(row) && element("button", { ...attributes, click: () => decide(row, verdict) }, name);
   };
-  const undo = isReviewed(row) && element("button", { tabindex: -1, click: () => decide(row) }, "undo");
+  const undo = element("button", { class: isReviewed(row) ? "" : "idle", tabindex: -1, click: () => decide(row) }, "clear");
   const tags = [
     isScored(row) && tag(row.score.toFixed(2), toneOf(row)),
     "match_percent" in added && tag(`${added.match_percent}%`, "plain"),
@@ -81,19 +81,19 @@ const threshold = thresholdSlider(refresh);
 choice("filter", "Show", named(FILTERS), refresh);
 choice("order", "Order", named(ORDERS), refresh).value = DATA.ranked ? "file" : "near";
 searchBox(refresh);
-offerDownload(() => [
+offerDownload({ all: () => ROWS, table: (rows) => [
   [...DATA.added, "similarity", "match", "reviewed", "reasons", "flags"],
-  ROWS.map((row) => {
+  rows.map((row) => {
     const [match, reviewed] = [matches(row), isReviewed(row)].map((it) => (it ? "yes" : "no"));
     return [row, [...DATA.added.map((_, at) => row.added[at]), row.score, isScored(row) ? match : "", reviewed, row.reasons, row.flags]];
   }),
-]);
+] });
 const andOn = (verdict) => (row) => {
   decide(row, verdict);
   list.move(1);
 };
-listenToKeys({ 1: andOn(true), 2: andOn(false), u: (row) => decide(row) });
+listenToKeys({ 1: andOn(true), 2: andOn(false) });
 byId("help").append(
-  "Keys: j and k move, 1 is a match, 2 is none, and u undoes. Marks: ",
+  `Keys: 1 is a match and 2 is none. ${SHARED_KEYS} Marks: `,
   element("mark", { class: "missing" }, "differs"), " ", element("mark", { class: "conflict" }, "conflict"));
-refresh();
+start({ changed: refresh });

@@ -1,0 +1,115 @@
+// What a page says about decisions from earlier, and how it follows those made elsewhere.
+const ANSWERED = "answered ";
+const hooks = { changed() {}, upgrade: (value) => value, holds: (item, row) => item === row };
+const rowsNamed = (names, wanted = new Set(names)) => DATA.rows.filter((row) => wanted.has(row.id) || wanted.has(row.also));
+const isThreshold = (name) => name.startsWith("threshold from ");
+
+function announce(names) {
+  decisions.tell();
+  hooks.changed(rowsNamed(names));
+  showNotices();
+}
+
+function catchUp() {
+  const names = decisions.load();
+  if (names.length) announce(names);
+}
+
+function apply(changes) {
+  decisions.step(changes);
+  announce(changes.map(([name]) => name));
+}
+
+function undo() {
+  const names = decisions.undo();
+  announce(names);
+  const rows = rowsNamed(names);
+  // Of several rows that were decided together, the one that was last in focus.
+  const holds = (item) => rows.some((row) => hooks.holds(item, row));
+  const last = [list.last - 1, list.last].find((at) => list.items[at] && holds(list.items[at]));
+  list.focus(last ?? list.items.slice(0, list.cards.length).findIndex(holds));
+}
+
+// An offer has the `name` under which its answer is kept, and the `changes` that it would make.
+function offersOfAlikeJobs() {
+  return jobs.alike.map((job) => ({
+    name: ANSWERED + job.id,
+    source: `“${job.title}”, which has many of the same rows`,
+    changes: [...recordsOf([job.id])].filter(([name]) => ROW_BY_ID.has(name) && !decisions.records.has(name)),
+  }));
+}
+
+// Earlier pages knew a job by its file's name alone, so what they stored may be another job's.
+function offersOfEarlierPages() {
+  return storage.keys(`treesim:${DATA.old_key.split(":")[0]}:`).map((key) => {
+    const name = ANSWERED + key;
+    const answers = storage.keys(RECORDS).filter((it) => it.endsWith(`:${name}`));
+    const taken = new Set(answers.flatMap((it) => storage.get(it)?.value ?? []));
+    const stored = new Map(Object.entries(storage.get(key) ?? {}).filter(([id]) => !taken.has(id)));
+    const found = DATA.rows.filter((row) => !decisions.records.has(row.id)).flatMap((row) =>
+      row.olds.flatMap((id, at) => {
+        const value = stored.has(id) ? hooks.upgrade(stored.get(id), row, at) : undefined;
+        return value === undefined ? [] : [[row.id, { value, basis: row.basis }, id]];
+      }));
+    const threshold = `threshold from ${DATA.threshold}`;
+    if (key === `treesim:${DATA.old_key}` && stored.has(threshold)) found.push([threshold, { value: stored.get(threshold) }, threshold]);
+    return { name, source: "an older version of this page, which could not tell one file from another", changes: found, takes: found.map((it) => it[2]) };
+  });
+}
+
+function offerNotice({ name, source, changes, takes = [] }) {
+  const size = counted(new Set(changes.map(([id]) => id)).size, "decision");
+  return element(
+    "p", { class: "offer" }, element("span", {}, `This browser has ${size} from ${source}. Are they for this job?`),
+    element("button", { click: () => apply([...changes, [name, { value: takes }]]) }, "Use them"),
+    element("button", { click: () => apply([[name, { value: [] }]]) }, "Leave them"));
+}
+
+// As the page opened. Decisions made since then would move the rows if they were counted here.
+let opening;
+
+function restoredNotice() {
+  const own = new Set(DATA.rows.flatMap((row) => [row.id, row.also]));
+  const names = [...decisions.records.keys()].filter((name) => own.has(name) || isThreshold(name));
+  opening ??= {
+    restored: DATA.rows.filter((row) => decisions.has(row)).length,
+    stale: DATA.rows.filter((row) => hooks.isStale(row)).length,
+    absent: [...decisions.records.keys()].filter((name) => /^[\da-f]{16}/.test(name) && !own.has(name)).length,
+    threshold: decisions.records.has(`threshold from ${DATA.threshold}`),
+  };
+  const sentences = [
+    opening.restored && `Restored ${counted(opening.restored, "decision")} from this browser.`,
+    opening.threshold && "Restored your threshold.",
+    opening.stale && `Offered for another look, because the row or its reference has changed: ${count(opening.stale)}.`,
+    opening.absent && `Kept for rows that are not in this file: ${count(opening.absent)}.`,
+  ].filter(Boolean);
+  const clean = () => apply([...decisions.records.keys()].filter((name) => own.has(name) || isThreshold(name)).map((name) => [name]));
+  if (!sentences.length || !(names.length || opening.absent)) return [];
+  return [element("p", { id: "restored" }, element("span", {}, sentences.join(" ")), names.length > 0 && element("button", { id: "clean", click: clean }, "Start clean"))];
+}
+
+function showNotices() {
+  const offers = [...offersOfAlikeJobs(), ...offersOfEarlierPages()].filter((it) => it.changes.length && !decisions.records.has(it.name));
+  byId("notices").replaceChildren(...restoredNotice(), ...offers.map(offerNotice));
+  byId("notices").hidden = !byId("notices").firstChild;
+}
+
+// For a card: the decision that no longer holds, and a way to make it again.
+const lookAgain = (row, earlier, keep) =>
+  hooks.isStale(row)
+    ? element("p", { class: "again" }, element("span", {}, `Before this row or its reference changed, you chose: ${earlier}`), element("button", { click: keep }, "keep"))
+    : null;
+
+function start(own) {
+  Object.assign(hooks, { isStale: (row) => !!decisions.stale(row) }, own);
+  const button = element("button", { id: "undo", click: undo }, "Undo");
+  byId("actions").prepend(button);
+  decisions.watch(() => (button.disabled = !decisions.steps.length));
+  let timer;
+  addEventListener("storage", () => {
+    clearTimeout(timer);
+    timer = setTimeout(catchUp, 30);
+  });
+  addEventListener("focus", catchUp);
+  announce([]);
+}
