@@ -173,15 +173,18 @@ def rank(
     top: int | None = 5,
     floor: float | None = None,
     candidates: int | None = None,
+    whole_text: bool = False,
 ) -> "list[list[Match]]":
     """For each query, its `top` matches that score at least `floor`, the best first.
 
     `top=None` gives all of those. The model scores only the `candidates` closest in meaning or
     spelling: by default 20 or twice `top`, and more while the last of them still score well.
+    Greetings, signatures, notices and quoted replies count only with `whole_text`.
     """
     from treesim.tasks.search.rank import Ranking
 
-    return Ranking(top, floor, candidates).run(queries, collection, _scorer(model))
+    ranking = Ranking(top, floor, candidates, whole=whole_text)
+    return ranking.run(queries, collection, _scorer(model))
 
 
 def dedupe(
@@ -190,16 +193,18 @@ def dedupe(
     model: "Model" = "best",
     threshold: float | None = None,
     candidates: int | None = None,
+    whole_text: bool = False,
 ) -> "list[Group]":
     """Put each text that is not empty in one group, with those that say the same.
 
     A text joins the earlier representative that it scores highest with, from `threshold` on:
     by default 4 of 5, or the cut-off that `fit` chose. It is scored with the closest of them
-    first, until one matches or it has tried `candidates`, 20 by default.
+    first, until one matches or it has tried `candidates`, 20 by default. `whole_text` is as in
+    `rank`.
     """
     from treesim.tasks.search.dedupe import Grouping
 
-    return Grouping(threshold, candidates).run(texts, _scorer(model))
+    return Grouping(threshold, candidates, whole_text).run(texts, _scorer(model))
 
 
 def fit(

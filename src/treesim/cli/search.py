@@ -23,6 +23,12 @@ SearchModel = Annotated[
         "By default an index's own model, or else best."
     ),
 ]
+WholeText = Annotated[
+    bool,
+    typer.Option(
+        "--whole-text", help="Compare greetings, signatures, notices and quoted replies too."
+    ),
+]
 _TEXTS = f"A {options.FORMATS} file, a .txt list, a TMX, XLIFF or PO file"
 
 
@@ -43,6 +49,7 @@ def rank(
     fuzzy: Annotated[
         bool, typer.Option("--fuzzy", help="Add the match percentage, a word diff and reasons.")
     ] = False,
+    whole_text: WholeText = False,
     column: Annotated[str | None, typer.Option(help="The queries' column.")] = None,
     collection_column: Annotated[
         str | None, typer.Option(help="The column to search, or a memory's language.")
@@ -83,7 +90,7 @@ def rank(
             collection_column,
             "--collection-column",
         ),
-        Ranking(None if every else top, floor, candidates, fuzzy),
+        Ranking(None if every else top, floor, candidates, fuzzy, whole=whole_text),
         ModelChoice(model, device, trust_code),
         Destination.named(output, overwrite, raw_cells),
         explain=bool(html),
@@ -112,6 +119,7 @@ def dedupe(
     against: Annotated[
         Path | None, typer.Option("--index", help="First check each row against this index.")
     ] = None,
+    whole_text: WholeText = False,
     candidates: Candidates = None,
     overwrite: options.Overwrite = False,
     raw_cells: options.RawCells = False,
@@ -133,7 +141,7 @@ def dedupe(
     html = options.checked_page(html, file)
     grouped = dedupe_file(
         TextColumn(file, Reading(sheet, delimiter, encoding, header_row), column),
-        Grouping(threshold, candidates),
+        Grouping(threshold, candidates, whole_text),
         ModelChoice(model, device, trust_code),
         Destination.named(output, overwrite, raw_cells),
         against,
@@ -150,14 +158,19 @@ def index(
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The index's folder.")],
     add: Annotated[bool, typer.Option("--add", help="Add the rows to that index.")] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Take out the rows whose IDs or texts the file lists.")
+    ] = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace it, even if that loses rows.")
     ] = False,
+    whole_text: WholeText = False,
     model: SearchModel = None,
     device: options.Device = "cpu",
     trust_code: options.TrustCode = False,
     column: Annotated[
-        str | None, typer.Option(help="The column to search, or a memory's language.")
+        str | None,
+        typer.Option(help="The column to search, a memory's language, or the IDs to --remove."),
     ] = None,
     sheet: options.Sheet = None,
     delimiter: options.Delimiter = None,
@@ -170,7 +183,14 @@ def index(
     """
     from treesim.tables.table import Reading
     from treesim.tasks.search.files.index import index_file
+    from treesim.tasks.search.files.removal import remove_rows
     from treesim.tasks.search.files.sources import ModelChoice, TextColumn
 
     source = TextColumn(collection, Reading(sheet, delimiter, encoding, header_row), column)
-    index_file(source, output.expanduser(), ModelChoice(model, device, trust_code), add, overwrite)
+    choice, folder = ModelChoice(model, device, trust_code), output.expanduser()
+    if not remove:
+        index_file(source, folder, choice, add, overwrite, whole_text)
+    elif add or overwrite or whole_text:
+        raise ConfigError("--remove goes with neither --add, --overwrite nor --whole-text.")
+    else:
+        remove_rows(source, folder, choice)

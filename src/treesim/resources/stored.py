@@ -35,11 +35,17 @@ def _add_points(model: Contents) -> Contents:
     return model | {"checker": model["checker"] | added | {"leniency": None, "credit": None}}
 
 
+def _add_whole_text(index: Contents) -> Contents:
+    """Only a memory goes on comparing whole texts. Other rows are encoded again where need be."""
+    return index | {"whole_text": "languages" in index}
+
+
 # Each takes a kind of file from the format that it names to the next. Only ever append.
 MIGRATIONS: list[tuple[str, int, Callable[[Contents], Contents]]] = [
     ("model", 1, _complete_model),
     ("networks", 1, _complete_networks),
     ("model", 2, _add_points),
+    ("index", 1, _add_whole_text),
 ]
 
 

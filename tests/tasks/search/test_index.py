@@ -89,7 +89,7 @@ def test_a_graph_that_usearch_cannot_read_is_built_again(monkeypatch, caplog, fa
 
 def test_another_model_is_told_how_to_rebuild(command, faq):
     with pytest.raises(
-        SystemExit, match=r"fast, version 3.*best.*: treesim index faq -o faq"
+        SystemExit, match=r"fast, version \d.*best.*: treesim index faq -o faq"
     ) as stop:
         command("rank", "new.csv", "faq", "--model", "best")
     command(*str(stop.value).split(": treesim ")[1].split())
@@ -98,10 +98,10 @@ def test_another_model_is_told_how_to_rebuild(command, faq):
     assert "password" in rows("out.csv")[0]["match_question"]
 
 
-def test_a_new_version_with_the_same_vectors_is_named(saved, caplog):
-    (later := treesim.load("fast")).model.version = "99"
-    assert treesim.Index.load(saved, model=later).search(TEXTS[1:2])[0][0].index == 1
-    assert "version 99" in caplog.text
+def test_another_model_with_the_same_vectors_is_named(saved, caplog):
+    (other := treesim.load("fast")).model.name = "mine"
+    assert treesim.Index.load(saved, model=other).search(TEXTS[1:2])[0][0].index == 1
+    assert "this model is mine" in caplog.text
 
 
 def test_a_model_that_has_moved_can_be_named(fast, tmp_path):
@@ -121,7 +121,7 @@ def test_a_model_that_has_moved_can_be_named(fast, tmp_path):
         ("vectors-*", lambda it: it[:-1] + b"!", "checksum. Rebuild"),
         ("index.json", lambda it: it[:50], "is damaged"),
         ("index.json", lambda it: it.replace(b'"column": 0', b'"column": 1'), "has changed"),
-        ("index.json", lambda it: it.replace(b'"format": 1', b'"format": 2'), "Upgrade"),
+        ("index.json", lambda it: it.replace(b'"format": 2', b'"format": 3'), "Upgrade"),
     ],
 )
 def test_damage_is_named(saved, name, change, message):
@@ -307,6 +307,9 @@ def test_new_rows_are_checked_against_the_index_and_each_other(command, faq):
         ("rank new.csv .", "not an index"),
         ("rank new.csv faq --all", "give a floor"),
         ("index new.csv -o nowhere --add", "no such folder"),
+        ("index new.csv -o nowhere --remove", "no such folder"),
+        ("index new.csv -o faq --remove", "The index has: id, question"),
+        ("index new.csv -o faq --remove --add", "neither --add"),
         ("index new.csv -o new.csv", "is a file"),
         ("index new.csv -o .", "not part of an index"),
         ("dedupe new.csv --index new.csv", "not an index"),
@@ -315,3 +318,49 @@ def test_new_rows_are_checked_against_the_index_and_each_other(command, faq):
 def test_mistakes_name_their_remedy(command, faq, line, message):
     with pytest.raises(SystemExit, match=message):
         command(*line.split())
+
+
+@pytest.mark.parametrize("exact", [20_000, 10])
+def test_an_index_with_rows_removed_is_one_that_never_had_them(fast, tmp_path, monkeypatch, exact):
+    monkeypatch.setattr(meaning, "EXACT", exact)
+    texts, gone = [*TEXTS, TEXTS[3]], {0, 3, 17, 60}
+    (index := treesim.Index.build(texts, model=fast)).save(tmp_path / "cut")
+    index.remove(np.array(sorted(gone)))
+    index.save(tmp_path / "cut")
+    left = [text for at, text in enumerate(texts) if at not in gone]
+    fresh = treesim.Index.build(left, model=fast)
+    assert treesim.Index.load(tmp_path / "cut").texts == left
+    assert index.search(QUERIES, top=3) == fresh.search(QUERIES, top=3)
+    assert index.collection.meaning.saved_graph() == fresh.collection.meaning.saved_graph()
+    assert not any(TEXTS[17].encode() in it.read_bytes() for it in (tmp_path / "cut").iterdir())
+
+
+def test_an_index_can_be_emptied_but_not_of_rows_that_it_lacks(saved):
+    index = treesim.Index.load(saved)
+    for wrong in [1, 61], [-1], ["1"], [True], 3:
+        with pytest.raises(treesim.TreesimError, match="list of positions"):
+            index.remove(wrong)
+    assert index.texts == TEXTS
+    index.remove(range(61))
+    index.save(saved)
+    (index := treesim.Index.load(saved)).add(["A dog."])
+    assert [it.text for it in index.search(["A dog."])[0]] == ["A dog."]
+
+
+@pytest.mark.parametrize(
+    ("listed", "options"),
+    [
+        ("4\n6\n99\n", []),
+        ("status,ID\nclosed,4\nclosed,6\n", []),
+        ("question\nDo you ship to Canada?\nDo you ship to Japan?\n", []),
+        ("Do you ship to Canada?\nDo you ship to Japan?\n", ["--column", "question"]),
+    ],
+)
+def test_the_command_removes_rows_by_id_or_text(command, faq, capsys, listed, options):
+    Path("gone.csv").write_text(listed)
+    command("index", "gone.csv", "-o", "faq", "--remove", *options)
+    assert ("'99'" in capsys.readouterr().err) == ("99" in listed)
+    assert len(treesim.Index.load("faq")) == 6
+    assert not any(b"you ship" in it.read_bytes() for it in Path("faq").iterdir())
+    with pytest.raises(SystemExit, match="nothing was removed"):
+        command("index", "gone.csv", "-o", "faq", "--remove", *options)

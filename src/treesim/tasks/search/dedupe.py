@@ -44,13 +44,13 @@ class Group:
 class Grouping:
     threshold: float | None
     candidates: int | None
+    whole: bool = False  # a mail's furniture counts too
 
     def run(self, given: Iterable[str], scorer: Scorer) -> list[Group]:
         given = checked_texts(given, "texts")
         threshold = self.threshold_for(scorer)
-        return self.groups(
-            given, vetted(given, self.ties(given, scorer), scorer, threshold), scorer
-        )
+        said = texts.messages(given, self.whole)
+        return self.groups(given, vetted(said, self.ties(said, scorer), scorer, threshold), scorer)
 
     def threshold_for(self, scorer: Scorer) -> float:
         usual = texts.same_meaning(scorer.scale) if scorer.cutoff is None else scorer.cutoff

@@ -32,6 +32,10 @@ class Items:
     languages: list[str] = field(default_factory=list)  # in a memory, each column's code or ""
 
     @property
+    def is_memory(self) -> bool:
+        return bool(self.languages)
+
+    @property
     def language(self) -> str | None:
         """That of the searched texts, if a memory names it."""
         code = self.languages[self.column] if self.languages else ""

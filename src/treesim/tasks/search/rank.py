@@ -45,6 +45,7 @@ class Ranking:
     candidates: int | None
     fuzzy: bool = False  # a match in nearly the same words keeps its place, whatever it scores
     threshold: float | None = None  # a match with doubts ranks below those that reach it
+    whole: bool = False  # a mail's furniture counts too. An index has its own setting
 
     def run(
         self,
@@ -61,7 +62,7 @@ class Ranking:
         self, rows: Sequence[Sequence[str]], queries: int, scorer: Scorer, journal: Journal
     ) -> Collection:
         """A collection for one search, with no more in it than that repays."""
-        collection = Collection(scorer)
+        collection = Collection(scorer, self.whole)
         new, size = collection.unknown(rows), _Search(self, collection, journal).size
         texts.warn_if_foreign(new, scorer)
         if len(new) <= size or not queries:
@@ -81,7 +82,7 @@ class Ranking:
     ) -> list[list[Match]]:
         queries, search = checked_texts(queries, "queries"), _Search(self, collection, journal)
         results: list[list[Match]] = [[] for _ in queries]
-        rows = texts.distinct_texts(queries)
+        rows = texts.distinct_texts(texts.messages(queries, collection.whole))
         texts.warn_if_foreign(rows, collection.scorer)
         warn_if_slow(collection.scorer, len(rows) * min(search.size, len(collection.texts)))
         with job_bar("Searching", len(rows), "queries") as bar:

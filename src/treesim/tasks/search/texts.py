@@ -1,13 +1,14 @@
 """Checks on the texts and settings of a search, and the copies among those texts."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 
 from treesim.data.pairs import Scale
 from treesim.errors import ConfigError
 from treesim.scoring.scorer import Scorer
 from treesim.text.foreign import doubt_about
+from treesim.text.mail import message_of
 from treesim.text.parsing.sentence import normalise
 
 log = logging.getLogger(__name__)
@@ -16,6 +17,22 @@ log = logging.getLogger(__name__)
 REMEMBERED = 200_000
 # From this share of the scale on, two texts say the same: 4 of 5.
 SAME_MEANING = 0.8
+
+
+def compared(text: str, whole: bool) -> str:
+    """The part of a text that decides a match."""
+    return text if whole else message_of(text)
+
+
+def messages(given: Sequence[str], whole: bool) -> list[str]:
+    found = [compared(text, whole) for text in given]
+    if cut := sum(map(str.__ne__, given, found)):
+        log.info(
+            "Texts that are compared without a greeting, signature, notice or quoted reply: %d. "
+            "--whole-text compares those too.",
+            cut,
+        )
+    return found
 
 
 def distinct_texts(texts: Iterable[str]) -> dict[str, list[int]]:

@@ -14,10 +14,11 @@ from treesim.tasks.destination import DIGITS, Destination
 from treesim.tasks.journal import journal_for
 from treesim.tasks.search.dedupe import Grouping
 from treesim.tasks.search.files.rank import match_cells, match_names
-from treesim.tasks.search.files.sources import ModelChoice, TextColumn, first_texts
+from treesim.tasks.search.files.sources import ModelChoice, TextColumn, first_texts, whole_for
 from treesim.tasks.search.items import Items
 from treesim.tasks.search.merging import Tie, quoted, vetted
 from treesim.tasks.search.rank import Match, Ranking
+from treesim.tasks.search.texts import compared, messages
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +35,7 @@ class Grouped:
     threshold: float
     items: Items
     texts: list[str]
+    messages: list[str]  # what was compared of each
     ties: list[Tie | None]
     index_names: list[str]  # of the index's columns
     index_cells: list[list[Value]]  # of each of its rows that is among the texts
@@ -52,7 +54,7 @@ class Grouped:
     def why_apart(self, tie: Tie) -> str:
         rows, score = self.items.rows, tie.scored.score
         place = f"{self.unit} {rows[tie.leader].line}" if tie.leader < len(rows) else "the index"
-        held = f"Not merged with {quoted(self.texts[tie.leader])} in {place}"
+        held = f"Not merged with {quoted(self.messages[tie.leader])} in {place}"
         return " ".join([f"{held}, though it scores {score:.2f}.", *tie.scored.flags])
 
 
@@ -69,6 +71,12 @@ def dedupe_file(
         index, texts = None if folder is None else model.index(folder), first_texts(items)
         scorer = model.scorer() if index is None else index.scorer
         threshold = grouping.threshold_for(scorer)
+        whole = (
+            whole_for(index, grouping.whole)
+            if index is not None
+            else grouping.whole or items.is_memory
+        )
+        said = messages(texts, whole) if index is None else [compared(it, whole) for it in texts]
         with journal_for(destination.path, scorer) as journal:
             closest: dict[int, Match] = {}
             if index is not None:
@@ -78,9 +86,10 @@ def dedupe_file(
             known = {
                 row for row, it in closest.items() if _scored(it).merit(threshold) >= threshold
             }
-            rest = ["" if row in known else text for row, text in enumerate(texts)]
+            rest = ["" if row in known else text for row, text in enumerate(said)]
             ties = grouping.ties(rest, scorer, journal)
             linked = _tie_to_index(texts, ties, closest, threshold)
+            said += [compared(text, whole) for text in texts[len(said) :]]
             other = [] if index is None else match_names(index.items)
             indexed = (
                 [] if index is None else [match_cells(index.items, it, other) for it in linked]
@@ -92,7 +101,8 @@ def dedupe_file(
                 threshold,
                 items,
                 texts,
-                vetted(texts, ties, scorer, threshold),
+                said,
+                vetted(said, ties, scorer, threshold),
                 other,
                 indexed,
             )

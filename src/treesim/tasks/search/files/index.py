@@ -6,7 +6,7 @@ from pathlib import Path
 from treesim.errors import ConfigError, DataError
 from treesim.tables.write.writing import check_writable
 from treesim.tasks.journal import journal_for
-from treesim.tasks.search.files.sources import ModelChoice, TextColumn
+from treesim.tasks.search.files.sources import ModelChoice, TextColumn, whole_for
 from treesim.tasks.search.index import folder as files
 from treesim.tasks.search.index.index import Index, check_nothing_lost, stored_items
 from treesim.tasks.search.index.origin import own_model
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def index_file(
-    source: TextColumn, folder: Path, model: ModelChoice, add: bool, overwrite: bool
+    source: TextColumn, folder: Path, model: ModelChoice, add: bool, overwrite: bool, whole: bool
 ) -> None:
     files.check_replaceable(folder)
     check_writable(folder / files.CONTENTS)
@@ -29,7 +29,8 @@ def index_file(
     if stored:
         source.refuse_options()
         items = stored_items(stored)
-        name = name or own_model(stored, files.read_contents(stored)["model"])
+        contents = files.read_contents(stored)
+        name, whole = name or own_model(stored, contents["model"]), whole or contents["whole_text"]
     else:
         with source.open(translated=True, like=earlier) as (_, items):
             pass
@@ -45,12 +46,12 @@ def index_file(
             remedy = "Use --add to add the new rows to it, or --overwrite to replace it."
             check_nothing_lost(folder, items, remedy)
             name = name or own_model(folder, files.read_contents(folder)["model"])
-        index = (
-            model.index(folder) if add else Index(name or "best", model.device, model.trust_code)
-        )
-        repeated = sum(
-            not index.collection.unknown([it.texts]) for it in items.rows if any(it.texts)
-        )
+        if add:
+            whole_for(index := model.index(folder), whole)
+        else:
+            index = Index(name or "best", model.device, model.trust_code, whole or items.is_memory)
+        held = (it.texts for it in items.rows if add and any(it.texts))
+        repeated = sum(not index.collection.unknown([texts]) for texts in held)
         if repeated:
             log.warning("Rows whose text is in the index already, and is added again: %d", repeated)
         with journal_for(folder.resolve(), index.scorer) as journal:

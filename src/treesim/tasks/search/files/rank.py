@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from treesim.runtime.progress import job_bar
@@ -17,11 +17,12 @@ from treesim.tasks.journal import Journal, journal_for
 from treesim.tasks.score.cells import Cells, Extras, RowBatch, score_batch
 from treesim.tasks.search import fuzzy
 from treesim.tasks.search.dedupe import Grouping
-from treesim.tasks.search.files.sources import ModelChoice, TextColumn, first_texts
+from treesim.tasks.search.files.sources import ModelChoice, TextColumn, first_texts, whole_for
 from treesim.tasks.search.index.folder import is_index
 from treesim.tasks.search.items import Items
 from treesim.tasks.search.rank import Match, Ranking
 from treesim.tasks.search.segments import Segments
+from treesim.tasks.search.texts import compared
 from treesim.text.batching import batched
 
 log = logging.getLogger(__name__)
@@ -79,15 +80,20 @@ def rank_files(
         _warn_of_languages(asking, items, scorer)
         journal = stack.enter_context(journal_for(destination.path, scorer))
         if index is None:
+            # To a translator, a greeting is a text like any other.
+            whole = ranking.whole or ranking.fuzzy or asking.is_memory or items.is_memory
+            ranking = replace(ranking, whole=whole)
             searched = ranking.collect([it.texts for it in items.rows], len(asked), scorer, journal)
         else:
-            searched = index.collection
+            searched, whole = index.collection, whole_for(index, ranking.whole)
         distance = Segments(asking, items).distance if items.languages else None
         results = ranking.search(asked, searched, journal, distance)
         pairs = [(text, it.text) for text, own in zip(asked, results, strict=True) for it in own]
-        details = (
-            _details(pairs, scorer, ranking.fuzzy, journal) if explain or ranking.fuzzy else {}
-        )
+        details = {}
+        if explain or ranking.fuzzy:
+            said = {pair: (compared(pair[0], whole), compared(pair[1], whole)) for pair in pairs}
+            found = _details(list(said.values()), scorer, ranking.fuzzy, journal)
+            details = {pair: found[it] for pair, it in said.items()}
         ranked = Ranked(
             table.name, table.source.unit, scorer, asking, items, results, details, ranking.fuzzy
         )

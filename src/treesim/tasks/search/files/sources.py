@@ -76,6 +76,16 @@ class TextColumn:
             )
 
 
+def whole_for(index: Index, asked: bool) -> bool:
+    """Whether a search of this index compares whole texts, which its vectors have settled."""
+    if asked and not index.collection.whole:
+        raise ConfigError(
+            "This index leaves out greetings, signatures and quoted replies. Leave out "
+            "--whole-text, or rebuild it: treesim index FOLDER -o FOLDER --whole-text"
+        )
+    return index.collection.whole
+
+
 def first_texts(items: Items) -> list[str]:
     return [next(filter(str.strip, row.texts), "") for row in items.rows]
 

@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from numbers import Integral
 from pathlib import Path
 from threading import RLock
 from typing import Any
-
-import numpy as np
-from safetensors.numpy import load, save
 
 from treesim.errors import ConfigError, DataError
 from treesim.model.inputs import checked_texts
@@ -16,7 +14,7 @@ from treesim.tasks.journal import NO_JOURNAL, Journal
 from treesim.tasks.models import load_scorer
 from treesim.tasks.search.collection import Collection
 from treesim.tasks.search.index import folder as files
-from treesim.tasks.search.index import origin
+from treesim.tasks.search.index import origin, vectors
 from treesim.tasks.search.items import Item, Items
 from treesim.tasks.search.rank import Match, Ranking
 from treesim.tasks.search.texts import warn_if_foreign
@@ -28,9 +26,15 @@ class Index:
     Threads may share one. Their calls take turns.
     """
 
-    def __init__(self, model: origin.Model, device: str = "cpu", trust_code: bool = False) -> None:
+    def __init__(
+        self,
+        model: origin.Model,
+        device: str = "cpu",
+        trust_code: bool = False,
+        whole_text: bool = False,
+    ) -> None:
         scorer = load_scorer(model, device, trust_code)
-        self.collection, self.items = Collection(scorer), Items()
+        self.collection, self.items = Collection(scorer, whole_text), Items()
         self._source = origin.source_of(model)
         self._seen: dict[Path, str] = {}  # what each folder held when it was read or written
         self._turn = RLock()
@@ -59,10 +63,12 @@ class Index:
             return [next(filter(None, row.texts), "") for row in self.items.rows]
 
     @classmethod
-    def build(cls, texts: Iterable[str], model: origin.Model = "best") -> "Index":
-        """`model` is a name, a folder or a scorer."""
+    def build(
+        cls, texts: Iterable[str], model: origin.Model = "best", *, whole_text: bool = False
+    ) -> "Index":
+        """`model` is a name, a folder or a scorer. With `whole_text`, mail furniture counts too."""
         texts = checked_texts(texts, "texts")
-        (index := cls(model)).add(texts)
+        (index := cls(model, whole_text=whole_text)).add(texts)
         return index
 
     def add(self, texts: Iterable[str]) -> None:
@@ -78,6 +84,25 @@ class Index:
             self.collection.add(rows, journal)
             self.items.extend(items)
             self.collection.meaning.link()
+
+    def remove(self, positions: Iterable[int]) -> None:
+        """Later rows move up, as in a list. After `save`, the folder holds nothing of these."""
+        given = list(positions) if isinstance(positions, Iterable) else [None]
+        with self._turn:
+            for it in given:
+                if isinstance(it, bool) or not isinstance(it, Integral) or not 0 <= it < len(self):
+                    raise ConfigError(
+                        f"Cannot remove {positions if it is None else it!r} from an index of "
+                        f"{len(self):,} rows. Give a list of positions, which count from 0."
+                    )
+            if not (gone := set(given)):
+                return
+            rows = [row for at, row in enumerate(self.items.rows) if at not in gone]
+            old, left = self.collection, Collection(self.scorer, self.collection.whole)
+            left.enter([row.texts for row in rows])
+            # A graph would keep the removed vectors, so it is linked anew.
+            left.meaning.restore(old.meaning.vectors[[old.numbers[it] for it in left.texts]], b"")
+            self.collection, self.items.rows = left, rows
 
     def search(
         self,
@@ -111,15 +136,15 @@ class Index:
 
     def write(self, folder: Path) -> None:
         """For a caller who holds the folder's lock, and may replace what is there."""
-        meaning = self.collection.meaning
         parts = {
             "rows.jsonl": self.items.to_json_lines(),
-            "vectors.safetensors": save({"vectors": meaning.vectors.astype(np.float16)}),
-            "graph.usearch": meaning.saved_graph(),
+            "vectors.safetensors": vectors.saved(self.collection),
+            "graph.usearch": self.collection.meaning.saved_graph(),
         }
         contents = {
             "model": origin.describe(self.collection, self._source),
             "rows": len(self),
+            "whole_text": self.collection.whole,
             **self.items.layout(),
         }
         filled = {name: data for name, data in parts.items() if data or name.startswith("rows")}
@@ -139,17 +164,12 @@ class Index:
             folder := Path(folder).expanduser(), "rows", "vectors", "graph"
         )
         built = contents["model"]
-        index = cls(origin.own_model(folder, built) if model is None else model, device, trust_code)
-        origin.check_agreement(folder, built, index.collection, index._source)
+        model = origin.own_model(folder, built) if model is None else model
+        index = cls(model, device, trust_code, contents["whole_text"])
+        hold = origin.vectors_hold(folder, built, index.collection, index._source)
         index.items = Items.from_json_lines(parts.pop("rows"), contents)
         index.collection.enter([row.texts for row in index.items.rows])
-        vectors = load(parts.pop("vectors"))["vectors"]
-        if len(vectors) != len(index.collection.texts):  # Unicode's rules differ between Pythons
-            raise DataError(
-                f"The texts of the index {folder} no longer fit its vectors. Rebuild it from the "
-                f"texts that it holds: treesim index {folder} -o {folder}"
-            )
-        index.collection.meaning.restore(vectors, parts.get("graph", b""))
+        vectors.restore(index.collection, parts if hold else {}, folder)
         index._seen[folder.resolve()] = contents["digest"]
         return index
 

@@ -46,16 +46,24 @@ def own_model(folder: Path, built: Mapping[str, Any]) -> str:
     )
 
 
-def check_agreement(
+def rebuild_command(folder: Path) -> str:
+    place = shlex.quote(str(folder))
+    return f"treesim index {place} -o {place}"
+
+
+def vectors_hold(
     folder: Path, built: Mapping[str, Any], collection: Collection, source: str | None
-) -> None:
+) -> bool:
+    """False if they are those of another version of a shipped model. Another model is refused."""
     scorer = collection.scorer
     then, now = np.array(built["probe"].split(), float), collection.encode([_PROBE])[0]
     title = built["name"] + (f", version {built['version']}" if built["version"] else "")
-    place, model = shlex.quote(str(folder)), shlex.quote(source) if source else "MODEL"
     said = f"The index {folder} was built with {title}, and this model is {scorer.model.title}."
-    command = f"treesim index {place} -o {place} --model {model}"
-    if then.shape != now.shape or then @ now < _LEAST_COSINE:
+    command = f"{rebuild_command(folder)} --model {shlex.quote(source) if source else 'MODEL'}"
+    agree = then.shape == now.shape and bool(then @ now >= _LEAST_COSINE)
+    if source in SHIPPED and source == built["source"]:  # an upgrade, which the user did not choose
+        return agree
+    if not agree:
         raise ModelError(
             f"{said} Their vectors differ. Rebuild the index from the texts that it holds: "
             f"{command}"
@@ -66,3 +74,4 @@ def check_agreement(
             "the index's own, rebuild: %s",
             *(said, command),
         )
+    return True

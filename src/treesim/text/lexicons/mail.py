@@ -1,0 +1,108 @@
+"""The stock phrases of mail, as patterns. English is covered best, then five of its neighbours."""
+
+GREETING = r"""
+    hi(?:ya)? | hello | hey | howdy | dear | greetings | good\ (?:morning|afternoon|evening|day)
+    | to\ whom\ it\ may\ concern | (?:morning|afternoon|evening)(?=,|\ all|\ team)
+    | hallo | moin | guten\ (?:tag|morgen|abend) | sehr\ geehrte[rs]? | liebe[rs]?
+    | bonjour | bonsoir | salut | chère? | madame,\ monsieur
+    | hola | buen[oa]s\ (?:días|tardes) | estimad[oa]s? | buongiorno | salve | gentile
+    | hoi | geachte | goede(?:morgen|middag)
+"""
+ADDRESSEE = r"""
+    all | again | there | both | team | folks | guys | everyone | everybody | colleagues | friends
+    | support | help\ ?desk | (?:help|service)[ -]desk | customer | service | care | tech(?:nical)?
+    | admins? | sirs? | madam | or | and | [/&] | (?:mrs?|ms|dr|prof)\.
+    | zusammen | damen | und | herren | à | tous | a | todos | tutti | equipo | heer | mevrouw
+"""
+CLOSING = r"""
+    (?:(?:with\ )?(?:my\ |our\ )?(?:very\ )?(?:kind(?:est)?|best|warm(?:est)?|many|much)\ )?
+    (?:regards | rgds | wishes | thanks | thank[ -]you | thx | appreciated)
+    (?:\ (?:again | so\ much | very\ much | a\ lot | kindly | in\ advance
+        | for\ (?:your|the|any|all\ your)\ (?:help|time|support|assistance|attention|patience)))*
+    | (?:all\ the\ |very\ )?best | cheers | warmly | cordially | respectfully | take\ care | [bk]r
+    | tia | keep\ in\ touch | (?:speak|talk)(?:\ to\ you)?\ (?:soon|later)
+    | (?:yours\ )?(?:sincerely|faithfully)(?:\ yours)? | yours(?:\ truly)?
+    | have\ a\ (?:good|nice|great|lovely)\ (?:day|one|evening|week(?:end)?)
+    | (?:mit\ )?(?:(?:freundlich|best|viel|lieb|herzlich|schön)en?\ )?gr(?:ü|ue|u)(?:ß|ss)(?:en?)?
+    | mfg | (?:vielen\ dank|danke)(?:\ im\ voraus)?
+    | (?:bien\ )?cordialement | merci(?:\ beaucoup|\ d['’]avance)? | bonne\ journée
+    | (?:un\ )?saludos?(?:\ cordiales)? | atentamente | (?:muchas\ )?gracias
+    | (?:cordiali|distinti)\ saluti | grazie(?:\ mille)?
+    | (?:met\ )?vriendelijke\ groet(?:en)? | groet(?:en|jes) | (?:alvast\ )?bedankt
+"""
+# Whole sentences that ask nothing.
+COURTESY = r"""
+    (?:i\ )?(?:hope|trust)\ (?:that\ )?(?:you(?:\ are|['’]re)|all\ is|this(?:\ \w+)?\ finds\ you)
+        (?:\ all|\ doing|\ keeping)*\ (?:well|ok|good|fine)(?:\ with\ you)?
+    | (?:please\ )?let\ me\ know\ if\ you\ (?:have|need)
+        \ (?:anything\ else|(?:any\ )?(?:(?:more|further|other)\ )?(?:questions|information))
+    | (?:i\ am\ |i['’]m\ |i\ |we\ )?look(?:ing)?\ forward\ to
+        \ (?:hearing\ (?:back\ )?from\ you(?:\ soon)?|your\ (?:reply|response|answer))
+    | any\ help\ (?:is|would\ be)(?:\ much|\ greatly)?\ appreciated
+    | (?:i\ am\ |i['’]m\ )?sorry\ to\ (?:bother|trouble)\ you(?:\ again)?
+    | thank(?:s|\ you)\ for\ (?:getting\ back\ to\ me|(?:your|the)(?:\ quick)?\ (?:reply|response))
+"""
+# What a mail program or a company adds, as a line of its own.
+FOOTER = r"""
+    (?:sent\ (?:from|via|with|using)|envoyé\ de(?:puis)?|enviado\ desde|inviato\ da
+        |verzonden\ (?:met|vanaf)|gesendet\ (?:von|mit))
+        \ (?:my\ |mon\ |mi\ |mijn\ |meine[mr]\ )?(?:(?-i:[A-Z]\w*)\ ){0,3}
+        (?:i(?:phone|pad|os)|android|(?:smart|cell\ ?)?phone|mobile|tablet|device|blackberry|galaxy
+            |outlook|g?mail|windows)
+        (?:\ (?:for|on|device|phone|app|secure|email|using|(?-i:i?[A-Z]\w*)|\d+))*
+        (?:[,. -]+(?:so\ )?(?:please\ )?(?:excuse|forgive|pardon)\ [\w ]{1,40})?
+    | von\ meinem\ [\w -]{1,30}\ gesendet | get\ outlook\ for\ \w+(?:\ ?<[^>]+>)?
+    | (?:please\ )?(?:consider|think\ (?:of|about))\ the\ environment\ before\ printing[\w -]{0,20}
+    | \[(?:cid:|image:)[^]]{1,200}\]
+"""
+# A legal or security notice speaks of the mail itself, and has at least two of the cues.
+THIS_MAIL = r"""
+    this\ (?:electronic\ )?(?:e-?mail|message|communication|transmission) | intended\ recipient
+    | diese\ (?:e-?mail|nachricht) | ce\ (?:message|courriel|e-?mail) | este\ (?:mensaje|correo)
+    | questo\ messaggio | dit\ (?:bericht|e-?mailbericht)
+"""
+NOTICE_CUES = r"""
+    confiden[tc]\w+ | privileged | proprietary | addressee | intended | solely | in\ error
+    | by\ mistake | the\ sender | prohibited | unauthori[sz]ed | disclos\w+ | liability
+    | virus\w* | scanned | originated | outside\ (?:of\ )?(?:the|your|our) | do\ not\ click
+    | vertraulich\w* | irrtümlich | absender | adressat\w* | destinata\w+ | par\ erreur | por\ error
+    | riservat\w+ | vertrouwelijk\w* | geadresseerde
+"""
+SUBJECT_PREFIX = r"""
+    (?:re|fwd?|aw|wg|sv|tr|antw)(?:\[\d+\])?\ ?: | \[(?:ext(?:ernal)?|(?:ticket|case)\ ?\#?\d+)\]
+"""
+WROTE = "wrote|writes|schrieb|a écrit|escribió|ha scritto|schreef|escreveu|skrev"
+SENDER_FIELD = "from|von|de|da|van"
+OTHER_FIELD = (
+    "sent(?: by)?|date|to|b?cc|subject|reply-to|importance|gesendet|datum|an|betreff|envoyé|à|objet"
+    "|enviado(?: el)?|fecha|para|asunto|inviato|a|oggetto|verzonden|aan|onderwerp"
+)
+ORIGINAL = "original message|ursprüngliche nachricht|message d['’]origine|mensaje original"
+FORWARDED = "forwarded (?:message|by .*)|weitergeleitete nachricht|message transféré"
+
+# Words that make a line a statement, and not a part of a visiting card.
+SPEAKING = frozenset(
+    """i my me it is are was were am has have had does did not no cannot can will would please
+    still also keeps error errors fails failed broken down btw ps update edit
+    ich ist nicht kein keine je est pas es non niet""".split()  # noqa: SIM905
+)
+# Words that announce details, such as another person's name and address.
+ANNOUNCING = frozenset(
+    """following follows below details here these this address starter joiner leaver employee
+    colleague user contact add create invite send ship deliver forward change remove""".split()  # noqa: SIM905
+)
+# Words of a reply that only points at the earlier mail.
+CHASING = frozenset(
+    """update updates news progress status fyi see please pls help still yet again problem issue
+    same happening happens happened work works working worked fixed fix resolved solved broken not
+    no yes ok okay t s don doesn didn isn hasn haven follow following chasing checking reminder bump
+    look take advise urgent anyone someone heard back reply response answer waiting get got now
+    today sorry tried try luck either unfortunately ticket request email mail message thanks
+    persists need know let one time""".split()  # noqa: SIM905
+)
+# The words of the headings in a form for reporting faults.
+FORM_WORDS = frozenset(
+    """describe description summary bug problem issue steps reproduce reproduction expected expect
+    actual current behavior behaviour result results happened happen additional context information
+    environment version screenshots logs relevant log output details""".split()  # noqa: SIM905
+)
