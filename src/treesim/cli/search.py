@@ -35,7 +35,15 @@ _TEXTS = f"A {options.FORMATS} file, a .txt list, a TMX, XLIFF or PO file"
 def rank(
     queries: Annotated[str, typer.Argument(help=f"{_TEXTS}, or - for standard input.")],
     collection: Annotated[str, typer.Argument(help="The same, or the folder of an index.")],
-    output: options.Output = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            help="A .csv, .tsv, .xlsx, .jsonl or .parquet table, or an .xlf or .po file: the "
+            "queries' own, with the best matches filled in. By default, standard output.",
+        ),
+    ] = None,
     html: options.Page = None,
     model: SearchModel = None,
     device: options.Device = "cpu",

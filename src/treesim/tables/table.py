@@ -86,6 +86,7 @@ class Source:
     # names none, and "" for a column that holds no segments.
     languages: Sequence[str] | None = None
     repeats: Collection[int] = ()  # regions' columns that add nothing to their language's own
+    original: tuple[Path, str] | None = None  # a memory's unpacked file, and its encoding
     nested: Collection[int] = ()  # columns in which some cell is a list or an object
     check_unchanged: Callable[[], None] = lambda: None  # raises if the file was saved again
 

@@ -194,7 +194,8 @@ def test_placeholders_that_a_query_types_find_their_unit(command, tmp_path):
     files = queries(tmp_path, *asked), memory(tmp_path, *units)
     rows = rank(command, tmp_path, *files, "--top", 1, "--fuzzy", "--html", tmp_path / "page.html")
     assert [(it["match_de"], it["match_percent"]) for it in rows] == [(it, "100") for it in "ABCCE"]
-    assert [it["flags"] for it in rows] == ["", "", "", "The tags differ.", ""]
+    lacking = "The tags differ. The placeholders differ: the memory has %1, and this segment none."
+    assert [it["flags"] for it in rows] == ["", "", "", lacking, ""]
     assert (tmp_path / "page.html").read_text(encoding="utf-8").count("The tags differ.") == 1
 
 

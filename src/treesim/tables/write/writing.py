@@ -30,6 +30,10 @@ def check_output(output: Path | None, inputs: Sequence[Table], overwrite: bool) 
         raise DataError(f"{output} is a folder. Name a file, such as {output / 'scored.csv'}.")
     if _format_of(output) == ".parquet":
         import_module("treesim.tables.write.parquet")  # its library is optional
+    check_replaceable(output, inputs, overwrite)
+
+
+def check_replaceable(output: Path, inputs: Sequence[Table], overwrite: bool) -> None:
     for table in inputs:
         if not any(
             output.exists() and path.exists() and output.samefile(path) for path in table.paths

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from treesim.differences.negation import NEGATIONS
 from treesim.differences.unparsed import NEGATIONS as FOREIGN_NEGATIONS
+from treesim.text.cleaning.placeholders import PLACEHOLDER
 from treesim.text.parsing.sentence import normalise
 from treesim.text.values.numerals import in_words
 
@@ -25,6 +26,9 @@ _WORD = re.compile(rf"[{_UNSPACED}]|(?:(?<!\w)-(?=\d))?{_LETTERS}(?:[-.,:/'’]{
 _TOKEN = re.compile(rf"{_WORD.pattern}|\S")
 _DIGITS = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,:]\d+)*")
 _NEGATIONS = NEGATIONS | FOREIGN_NEGATIONS
+
+_OPPOSITES = frozenset({"negation", "antonym", "roles", "direction", "order", "answer", "operator"})
+_NEGATED = "A negation differs."
 
 Span = tuple[int, int]
 
@@ -76,7 +80,8 @@ def word_diff(old: str, new: str) -> str:
 
 def warnings(old: str, new: str, kinds: Collection[str]) -> list[str]:
     """`kinds` are those of the model's differences. Digits and plain negations need no model."""
-    words = [Counter(_WORD.findall(text.casefold().replace("’", "'"))) for text in (old, new)]
+    plain = (PLACEHOLDER.sub(" ", text).casefold().replace("’", "'") for text in (old, new))
+    words = [Counter(_WORD.findall(text)) for text in plain]
     digits = [_DIGITS.findall(text) for text in (old, new)]
     denials = [
         sum(count for word, count in side.items() if word in _NEGATIONS or word.endswith("n't"))
@@ -86,7 +91,12 @@ def warnings(old: str, new: str, kinds: Collection[str]) -> list[str]:
         digits = list(map(sorted, digits))  # other wording may put them in another order
     number = "number" in kinds or (digits[0] != digits[1] and not _only_spelt_out(old, new))
     negation = "negation" in kinds or (near and denials[0] != denials[1])
-    return ["A number differs."] * number + ["A negation differs."] * negation
+    return ["A number differs."] * number + [_NEGATED] * negation
+
+
+def may_be_opposite(old: str, new: str, kinds: Collection[str]) -> bool:
+    """Such a match has nearly all the right words, and is the worst one to use unread."""
+    return not _OPPOSITES.isdisjoint(kinds) or _NEGATED in warnings(old, new, kinds)
 
 
 def _only_spelt_out(old: str, new: str) -> bool:

@@ -1,14 +1,17 @@
 """What a translator asks of a match beside its words: the same language, context and tags."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from treesim.tables.read.memories.languages import covers, fits, language_of
 from treesim.tables.read.memories.units import CUT_OTHERWISE, INDIRECT, KEPT
+from treesim.tables.write.memories.form import Code
 from treesim.tasks.search.fuzzy import changes
 from treesim.tasks.search.items import Items
 from treesim.tasks.search.merging import quoted
+from treesim.tasks.search.translation.codes import Tagged, code_flags
 from treesim.text.parsing.sentence import normalise
 
 # States that speak against reusing a target: PO's, XLIFF's, Trados's, memoQ's and our own.
@@ -35,13 +38,15 @@ class Segments:
             f"The target is in {' and '.join(others)}, not {' or '.join(wanted)}.": others,
             f"The unit is marked: {state}.": UNFINISHED.search(state),
             f"It has no translation into {' or '.join(wanted)}.": not self._translated(unit),
-            "The target only copies the source.": self._is_copy(unit),
+            "The target only copies the source.": self.is_copy(unit),
             "The context differs.": context
             and self.units.detail(unit, "context") not in ("", context),
             "The tags differ.": _tags(self.queries, query) != _tags(self.units, unit, text),
         }
         flags = [flag for flag, found in faults.items() if found]
-        return flags + self._conflict(query, unit, text)
+        if self.units.is_memory:
+            flags += code_flags(tagged(self.units, unit), tagged(self.queries, query))
+        return list(dict.fromkeys(flags)) + self._conflict(query, unit, text)
 
     def distance(self, query: int, unit: int, text: str) -> tuple[bool, ...]:
         """Of the units with one source, the least is the likeliest to hold the translation."""
@@ -49,7 +54,7 @@ class Segments:
         return (
             not self._translated(unit),
             bool(self._other_variants(unit)),
-            self._is_copy(unit),
+            self.is_copy(unit),
             queries.detail(query, "context") != units.detail(unit, "context"),
             queries.detail(query, "plural_form") != units.detail(unit, "plural_form"),
             _tags(queries, query) != _tags(units, unit, text),
@@ -89,7 +94,7 @@ class Segments:
             if not wanted or code == "target" or any(fits(it, code) for it in wanted)
         }
 
-    def _is_copy(self, unit: int) -> bool:
+    def is_copy(self, unit: int) -> bool:
         source = normalise(self.units.cells(unit)[self.units.column].text)
         meant = KEPT in self.units.detail(unit, "state") or not any(map(str.isalpha, source))
         return not meant and set(self._targets(unit).values()) == {source}
@@ -106,6 +111,12 @@ class Segments:
         if not (wanted and filled) or "target" in filled:  # a file may leave its language unnamed
             return True
         return not set(map(language_of, wanted)).isdisjoint(map(language_of, filled))
+
+
+def tagged(items: Items, row: int, known: Sequence[Code] = ()) -> Tagged:
+    """A row's searched text, with its codes."""
+    plain, cell = next(filter(None, items.rows[row].texts), ""), items.cells(row)[items.column].text
+    return Tagged.of(cell, plain, known) if items.is_memory and cell else Tagged.of(plain)
 
 
 def _tags(items: Items, row: int, matched: str | None = None) -> int:

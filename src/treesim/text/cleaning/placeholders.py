@@ -5,7 +5,7 @@ import re
 from treesim.text.cleaning.markup import mask_code
 from treesim.text.edited import EditedText, Splice
 
-_PLACEHOLDER = re.compile(
+PLACEHOLDER = re.compile(
     r"""(?<![\d%/=])%(?:\((\w+)\)|(\d+)\$)?[-+0#]?\d{0,2}(?:\.\d)?l{0,2}[sdifu@](?![A-Za-z\d])
     | (?<![\w%/=])%([1-4])(?![\w,.]\d|\w)
     | [$%]?\{\{\ ?([\w.]+)\ ?\}\}
@@ -17,7 +17,7 @@ _LETTERS = "XYZWVUTSRQ"
 
 def unify_placeholders(first: EditedText, second: EditedText) -> tuple[EditedText, EditedText]:
     """Each becomes a letter. Two that are exchanged by number or name stay exchanged."""
-    found = [list(_PLACEHOLDER.finditer(mask_code(each.text))) for each in (first, second)]
+    found = [list(PLACEHOLDER.finditer(mask_code(each.text))) for each in (first, second)]
     names = [[_name(match, place) for place, match in enumerate(each)] for each in found]
     written = [sorted(match[0] for match in each) for each in found]
     styles = [{re.sub(r"\w", "", each) for each in side} for side in written]

@@ -34,6 +34,15 @@ class Segment(NamedTuple):
     plain: str = ""
 
 
+class Part(NamedTuple):
+    """A stretch of a segment's text, or a code with the element that it stands for."""
+
+    tagged: str
+    plain: str
+    element: Element | None = None
+    edge: str = ""  # "start" or "end", if the element holds words and this is only that tag
+
+
 def plain_text(text: str) -> str:
     """The words as a person would type them."""
     if _GAP in text:
@@ -48,31 +57,40 @@ def read_segment(root: Element | None, data: Mapping[str, str] | None = None) ->
         return Segment()
     if not len(root):
         return Segment(root.text or "", plain_text(root.text or ""))
-    pieces: list[tuple[str, str]] = []  # with tags and without
-    waiting = _contents(root)  # a stack, as tags may nest deeper than Python recurses
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, tuple):
-            pieces.append(item)
-        else:
-            waiting += _expand(item, data or {})
-    tagged, plain = map("".join, zip(*pieces, strict=True))
+    parts = parts_of(root, data or {})
+    tagged, plain = "".join(it.tagged for it in parts), "".join(it.plain for it in parts)
     return Segment(tagged, plain_text(plain))
 
 
-def _contents(element: Element) -> list[Element | tuple[str, str]]:
+def parts_of(root: Element, data: Mapping[str, str]) -> list[Part]:
+    parts: list[Part] = []
+    waiting = _contents(root)  # a stack, as tags may nest deeper than Python recurses
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, Part):
+            parts.append(item)
+        else:
+            waiting += _expand(item, data)
+    return parts
+
+
+def _text(text: str | None) -> Part:
+    return Part(text or "", text or "")
+
+
+def _contents(element: Element) -> list[Element | Part]:
     """Its texts and children, last first."""
-    items: list[Element | tuple[str, str]] = []
+    items: list[Element | Part] = []
     for child in reversed(element):
-        items += [(child.tail or "",) * 2, child]
-    return [*items, (element.text or "",) * 2]
+        items += [_text(child.tail), child]
+    return [*items, _text(element.text)]
 
 
-def _expand(element: Element, data: Mapping[str, str]) -> list[Element | tuple[str, str]]:
+def _expand(element: Element, data: Mapping[str, str]) -> list[Element | Part]:
     """What stands in an inline element's place, last first."""
     tag, kind = local_name(element), element.get("mtype", "")
     if tag == "cp" and _CODE_POINT.fullmatch(number := element.get("hex", "")):
-        return [(chr(int(number, 16)),) * 2]
+        return [_text(chr(int(number, 16)))]
     # Trados and memoQ keep tracked changes and comments in marks of their own.
     if kind == "x-sdl-deleted" or element.get("{MQXliff}tctype") == "del":
         return []
@@ -83,10 +101,10 @@ def _expand(element: Element, data: Mapping[str, str]) -> list[Element | tuple[s
     if tag not in _CODES and (element.text or len(element) or "dataRefStart" in element.attrib):
         start = data.get(element.get("dataRefStart", ""), f"{written}>")
         end = data.get(element.get("dataRefEnd", ""), f"</{tag}>")
-        return [_code(end), *_contents(element), _code(start)]
+        return [_code(end, element, "end"), *_contents(element), _code(start, element, "start")]
     code = "".join(element.itertext()) or data.get(element.get("dataRef", ""), f"{written}/>")
-    return [_code(code, alone=tag not in _PAIRED or element.get("isolated") == "yes")]
+    return [_code(code, element, alone=tag not in _PAIRED or element.get("isolated") == "yes")]
 
 
-def _code(code: str, alone: bool = False) -> tuple[str, str]:
-    return code, _GAP if alone or _BLOCK.match(code) else ""
+def _code(code: str, element: Element, edge: str = "", alone: bool = False) -> Part:
+    return Part(code, _GAP if alone or _BLOCK.match(code) else "", element, edge)

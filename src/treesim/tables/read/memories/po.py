@@ -17,7 +17,7 @@ from treesim.tables.read.memories.units import Unit, as_source
 from treesim.tables.read.text_file import UNDECODED, TextFile
 from treesim.tables.table import Source
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""(?P<obsolete>\#~(?!\|)) | \#~?(?P<comment>.*) | "(?P<string>[^"\\]*(?:\\.[^"\\]*)*)"
     | (?P<keyword>msg[a-z_]+|domain) | (?P<index>[][]|[0-9]+) | (?P<other>[^\s\ufeff].*)""",
     re.VERBOSE,
@@ -42,7 +42,7 @@ class _Entry:
 
 
 def read_po(file: TextFile) -> Source:
-    return as_source(file.name, ".po", "line", lambda: _units(file))
+    return as_source(file, ".po", "line", lambda: (unit for unit, *_ in placed_units(file)))
 
 
 def declared_charset(file: TextFile) -> str | None:
@@ -53,9 +53,10 @@ def declared_charset(file: TextFile) -> str | None:
     return None
 
 
-def _units(file: TextFile) -> Iterator[Unit]:
+def placed_units(file: TextFile) -> Iterator[tuple[Unit, int, str]]:
+    """Each with its entry's place among all that have a msgid, and its translation's keyword."""
     source, target, one = "source", "", "msgstr[0]"
-    for entry in _entries(file):
+    for place, entry in enumerate(_entries(file)):
         texts, comments = entry.texts, entry.comments
         if entry.header is not None:
             header = dict(re.findall(r"(?m)^([\w-]+):[ \t]*(\S.*?)\s*$", entry.header))
@@ -76,7 +77,7 @@ def _units(file: TextFile) -> Iterator[Unit]:
             if target or texts[form]:
                 segments.append((target or "target", Segment(texts[form], plain_text(texts[form]))))
             line = entry.lines["msgid" if original == "msgid" else form]
-            yield Unit(line, source, segments, {**details, "plural_form": form[7:-1]})
+            yield Unit(line, source, segments, {**details, "plural_form": form[7:-1]}), place, form
 
 
 def _pairings(entry: _Entry, one: str) -> list[tuple[str, str]]:
@@ -116,7 +117,7 @@ def _tokens(file: TextFile) -> Iterator[tuple[int, str, str]]:
             if len(joined) > limits.MAX_ROW_BYTES:
                 raise limits.row_too_large(f"{file.name}, line {number}")
             if not line.endswith("\\\n"):
-                for token in _TOKEN.finditer(joined):
+                for token in TOKEN.finditer(joined):
                     kind = str(token.lastgroup)
                     if kind != "comment" and UNDECODED in token[0]:
                         raise file.undecodable(number)

@@ -15,7 +15,7 @@ _STATE = re.compile(r"(\bstate|status|confirmationlevel)$", re.IGNORECASE)
 
 
 def read_tmx(file: TextFile) -> Source:
-    return as_source(file.name, ".tmx", "unit", lambda: _units(file))
+    return as_source(file, ".tmx", "unit", lambda: _units(file))
 
 
 def _units(file: TextFile) -> Iterator[Unit]:

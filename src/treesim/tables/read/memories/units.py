@@ -8,6 +8,7 @@ from treesim.errors import DataError
 from treesim.tables import limits
 from treesim.tables.read.memories.inline import Segment
 from treesim.tables.read.memories.languages import language_of, normalise
+from treesim.tables.read.text_file import TextFile
 from treesim.tables.table import Row, Source, Style
 
 _DETAILS = ("unit_id", "context", "plural_form", "state", "note")  # `id` would be Indonesian
@@ -23,12 +24,19 @@ class Unit(NamedTuple):
     segments: Sequence[tuple[str, Segment]]  # each with its code as spelt
     details: Mapping[str, str]
 
+    @property
+    def is_row(self) -> bool:
+        return any(segment.plain for _, segment in self.segments)
 
-def as_source(name: str, suffix: str, counted: str, read: Callable[[], Iterator[Unit]]) -> Source:
+
+def as_source(
+    file: TextFile, suffix: str, counted: str, read: Callable[[], Iterator[Unit]]
+) -> Source:
     """`counted` is what `Unit.line` counts."""
+    name = file.name
 
     def units() -> Iterator[Unit]:
-        return (unit for unit in read() if any(segment.plain for _, segment in unit.segments))
+        return (unit for unit in read() if unit.is_row)
 
     names: dict[_Column, str] = {}
     sources: Counter[str] = Counter()
@@ -73,6 +81,7 @@ def as_source(name: str, suffix: str, counted: str, read: Callable[[], Iterator[
         main_column=0,
         languages=[*(code for code, _ in columns), *[""] * len(details)],
         repeats={i for i in range(len(firsts), len(columns)) if columns[i] not in unshared},
+        original=(file.path, file.encoding),
     )
 
 

@@ -3,27 +3,30 @@
 Only a unit's own children are read, since suggested translations hold sources and targets too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from treesim.tables.read.memories.inline import Segment, read_segment
+from treesim.tables.read.memories.inline import read_segment
 from treesim.tables.read.memories.units import CUT_OTHERWISE, INDIRECT, KEPT, Unit, as_source
 from treesim.tables.read.memories.xml_file import XML_LANG, xml_elements
 from treesim.tables.read.text_file import TextFile
 from treesim.tables.read.xml_stream import children, local_name
 from treesim.tables.table import Source
 
+UNITS = ("trans-unit", "unit")
 
-class _Pair(NamedTuple):
+
+class Pair(NamedTuple):
     holder: Element  # of the `source` and `target` elements
-    source: Segment
-    target: Segment
+    source: Element | None  # one of those, or a segment's mark
+    target: Element | None
     state: str | None
+    data: Mapping[str, str] = {}  # native codes, by their ids
 
 
 def read_xliff(file: TextFile) -> Source:
-    return as_source(file.name, ".xlf", "segment", lambda: _units(file))
+    return as_source(file, ".xlf", "segment", lambda: _units(file))
 
 
 def _units(file: TextFile) -> Iterator[Unit]:
@@ -32,7 +35,15 @@ def _units(file: TextFile) -> Iterator[Unit]:
     def where() -> str:
         return f"{file.name}, segment {count + 1}"
 
-    for unit, parents in xml_elements(file, "XLIFF", ("trans-unit", "unit"), where):
+    for unit, _ in placed_units(xml_elements(file, "XLIFF", UNITS, where)):
+        count = unit.line
+        yield unit
+
+
+def placed_units(found: Iterable[tuple[Element, list[Element]]]) -> Iterator[tuple[Unit, Pair]]:
+    """`found` are the units' elements, each with its ancestors."""
+    count = 0
+    for unit, parents in found:
         inherited = {key: value for each in (*parents, unit) for key, value in each.items()}
         notes = [*children(unit, "note"), *unit.iterfind("{*}notes/{*}note")]
         details = {
@@ -44,11 +55,11 @@ def _units(file: TextFile) -> Iterator[Unit]:
             count += 1
             source = _language(pair.holder, "source", inherited, "srcLang") or "source"
             target = _language(pair.holder, "target", inherited, "trgLang")
-            segments = [(source, pair.source)]
-            if target or pair.target.plain:
-                segments.append((target or "target", pair.target))
+            segments = [(source, read_segment(pair.source, pair.data))]
+            if (translation := read_segment(pair.target, pair.data)).plain or target:
+                segments.append((target or "target", translation))
             # Each unit of a merged group holds only a part of the group's translation.
-            direct = _attribute(_child(pair.holder, "target"), "equiv-trans")
+            direct = _attribute(child(pair.holder, "target"), "equiv-trans")
             merged = inherited.get("merged-trans") == "yes"
             states = [
                 pair.state,
@@ -57,11 +68,11 @@ def _units(file: TextFile) -> Iterator[Unit]:
                 KEPT * (inherited.get("translate") == "no"),
             ]
             state = ", ".join(filter(None, states))
-            yield Unit(count, source, segments, {**details, "state": state})
+            yield Unit(count, source, segments, {**details, "state": state}), pair
 
 
 def _language(holder: Element, side: str, inherited: dict[str, str], name_2: str) -> str | None:
-    own = _attribute(_child(holder, side), XML_LANG)
+    own = _attribute(child(holder, side), XML_LANG)
     return own or inherited.get(f"{side}-language") or inherited.get(name_2)
 
 
@@ -72,15 +83,15 @@ def _contexts(unit: Element) -> Iterator[str | None]:
             yield from (context.text for context in group)
 
 
-def _pairs_1(unit: Element) -> Iterator[_Pair]:
-    target = _child(unit, "target")
+def _pairs_1(unit: Element) -> Iterator[Pair]:
+    target = child(unit, "target")
     state = _attribute(target, "state") or unit.get("{MQXliff}status")
     if state not in ("translated", "signed-off", "final"):  # else it only tells the target's origin
         state = ", ".join(filter(None, [state, _attribute(target, "state-qualifier")]))
-    sources, targets = _marked(_child(unit, "seg-source")), _marked(target)
+    sources, targets = marked(child(unit, "seg-source")), marked(target)
     # A target that is not cut in the same way can be paired only with the whole source.
     if not sources or targets.keys() - sources.keys() or not (targets or _is_empty(target)):
-        yield _Pair(unit, read_segment(_child(unit, "source")), read_segment(target), state)
+        yield Pair(unit, child(unit, "source"), target, state)
         return
     trados = {each.get("id"): each.get("conf") for each in unit.iterfind("{*}seg-defs/{*}seg")}
     for mid, source in sources.items():
@@ -88,16 +99,15 @@ def _pairs_1(unit: Element) -> Iterator[_Pair]:
         own = trados.get(mid.replace("_x0020_", " "))
         # A missing segment may have been left for later, or merged into another.
         states = [own or state, CUT_OTHERWISE * (0 < len(targets) < len(sources))]
-        pair = read_segment(source), read_segment(targets.get(mid))
-        yield _Pair(unit, *pair, ", ".join(filter(None, states)))
+        yield Pair(unit, source, targets.get(mid), ", ".join(filter(None, states)))
 
 
-def _marked(element: Element | None) -> dict[str, Element]:
+def marked(element: Element | None) -> dict[str, Element]:
     marks = [] if element is None else element.iterfind(".//*[@mtype='seg']")
     return {mark.get("mid", str(place)): mark for place, mark in enumerate(marks)}
 
 
-def _pairs_2(unit: Element) -> Iterator[_Pair]:
+def _pairs_2(unit: Element) -> Iterator[Pair]:
     data = {
         each.attrib["id"]: read_segment(each).tagged
         for each in unit.iterfind("{*}originalData/{*}data[@id]")
@@ -107,15 +117,15 @@ def _pairs_2(unit: Element) -> Iterator[_Pair]:
         original = codes.get(copy.get("copyOf"), copy)
         copy.attrib.update({k: v for k, v in original.items() if k.startswith("dataRef")})
     for segment in children(unit, "segment"):
-        source, target = (read_segment(_child(segment, s), data) for s in ("source", "target"))
-        yield _Pair(segment, source, target, segment.get("state"))
+        source, target = (child(segment, side) for side in ("source", "target"))
+        yield Pair(segment, source, target, segment.get("state"), data)
 
 
 def _is_empty(element: Element | None) -> bool:
     return not read_segment(element).plain
 
 
-def _child(element: Element, tag: str) -> Element | None:
+def child(element: Element, tag: str) -> Element | None:
     return next(iter(children(element, tag)), None)
 
 

@@ -6,10 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from pathlib import Path
 
 from treesim.runtime.progress import job_bar
 from treesim.scoring.scorer import Scorer
-from treesim.tables.write.writing import write_new
+from treesim.tables.table import Table
+from treesim.tables.write.memories.form import Form
+from treesim.tables.write.memories.formats import check_format, is_memory_name
+from treesim.tables.write.writing import check_replaceable, write_new
 from treesim.tables.write.written import Value
 from treesim.tasks.batches import BATCH
 from treesim.tasks.destination import DIGITS, Destination
@@ -17,12 +21,14 @@ from treesim.tasks.journal import Journal, journal_for
 from treesim.tasks.score.cells import Cells, Extras, RowBatch, score_batch
 from treesim.tasks.search import fuzzy
 from treesim.tasks.search.dedupe import Grouping
+from treesim.tasks.search.files.filling import form_for, write_filled
 from treesim.tasks.search.files.sources import ModelChoice, TextColumn, first_texts, whole_for
 from treesim.tasks.search.index.folder import is_index
 from treesim.tasks.search.items import Items
 from treesim.tasks.search.rank import Match, Ranking
 from treesim.tasks.search.segments import Segments
 from treesim.tasks.search.texts import compared
+from treesim.tasks.search.translation.offers import Offer, offer_of
 from treesim.text.batching import batched
 
 log = logging.getLogger(__name__)
@@ -42,11 +48,23 @@ class Ranked:
     matches: list[list[Match]]
     details: dict[tuple[str, str], Cells]  # by a query and its match, where they were asked for
     with_diff: bool
+    threshold: float  # from which a match is a good one
+    form: Form | None  # the queries' file, if translations can be put into it
+    guarded: bool  # whether a ' before a formula in a query's cell is a guard
 
     def flags(self, query: int, text: str, match: Match) -> str:
         flags = [self.details[text, match.text]["flags"]] if self.details else list(match.flags)
         flags += self._segments.flags(query, match.index, match.text)
         return " ".join(flags).strip()
+
+    @cached_property
+    def offers(self) -> list[list[Offer]]:
+        """For a memory's matches, whose details were asked for."""
+        offer, asked = partial(offer_of, self._segments, self.form), first_texts(self.queries)
+        return [
+            [offer(row, it, self.details[text, it.text]["kinds"]) for it in self.matches[row]]
+            for row, text in enumerate(asked)
+        ]
 
     @cached_property
     def _segments(self) -> Segments:
@@ -61,21 +79,27 @@ def rank_files(
     destination: Destination,
     explain: bool = False,
 ) -> Ranked:
-    """A query with no match keeps a row."""
+    """A query with no match keeps a row. An output named like a memory is filled in instead."""
+    filled = destination.path if is_memory_name(destination.path) else None
+    ranking = replace(ranking, fuzzy=True) if filled else ranking
     with ExitStack() as stack:
         table, asking = stack.enter_context(queries.open("query"))
-        destination.check(table)
+        if filled:
+            check_format(filled, table)
+        check = partial(_check_filled, filled, destination) if filled else destination.check
+        check(table)
         asked, index = first_texts(asking), None
         if is_index(collection.path):
             collection.refuse_options()
             index = model.index(collection.path)
-            scorer, items = index.scorer, index.items
+            items = index.items
         else:
             offering, items = stack.enter_context(
                 collection.open(translated=True, like=asking if asking.language else None)
             )
-            destination.check(offering)
-            scorer = model.scorer()
+            check(offering)
+        form = form_for(table, asking, items, bool(filled)) if filled or explain else None
+        scorer = model.scorer() if index is None else index.scorer
         items = items.preferring(asking.targets())
         _warn_of_languages(asking, items, scorer)
         journal = stack.enter_context(journal_for(destination.path, scorer))
@@ -95,12 +119,36 @@ def rank_files(
             found = _details(list(said.values()), scorer, ranking.fuzzy, journal)
             details = {pair: found[it] for pair, it in said.items()}
         ranked = Ranked(
-            table.name, table.source.unit, scorer, asking, items, results, details, ranking.fuzzy
+            table.name,
+            table.source.unit,
+            scorer,
+            asking,
+            items,
+            results,
+            details,
+            ranking.fuzzy,
+            Grouping(ranking.floor, None).threshold_for(scorer),
+            form,
+            table.source.style.guards,
         )
+        if filled and form:
+            write_filled(
+                filled,
+                form,
+                ranked.offers,
+                ranked.threshold,
+                lambda row: f"{ranked.unit} {asking.rows[row].line}",
+                lambda row, at: ranked.flags(row, asked[row], results[row][at]),
+            )
+            return ranked
         names, rows = laid_out(ranked)
         write_new(destination.path, table, names, rows, raw_cells=destination.raw_cells)
-    _summarise(ranked, ranking)
+    _summarise(ranked)
     return ranked
+
+
+def _check_filled(output: Path, destination: Destination, table: Table) -> None:
+    check_replaceable(output, [table], destination.overwrite)
 
 
 def _warn_of_languages(queries: Items, items: Items, scorer: Scorer) -> None:
@@ -111,20 +159,19 @@ def _warn_of_languages(queries: Items, items: Items, scorer: Scorer) -> None:
         )
 
 
-def _summarise(ranked: Ranked, ranking: Ranking) -> None:
+def _summarise(ranked: Ranked) -> None:
     """Without a floor every query has matches, so only the good ones are counted."""
-    scorer, percent = ranked.scorer, 100 * fuzzy.USUAL_FLOOR
-    least = Grouping(ranking.floor, None).threshold_for(scorer)
+    scorer, percent, least = ranked.scorer, 100 * fuzzy.USUAL_FLOOR, ranked.threshold
 
     def good(text: str, match: Match) -> bool:
-        near = ranking.fuzzy and ranked.details[text, match.text]["match_percent"] >= percent
+        near = ranked.with_diff and ranked.details[text, match.text]["match_percent"] >= percent
         return near or match.score >= least
 
     asked = zip(first_texts(ranked.queries), ranked.matches, strict=True)
     log.info(
         "%d of %d queries have a match of at least %.3g%s, scored by %s",
         sum(any(good(text, it) for it in matches) for text, matches in asked),
-        *(len(ranked.matches), least, f" or {percent:g}%" * ranking.fuzzy, scorer.model.title),
+        *(len(ranked.matches), least, f" or {percent:g}%" * ranked.with_diff, scorer.model.title),
     )
     flagged = [
         f"{ranked.unit} {ranked.queries.rows[row].line}: {flags}"

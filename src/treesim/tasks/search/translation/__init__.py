@@ -1,0 +1,1 @@
+"""From a memory's matches to translations that fit the new segments."""
