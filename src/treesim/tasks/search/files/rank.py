@@ -26,9 +26,9 @@ from treesim.tasks.search.files.sources import ModelChoice, TextColumn, first_te
 from treesim.tasks.search.index.folder import is_index
 from treesim.tasks.search.items import Items
 from treesim.tasks.search.rank import Match, Ranking
-from treesim.tasks.search.segments import Segments
 from treesim.tasks.search.texts import compared
 from treesim.tasks.search.translation.offers import Offer, offer_of
+from treesim.tasks.search.translation.segments import Segments
 from treesim.text.batching import batched
 
 log = logging.getLogger(__name__)

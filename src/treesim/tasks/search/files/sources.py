@@ -17,7 +17,7 @@ from treesim.tasks.destination import column_name
 from treesim.tasks.models import load_scorer
 from treesim.tasks.search.index.index import Index
 from treesim.tasks.search.items import Item, Items
-from treesim.tasks.search.segments import UNFINISHED
+from treesim.tasks.search.translation.segments import UNFINISHED
 
 log = logging.getLogger(__name__)
 

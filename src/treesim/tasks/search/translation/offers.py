@@ -10,8 +10,8 @@ from treesim.tables.write.memories.form import Edits, Form
 from treesim.tasks.search import fuzzy
 from treesim.tasks.search.items import Items
 from treesim.tasks.search.rank import Match
-from treesim.tasks.search.segments import Segments, tagged
 from treesim.tasks.search.translation.carrying import Pieces, carried
+from treesim.tasks.search.translation.segments import Segments, tagged
 
 _UNSOUND = re.compile(rf"{INDIRECT}|{CUT_OTHERWISE}|rejected", re.IGNORECASE)
 
