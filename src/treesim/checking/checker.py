@@ -22,6 +22,7 @@ from treesim.checking.verdict import (
     Point,
     Verdict,
 )
+from treesim.grading.points import worth_of
 from treesim.grading.ruling import is_undecided
 from treesim.model.model import CHUNK, Model
 from treesim.model.saving import describe_model, save_model
@@ -145,6 +146,8 @@ class Checker:
             mark,
             points,
             additions,
+            comparison.needed,
+            worth_of(comparison.reference, comparison.claims, comparison.needed),
         )
 
     def points(self, comparison: Comparison) -> list[Point]:

@@ -45,6 +45,8 @@ class Verdict:
     mark: float | None = None  # the weighted share of the reference that the answer earns
     points: list[Point] = field(default_factory=list)
     additions: list[str] = field(default_factory=list)  # statements that the reference lacks
+    needed: int = field(default=0, repr=False)  # of the points, for all the marks
+    worth: float = field(default=1.0, repr=False)  # the marks that the reference carries
 
     @property
     def correct(self) -> bool:

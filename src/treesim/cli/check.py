@@ -41,6 +41,30 @@ def check(
     ] = None,
     output: options.Output = None,
     html: options.Page = None,
+    reviewed: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="A review page's download. Its decisions count in the output, totals and gate.",
+        ),
+    ] = None,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN...",
+            help="The columns that name the pupil, or a category, for pass rates and totals.",
+        ),
+    ] = None,
+    totals: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write a row for each pupil or category, with marks and a total."
+        ),
+    ] = None,
+    junit: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write JUnit XML, with a test case for each answer."),
+    ] = None,
     fail_under: Annotated[
         float | None,
         typer.Option(
@@ -53,7 +77,7 @@ def check(
         Path | None, typer.Option(help="An earlier output. List the rows that got worse or better.")
     ] = None,
     identifier: Annotated[
-        str | None, typer.Option("--id", help="The column that matches rows with the baseline's.")
+        str | None, typer.Option("--id", help="The column that matches rows with an earlier run's.")
     ] = None,
     allow_gone: Annotated[
         int,
@@ -76,34 +100,46 @@ def check(
     baseline_delimiter: Annotated[str | None, options.reading("baseline", "delimiter")] = None,
     baseline_encoding: Annotated[str | None, options.reading("baseline", "encoding")] = None,
     baseline_header_row: Annotated[int | None, options.reading("baseline", "header-row", 0)] = None,
+    reviewed_sheet: Annotated[str | None, options.reading("review", "sheet")] = None,
+    reviewed_delimiter: Annotated[str | None, options.reading("review", "delimiter")] = None,
+    reviewed_encoding: Annotated[str | None, options.reading("review", "encoding")] = None,
+    reviewed_header_row: Annotated[int | None, options.reading("review", "header-row", 0)] = None,
 ) -> None:
     """Check whether each answer is right, by comparing it with its reference.
 
     Example: treesim check answers.csv -o checked.xlsx --html review.html
     """
-    from treesim.reports.review.answers import summary_lines, write_answer_page
+    from treesim.reports.check.junit import write_junit
+    from treesim.reports.check.summary import summary_lines, totals_lines
+    from treesim.reports.review.answers import write_answer_page
     from treesim.tables.table import Reading
     from treesim.tasks.check.columns import Wanted
     from treesim.tasks.check.file import check_file
     from treesim.tasks.check.gate import failures
-    from treesim.tasks.check.job import BaselineReading, CheckJob, KeyReading
+    from treesim.tasks.check.job import BaselineReading, CheckJob, KeyReading, ReviewedReading
     from treesim.tasks.destination import Destination
     from treesim.tasks.models import checker_name, load_checker
 
     if fail_under is not None and not 0 <= fail_under <= 1:
         raise ConfigError(f"--fail-under is {fail_under:g}. Give a share from 0 to 1, as 0.9.")
-    if len(files) > 1 and not reference:
+    if len(files) > 1 and reference and by:
+        raise ConfigError("With both --reference and --by, repeat the option before each column.")
+    if len(files) > 1 and not (reference or (by and sum(map(options.is_file, files)) < 2)):
         raise ConfigError("Give one table. An answer key in another file goes after --key.")
     if allow_gone and (fail_under is None or baseline is None):
         raise ConfigError("--allow-gone loosens a gate. Give --fail-under and --baseline too.")
     if len(answer := answer or []) > 1 and not key:
         raise ConfigError("Give --answer once. Several columns of answers need --key FILE.")
     file, further = options.file_among(files)
-    html = options.checked_page(html, file, key, baseline)
+    references, by = (reference and [*reference, *further]) or [], (by and [*by, *further]) or []
+    inputs = [file, key, baseline, *(reviewed := reviewed or [])]
+    html = options.checked_page(html, *inputs)
+    totals, junit = (path and path.expanduser() for path in (totals, junit))
+    _check_reports(totals, junit, [*inputs, output, html])
     job = CheckJob(
         file,
         Reading(sheet, delimiter, encoding, header_row),
-        Wanted(answer[0] if answer and not key else None, [*(reference or ()), *further], question),
+        Wanted(answer[0] if answer and not key else None, references, question),
         Destination.named(output, overwrite, raw_cells),
         key,
         KeyReading(key_sheet, key_delimiter, key_encoding, key_header_row),
@@ -112,15 +148,42 @@ def check(
         BaselineReading(baseline_sheet, baseline_delimiter, baseline_encoding, baseline_header_row),
         identifier,
         gated=fail_under is not None,
+        reviewed=reviewed,
+        reviewed_reading=ReviewedReading(
+            reviewed_sheet, reviewed_delimiter, reviewed_encoding, reviewed_header_row
+        ),
+        by=by,
+        totals=Destination(totals, overwrite, raw_cells) if totals else None,
     )
     load = partial(load_checker, checker_name(model), device, trust_code)
-    tally = check_file(job, load, keep=bool(html))
+    tally = check_file(job, load, keep=bool(html or junit))
     if html:
         write_answer_page(html, tally)
+    if junit:
+        write_junit(junit, tally)
     sys.stdout.flush()
     log.info("\n".join(summary_lines(tally)))
     if job.destination.path:
         log.info("Wrote %s.", job.destination.path)
+    if totals and tally.totals:
+        log.info("\n".join([f"Wrote the totals to {totals}.", *totals_lines(tally.totals)]))
     if fail_under is not None and (failed := failures(tally, fail_under, allow_gone)):
         log.info("\n".join(failed))
         raise typer.Exit(GATE_STATUS)
+
+
+def _check_reports(
+    totals: Path | None, junit: Path | None, others: list[str | Path | None]
+) -> None:
+    """Refuse what cannot be written, before any work is done."""
+    from treesim.tables.write.writing import check_output, check_writable
+
+    taken = {Path(each).expanduser().resolve() for each in others if each}
+    for option, path in ("--totals", totals), ("--junit", junit):
+        if path and path.resolve() in taken:
+            raise ConfigError(f"{path} is also an input or an output. Give {option} another name.")
+    check_output(totals, (), overwrite=False)
+    if junit:
+        if junit.suffix.lower() != ".xml":
+            raise ConfigError(f"The report cannot be named {junit}. Name a file that ends in .xml.")
+        check_writable(junit)

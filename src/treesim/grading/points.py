@@ -131,6 +131,15 @@ def needed_of(reference: str, question: str, claims: Sequence[Claim]) -> int:
     return min(int(_COUNTS.get(some[1].lower(), some[1])), len(claims))
 
 
+def worth_of(reference: str, claims: Sequence[Claim], needed: int) -> float:
+    """A question's marks: its stated total, those of the points that its author set apart, or 1."""
+    if total := _MARKS.search(reference, len(_without_total(reference))):
+        count = (total[1] or total[2]).lower()
+        return float(_COUNTS.get(count, count)) or 1.0
+    weights = sorted((it.weight for it in claims), reverse=True)
+    return sum(weights[:needed]) if any(it.listed for it in claims) else 1.0
+
+
 def _without_total(reference: str) -> str:
     """A lone number of marks at the end is for the whole question."""
     found = list(_MARKS.finditer(reference))

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+# The second sheet of a checked workbook, which is never the one to read.
+TOTALS_SHEET = "Totals (treesim)"
+
 
 @dataclass(frozen=True)
 class Reading:

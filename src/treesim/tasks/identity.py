@@ -28,7 +28,12 @@ def lasting_columns(names: Sequence[str]) -> list[int]:
     return [at for at, name in enumerate(names) if not _POSITION.fullmatch(name_key(name))]
 
 
-def naming_columns(names: Sequence[str]) -> list[int]:
-    """The IDs and people's names. If none is known to be one, any column may be."""
+def known_columns(names: Sequence[str]) -> list[int]:
+    """The IDs and people's names."""
     ids = [at for at, name in enumerate(names) if re.fullmatch(IDENTITIES[0], name_key(name))]
-    return sorted([*ids, *person_columns(names)]) or lasting_columns(names)
+    return sorted([*ids, *person_columns(names)])
+
+
+def naming_columns(names: Sequence[str]) -> list[int]:
+    """If no column is known to name the rows, any may."""
+    return known_columns(names) or lasting_columns(names)

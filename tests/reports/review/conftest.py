@@ -1,6 +1,7 @@
 import csv
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from selenium import webdriver
@@ -78,3 +79,79 @@ def download(browser, saved):
             return list(csv.DictReader(file))
 
     return rows
+
+
+class Page:
+    """Runs a command in the test's folder, and reads and clicks its page as a person would."""
+
+    def __init__(self, browser, command, saved):
+        self.browser, self.command, self.saved = browser, command, saved
+
+    def write(self, name, rows):
+        with Path(name).open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(rows)
+
+    def run(self, *arguments, output="out.csv"):
+        self.command(*arguments, "--model", "fast", "-o", output, "--html", "page.html")
+        self.open()
+
+    def open(self):
+        self.browser.get(Path("page.html").resolve().as_uri())
+
+    def find(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((it) => it.innerText)"
+        return self.browser.execute_script(script, selector)
+
+    def card(self, *words):
+        wanted = " and ".join(f'contains(., "{it}")' for it in words)
+        return self.browser.find_element("xpath", f"//article[{wanted}]")
+
+    def click(self, label, *words):
+        """In the first card that has these words, if any are given."""
+        within = self.card(*words) if words else self.browser
+        button = within.find_element("xpath", f".//button[.='{label}']")
+        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", button)
+        button.click()
+
+    def press(self, *keys):
+        webdriver.ActionChains(self.browser).send_keys(*keys).perform()
+
+    def download(self, button="download"):
+        """The rows, which are also left in `download.csv`."""
+        shutil.copy(self.saved(self.browser, button), "download.csv")
+        return self.read("download.csv")
+
+    def read(self, name):
+        with Path(name).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    @property
+    def notices(self):
+        return self.find("#notices").text
+
+
+@pytest.fixture
+def new_page(command, saved, tmp_path, monkeypatch):
+    def new(browser):
+        monkeypatch.chdir(tmp_path)
+        (blank := tmp_path / "blank.html").write_text("<!DOCTYPE html>")
+        browser.get(blank.as_uri())
+        browser.execute_script("localStorage.clear(); sessionStorage.clear()")
+        return Page(browser, command, saved)
+
+    return new
+
+
+@pytest.fixture
+def each_page(new_page, any_browser):
+    return new_page(any_browser)
+
+
+@pytest.fixture
+def chromium_page(new_page, browser):
+    browser.get_log("browser")
+    yield new_page(browser)
+    assert browser.get_log("browser") == []

@@ -19,7 +19,7 @@ from treesim.tables import limits
 from treesim.tables.cells import cell_text, parse_number
 from treesim.tables.read.headers import is_usual_name
 from treesim.tables.read.opendocument import merged_ranges
-from treesim.tables.table import Reading, Row, Source, Style
+from treesim.tables.table import TOTALS_SHEET, Reading, Row, Source, Style
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +54,9 @@ def read_workbook(path: Path, name: str, reading: Reading) -> Source:
             if grid[row] and left in grid[top]:
                 grid[row][left] = grid[top][left]
     rows = [_row(row + 1, cells) for row, cells in grid.items()]
+    if TOTALS_SHEET in others:
+        others.remove(TOTALS_SHEET)
+        lost.append("its totals")
     lost += [f"the other sheets ({', '.join(map(repr, others))})"] if others else []
     style = Style(".xlsx", bom=True, sheet=title, left_behind=" and ".join(lost))
     return Source(name, lambda: iter(rows), style, unit="row")
@@ -140,6 +143,7 @@ def _choose_sheet(book: CalamineWorkbook, name: str, reading: Reading) -> tuple[
                 f" to one of {', '.join(map(repr, sheets))}, or to its position, such as 1."
             )
     else:
+        signs.pop(TOTALS_SHEET, None)
         best = max(signs or sheets[:1], key=lambda sheet: signs.get(sheet, ()))
         if rest := ", ".join(repr(sheet) for sheet in signs if sheet != best):
             message = "%s: the sheet %r was chosen. To read another one (%s), set %s."

@@ -9,6 +9,7 @@ import math
 import re
 import tempfile
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 from itertools import zip_longest
@@ -20,7 +21,8 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from treesim.errors import DataError
-from treesim.tables.write.written import Coloured, Result
+from treesim.tables.table import TOTALS_SHEET
+from treesim.tables.write.written import NO_CELLS, TOTALS, Coloured, Line, Result
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +53,10 @@ def write_workbook(path: Path, result: Result) -> None:
     with tempfile.TemporaryDirectory(prefix="treesim-", ignore_cleanup_errors=True) as folder:
         book = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         _fill(book, book.add_worksheet(title), result)
+        if result.layout and title != TOTALS_SHEET and (totals := result.layout.totals()):
+            lines = (Line(NO_CELLS, values) for values in (totals[0], *totals[1]))
+            second = replace(result, names=totals[0], lines=lines, extends=False, layout=TOTALS)
+            _fill(book, book.add_worksheet(TOTALS_SHEET), second)
         try:
             book.close()
         except FileCreateError as error:
@@ -137,9 +143,10 @@ def _set_columns(sheet: Any, result: Result) -> list[Mapping[str, str]]:
             sheet.set_column(column, column, min(max(width, _NARROWEST), _WIDEST_UNWRAPPED))
         return []
     added = [re.sub(r"_\d+$", "", name) for name in result.names[len(own) :]]
-    widths = [*own, *(layout.widths.get(name, 0 if own else 20) for name in added)]
+    widths = [*own, *(layout.widths.get(name, 0 if own or layout.narrow else 20) for name in added)]
     for column, (name, width) in enumerate(zip(result.names, widths, strict=True)):
-        sheet.set_column(column, column, min(max(width, len(name) + 4, _NARROWEST), _WIDEST))
+        heading = min(len(name) + 4, _WIDEST // 2) if layout.narrow else len(name) + 4
+        sheet.set_column(column, column, min(max(width, heading, _NARROWEST), _WIDEST))
     return [*[{}] * len(own), *(layout.fills.get(name, {}) for name in added)]
 
 

@@ -1,6 +1,6 @@
 """What the writer of each format is given."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -72,6 +72,12 @@ class Layout:
 
     widths: Mapping[str, int]
     fills: Mapping[str, Mapping[str, str]]  # an RGB colour for each text
+    narrow: bool = False  # its columns hold figures, so their names are wrapped
+    # The header and rows of a second sheet, if any. It is asked once the first is written.
+    totals: Callable[[], tuple[Sequence[str], Sequence[Sequence[Value]]] | None] = lambda: None
+
+
+TOTALS = Layout({"note": 45}, {}, narrow=True)
 
 
 @dataclass(frozen=True)

@@ -27,12 +27,13 @@ class Record(NamedTuple):
     references: tuple[str, ...]
     answer: str
     verdict: str | None
+    shown: str  # the answer, with its line breaks
 
     @classmethod
     def of(cls, line: int, identifier: str, case: Case, verdict: str | None) -> "Record":
-        references = tuple(sorted(map(_as_saved, case.references)))
-        texts = _as_saved(case.question), references, _as_saved(case.answer)
-        return cls(line, _as_saved(identifier), *texts, verdict)
+        references = tuple(sorted(map(as_saved, case.references)))
+        texts = as_saved(case.question), references, as_saved(case.answer)
+        return cls(line, as_saved(identifier), *texts, verdict, case.answer)
 
 
 @dataclass
@@ -94,14 +95,19 @@ def read_baseline(earlier: Table, now: Table, wanted: Wanted, identifier: str | 
         log.info("Matching rows with %s by %s", earlier.name, describe_column(now, ids[1]))
     columns, records = find_answer_columns(earlier, wanted), []
     for row in earlier.rows():
-        if (verdict := row.cells[verdicts[-1]].strip().lower() or None) not in (*VERDICTS, None):
-            raise DataError(
-                f"{earlier.where(row.line)}: the verdict is {verdict!r:.40}. Write "
-                f"{', '.join(VERDICTS)}, or nothing."
-            )
+        verdict = verdict_in(earlier, row, verdicts[-1])
         identity = row.cells[ids[0]] if ids else ""
         records.append(Record.of(row.line, identity, columns.case(row), verdict))
     return Baseline(earlier.name, records, ids[1] if ids else None, identifier is not None)
+
+
+def verdict_in(table: Table, row: Row, column: int) -> str | None:
+    if (verdict := row.cells[column].strip().lower() or None) not in (*VERDICTS, None):
+        raise DataError(
+            f"{table.where(row.line)}: the verdict is {verdict!r:.40}. Write "
+            f"{', '.join(VERDICTS)}, or nothing."
+        )
+    return verdict
 
 
 def match(old: Sequence[Record], new: Sequence[Record], trust_id: bool) -> list[Record | None]:
@@ -132,6 +138,6 @@ def _id_columns(earlier: Table, now: Table, wanted: str | None) -> tuple[int, in
     return None if old is None or new is None else (old, new)
 
 
-def _as_saved(text: str) -> str:
+def as_saved(text: str) -> str:
     """Without what writing and reading a file may change: spaces, and the guard on a formula."""
     return " ".join(text.split()).lstrip("'").strip()

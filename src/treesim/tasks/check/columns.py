@@ -8,10 +8,13 @@ from treesim.checking.inputs import Case
 from treesim.data.columns import check_texts, describe_column, find_column
 from treesim.data.columns import texts_in as texts_in
 from treesim.errors import DataError
+from treesim.tables.cells import name_key
 from treesim.tables.table import Row, Table
 from treesim.tasks.check import roles
 
 log = logging.getLogger(__name__)
+
+_DOWNLOADED = ["question", "answer", "reference", "verdict", "reviewed", "checkerverdict"]
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class AnswerColumns:
 
 
 def find_answer_columns(table: Table, wanted: Wanted) -> AnswerColumns:
+    if not (wanted.answer or wanted.references) and (own := download_columns(table)):
+        return own
     answer = None if wanted.answer is None else find_column(table, wanted.answer)
     references = [find_column(table, name) for name in wanted.references]
     question = None if wanted.question is None else find_column(table, wanted.question)
@@ -72,6 +77,13 @@ def find_answer_columns(table: Table, wanted: Wanted) -> AnswerColumns:
     columns = AnswerColumns(table, answer, references, question)
     check_texts(table, columns.taken)
     return columns
+
+
+def download_columns(table: Table) -> AnswerColumns | None:
+    """A review page's download has the texts as they were checked, beside the file's own."""
+    keys = list(map(name_key, table.header or ()))
+    starts = [at for at in range(len(keys)) if keys[at : at + len(_DOWNLOADED)] == _DOWNLOADED]
+    return AnswerColumns(table, starts[-1] + 1, [starts[-1] + 2], starts[-1]) if starts else None
 
 
 def announce(columns: AnswerColumns) -> None:

@@ -2,21 +2,23 @@
 
 from treesim.checking.verdict import CORRECT
 from treesim.tasks.check.file import Tally
+from treesim.tasks.check.sheets import Form
 
 
 def failures(tally: Tally, least: float, allowed_gone: int) -> list[str]:
     """Why the gate fails, if it does."""
     found, correct = [], tally.verdicts[CORRECT]
-    total = tally.verdicts.total() + tally.rows * len(tally.unkeyed) + tally.hollow
+    unkeyed = tally.sheet.unkeyed if isinstance(tally.sheet, Form) else ()
+    total = tally.verdicts.total() + tally.sheet.table.count * len(unkeyed) + tally.hollow
     if correct / total < least:
         found.append(
             f"Failed: {correct:,} of {total:,} answers are correct, a share below {least:g}."
         )
         if tally.hollow:
             found.append(f"Records that hold nothing count as not correct: {tally.hollow:,}.")
-        if tally.unkeyed:
+        if unkeyed:
             found.append(
-                f"The key has no answer to {', '.join(map(repr, tally.unkeyed))}. Fill it in, or "
+                f"The key has no answer to {', '.join(map(repr, unkeyed))}. Fill it in, or "
                 "name the columns to mark with --answer."
             )
     if tally.changes and (gone := len(tally.changes.gone)) > allowed_gone:

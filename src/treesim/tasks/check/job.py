@@ -1,7 +1,7 @@
 """What `treesim check` is asked to do, and the opening of its files."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from treesim.tasks.check.logs.harness import is_harness_log, read_harness_log
 from treesim.tasks.check.logs.members import with_objects
 from treesim.tasks.check.logs.moodle import read_responses
 from treesim.tasks.check.logs.promptfoo import is_promptfoo_log, read_promptfoo_log
+from treesim.tasks.check.reviewed import Review
 from treesim.tasks.check.roles import names_a_role
 from treesim.tasks.check.sheets import Form, Rows, Sheet
 from treesim.tasks.destination import Destination
@@ -33,6 +34,11 @@ class BaselineReading(Reading):
         return super().option(f"baseline_{name}", value)
 
 
+class ReviewedReading(Reading):
+    def option(self, name: str, value: object) -> str:
+        return super().option(f"reviewed_{name}", value)
+
+
 @dataclass(frozen=True)
 class CheckJob:
     source: str | Path
@@ -46,28 +52,45 @@ class CheckJob:
     baseline_reading: Reading = field(default_factory=BaselineReading)
     identifier: str | None = None
     gated: bool = False
+    reviewed: Sequence[Path] = ()
+    reviewed_reading: Reading = field(default_factory=ReviewedReading)
+    by: Sequence[str] = ()
+    totals: Destination | None = None
 
 
-def open_inputs(job: CheckJob, files: ExitStack) -> tuple[Sheet, Baseline | None]:
-    if job.identifier is not None and job.baseline is None:
-        raise ConfigError("--id matches rows with those of an earlier run. Give --baseline too.")
-    for name, path, reading in (
-        ("key", job.key, job.key_reading),
-        ("baseline", job.baseline, job.baseline_reading),
+def open_inputs(job: CheckJob, files: ExitStack) -> tuple[Sheet, Baseline | None, Review | None]:
+    if job.identifier is not None and not (job.baseline or job.reviewed):
+        raise ConfigError(
+            "--id matches rows with those of an earlier run. Give --baseline or --reviewed too."
+        )
+    for name, what, given, reading in (
+        ("key", "key", job.key, job.key_reading),
+        ("baseline", "baseline", job.baseline, job.baseline_reading),
+        ("reviewed", "review", job.reviewed, job.reviewed_reading),
     ):
-        if path is None and any(value is not None for value in astuple(reading)):
-            raise ConfigError(f"An option says how to read the {name}. Give --{name} too.")
+        if not given and any(value is not None for value in astuple(reading)):
+            raise ConfigError(f"An option says how to read the {what}. Give --{name} too.")
     sheet, wanted = _open_sheet(job, files)
-    if job.baseline is None:
-        return sheet, None
-    # It is read whole before anything is written, so the output may replace it.
-    reading = _sharing_encoding(job.baseline, job.baseline_reading, job.reading)
-    with open_table(job.baseline, reading, job.wanted.names) as earlier:
-        _check_sheet(earlier, reading)
-        # An output in JSON Lines is laid out as its input was. Others have the added columns.
-        if not isinstance(sheet, Form) and earlier.source.style.suffix == ".jsonl":
-            earlier, wanted = _laid_out(earlier, job.wanted)
-        return sheet, read_baseline(earlier, sheet.table, wanted, job.identifier)
+
+    @contextmanager
+    def opened(path: Path, own: Reading) -> Iterator[tuple[Table, Wanted]]:
+        reading = _sharing_encoding(path, own, job.reading)
+        with open_table(path, reading, job.wanted.names) as earlier:
+            _check_sheet(earlier, reading)
+            # An output in JSON Lines is laid out as its input was. Others have the added columns.
+            as_input = not isinstance(sheet, Form) and earlier.source.style.suffix == ".jsonl"
+            yield _laid_out(earlier, job.wanted) if as_input else (earlier, wanted)
+
+    baseline, review = None, Review() if job.reviewed else None
+    if job.baseline:  # it is read whole before anything is written, so the output may replace it
+        with opened(job.baseline, job.baseline_reading) as (earlier, columns):
+            baseline = read_baseline(earlier, sheet.table, columns, job.identifier)
+    for path in job.reviewed:
+        with opened(path, job.reviewed_reading) as (earlier, columns):
+            assert review is not None
+            job.destination.check(earlier)
+            review.add(earlier, columns, sheet, job.identifier)
+    return sheet, baseline, review
 
 
 def _open_sheet(job: CheckJob, files: ExitStack) -> tuple[Sheet, Wanted]:

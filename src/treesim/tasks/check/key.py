@@ -12,7 +12,7 @@ from pathlib import Path
 from treesim.checking.inputs import Case
 from treesim.data.columns import check_texts, describe_column, find_column, list_columns
 from treesim.errors import DataError
-from treesim.tables.cells import name_key
+from treesim.tables.cells import name_key, parse_number
 from treesim.tables.read import headers
 from treesim.tables.read.reading import open_table
 from treesim.tables.table import Reading, Row, Table
@@ -24,7 +24,7 @@ from treesim.tasks.identity import PEOPLE
 
 log = logging.getLogger(__name__)
 
-_WEIGHTS = r"points?|marks?|score|weight"
+_WEIGHTS = r"(max|maximum)?(points?|marks?|score)|weight|outof"
 
 
 @contextmanager
@@ -58,17 +58,17 @@ def read_form(
     ]
     top = [_loosely(it) in names for it in key.header or key.preview[0].cells]
     if sum(top) > max(1, *overlaps) or all(top):
-        cases = _from_filled_form(form, _with_header(key), chosen)
+        cases, worths = _from_filled_form(form, _with_header(key), chosen), dict[int, float]()
     else:
         link = overlaps.index(max(overlaps)) if any(overlaps) or not any(top) else top.index(True)
         if reading.header_row is None and key.source.names is None:
             key = _with_every_question(key, form, link, wanted)
-        cases = _from_rows(form, key, link, wanted)
+        cases, worths = _from_rows(form, key, link, wanted), _worths(form, key, link, wanted)
     if lacking := [describe_column(form, column) for column in chosen if column not in cases]:
         raise DataError(f"{key.name} has no answer to {lacking[0]}. Fill it in, or do not name it.")
     cases = {column: cases[column] for column in sorted(chosen or cases)}
     check_texts(form, list(cases))
-    checked = Form(form, cases, [] if chosen else _unkeyed(form, cases, [Kind.QUESTION]))
+    checked = Form(form, cases, [] if chosen else _unkeyed(form, cases, [Kind.QUESTION]), worths)
     rest = ", ".join(map(repr, checked.other_names)) or "none"
     log.info("%s: questions in the key: %d. Other columns: %s", form.name, len(cases), rest)
     return checked
@@ -273,6 +273,24 @@ def _from_rows(form: Table, key: Table, link: int, wanted: Wanted) -> dict[int, 
         asked = row.cells[link if question is None else question]
         cases[column] = Case("", earlier + references_in(key, row, references), asked)
     return cases
+
+
+def _worths(form: Table, key: Table, link: int, wanted: Wanted) -> dict[int, float]:
+    """Each question's marks, if the key has a column of them."""
+    taken = [link, *(find_column(key, name) for name in wanted.references)]
+    names = enumerate(map(name_key, key.header or ()))
+    named = [at for at, name in names if re.fullmatch(_WEIGHTS, name) and at not in taken]
+    worths: dict[int, float] = {}
+    for row in key.rows() if named else ():
+        if (worth := parse_number(cell := row.cells[named[0]])) is not None and worth > 0:
+            worths[_column_for(form, row.cells[link], key.name)] = worth
+        elif cell.strip():
+            log.warning(
+                "%s: %.40r is no number of marks above 0, so the reference decides what the "
+                "question is worth.",
+                *(key.where(row.line), cell),
+            )
+    return worths
 
 
 def _column_for(form: Table, name: str, place: str, remedy: str = "") -> int:

@@ -1,17 +1,20 @@
 """The answers of a file, whether it has one in each row or is a form with one in each column."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from treesim.checking.inputs import Case
+from treesim.resources.fingerprint import fingerprint
 from treesim.tables.chats import chat_texts
 from treesim.tables.table import Row, Table
 from treesim.tables.write.written import Copied, copied
 from treesim.tasks.check.columns import AnswerColumns, texts_in
 from treesim.tasks.check.questions import COMPANION
 from treesim.tasks.destination import column_name
+from treesim.tasks.identity import lasting_columns
 
 _BLANK = Copied("", None, None)
 
@@ -20,6 +23,8 @@ class Entry(NamedTuple):
     row: Row
     case: Case
     others: list[Copied]  # the cells that are not checked, such as a student's name
+    item: str  # what a table of totals calls the question
+    worth: float | None = None  # the question's marks, if a key has a column for them
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Rows:
 
     @property
     def other_names(self) -> list[str]:
-        return [column_name(self.table, column) for column in self._others]
+        return [column_name(self.table, column) for column in self.shared]
 
     def entries(self) -> Iterator[Entry]:
         for row in self.table.rows():
@@ -44,10 +49,15 @@ class Rows:
             case = self.columns.case(row)
             if chat_texts(case.answer):  # a chat that was saved as text, as in a CSV file
                 case = case._replace(answer=texts_in(self.table, row, self.columns.answer)[0])
-            yield Entry(row, case, [cells[column] for column in self._others])
+            cell = references_cell(case.references)
+            item = case.question.strip() or (f"Reference: {cell}" if cell else "No question")
+            yield Entry(row, case, [cells[column] for column in self.shared], item)
+
+    def cell_id(self, entry: Entry) -> str:
+        return ""
 
     @cached_property
-    def _others(self) -> list[int]:
+    def shared(self) -> list[int]:
         return [column for column in range(self.table.width) if column not in self.columns.taken]
 
 
@@ -56,6 +66,7 @@ class Form:
     table: Table
     key: dict[int, Case]  # by column, without an answer
     unkeyed: Sequence[str] = ()  # questions of the form that the key leaves out
+    worths: Mapping[int, float] = field(default_factory=dict)  # by column
 
     @property
     def count(self) -> int:
@@ -63,7 +74,7 @@ class Form:
 
     @property
     def other_names(self) -> list[str]:
-        return [*(column_name(self.table, column) for column in self._shared), *self._beside]
+        return [*(column_name(self.table, column) for column in self.shared), *self._beside]
 
     def entries(self) -> Iterator[Entry]:
         for row in self.table.rows():
@@ -72,12 +83,25 @@ class Form:
                 own = [
                     cells[it[column]] if column in it else _BLANK for it in self._beside.values()
                 ]
-                others = [*(cells[it] for it in self._shared), *own]
-                yield Entry(row, self.case(row, column), others)
+                others = [*(cells[it] for it in self.shared), *own]
+                case, worth = self.case(row, column), self.worths.get(column)
+                yield Entry(row, case, others, self.item(column), worth)
+
+    def item(self, column: int) -> str:
+        return column_name(self.table, column)
+
+    def cell_id(self, entry: Entry) -> str:
+        """Tells namesakes' answers apart by the rest of their rows, wherever those stand."""
+        cells = sorted(filter(None, (entry.row.texts[at].strip() for at in self._lasting)))
+        return f"c{fingerprint([entry.item, cells])[:12]}"  # a spreadsheet sees no number
+
+    @cached_property
+    def _lasting(self) -> list[int]:
+        return lasting_columns(self.table.header or ())
 
     def case(self, row: Row, column: int) -> Case:
         listed = row.values is not None and isinstance(row.values[column], list | dict)
-        texts = texts_in(self.table, row, column) if listed else [row.cells[column]]
+        texts = texts_in(self.table, row, column) if listed else [row.texts[column]]
         return self.key[column]._replace(answer=", ".join(texts))
 
     @property
@@ -98,9 +122,16 @@ class Form:
         return found
 
     @cached_property
-    def _shared(self) -> list[int]:
+    def shared(self) -> list[int]:
         taken = {*self.taken, *(it for each in self._beside.values() for it in each.values())}
         return [column for column in range(self.table.width) if column not in taken]
 
 
 Sheet = Rows | Form
+
+
+def references_cell(references: Sequence[str]) -> str:
+    """As `check` reads it back."""
+    return (
+        json.dumps(references, ensure_ascii=False) if len(references) > 1 else "".join(references)
+    )

@@ -51,7 +51,7 @@ const list = {
 byId("more").addEventListener("click", () => list.extend());
 new IntersectionObserver(([end]) => end.isIntersecting && list.items && list.extend()).observe(byId("more"));
 // The first click may have changed what lies under the pointer.
-byId("rows").addEventListener("click", (event) => event.detail > 1 && event.target.closest("button") && event.stopPropagation(), true);
+document.addEventListener("click", (event) => event.detail > 1 && event.target.closest("#rows button, #notices button") && event.stopPropagation(), true);
 
 // A long text opens at its evidence. Only a text that may overflow is measured, which takes a layout.
 function scrollToEvidence(cards) {

@@ -59,33 +59,39 @@ function offersOfEarlierPages() {
 
 function offerNotice({ name, source, changes, takes = [] }) {
   const size = counted(new Set(changes.map(([id]) => id)).size, "decision");
+  function use() {
+    opening = undefined;
+    apply([...changes, [name, { value: takes }]]);
+  }
   return element(
     "p", { class: "offer" }, element("span", {}, `This browser has ${size} from ${source}. Are they for this job?`),
-    element("button", { click: () => apply([...changes, [name, { value: takes }]]) }, "Use them"),
+    element("button", { click: use }, "Use them"),
     element("button", { click: () => apply([[name, { value: [] }]]) }, "Leave them"));
 }
 
-// As the page opened. Decisions made since then would move the rows if they were counted here.
+// As the page opened. Counting later decisions here would move the rows under the pointer.
 let opening;
 
 function restoredNotice() {
   const own = new Set(DATA.rows.flatMap((row) => [row.id, row.also]));
-  const names = [...decisions.records.keys()].filter((name) => own.has(name) || isThreshold(name));
+  const names = () => [...decisions.records.keys()].filter((name) => own.has(name) || isThreshold(name));
   opening ??= {
+    time: names().reduce((last, name) => Math.max(last, decisions.records.get(name).at), 0),
     restored: DATA.rows.filter((row) => decisions.has(row)).length,
     stale: DATA.rows.filter((row) => hooks.isStale(row)).length,
     absent: [...decisions.records.keys()].filter((name) => /^[\da-f]{16}/.test(name) && !own.has(name)).length,
     threshold: decisions.records.has(`threshold from ${DATA.threshold}`),
   };
+  const remains = names().some((name) => decisions.records.get(name).at <= opening.time);
   const sentences = [
-    opening.restored && `Restored ${counted(opening.restored, "decision")} from this browser.`,
-    opening.threshold && "Restored your threshold.",
-    opening.stale && `Offered for another look, because the row or its reference has changed: ${count(opening.stale)}.`,
+    hooks.given && `Took ${counted(hooks.given, "decision")} from --reviewed.`,
+    remains && opening.restored && `Restored ${counted(opening.restored, "decision")} from this browser.`,
+    remains && opening.threshold && "Restored your threshold.",
+    opening.stale && DATA.rows.some((row) => hooks.isStale(row)) && `Offered for another look, because the row or its reference has changed: ${count(opening.stale)}.`,
     opening.absent && `Kept for rows that are not in this file: ${count(opening.absent)}.`,
   ].filter(Boolean);
-  const clean = () => apply([...decisions.records.keys()].filter((name) => own.has(name) || isThreshold(name)).map((name) => [name]));
-  if (!sentences.length || !(names.length || opening.absent)) return [];
-  return [element("p", { id: "restored" }, element("span", {}, sentences.join(" ")), names.length > 0 && element("button", { id: "clean", click: clean }, "Start clean"))];
+  const clean = remains && element("button", { id: "clean", click: () => apply(names().map((name) => [name])) }, "Start clean");
+  return sentences.length ? [element("p", { id: "restored" }, element("span", {}, sentences.join(" ")), clean)] : [];
 }
 
 function showNotices() {
@@ -97,7 +103,7 @@ function showNotices() {
 // For a card: the decision that no longer holds, and a way to make it again.
 const lookAgain = (row, earlier, keep) =>
   hooks.isStale(row)
-    ? element("p", { class: "again" }, element("span", {}, `Before this row or its reference changed, you chose: ${earlier}`), element("button", { click: keep }, "keep"))
+    ? element("p", { class: "again" }, element("span", {}, `Your earlier decision was: ${earlier}. The row, its reference or its review has changed since.`), element("button", { click: keep }, "keep"))
     : null;
 
 function start(own) {

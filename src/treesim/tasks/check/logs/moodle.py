@@ -22,8 +22,11 @@ class Responses(Form):
             return "" if at is None or row.texts[at].strip() == _NOTHING else row.texts[at]
 
         right = text("rightanswer")
-        asked = text("question") or f"Question {self.key[column].question}"
+        asked = text("question") or self.item(column)
         return Case(text("response"), (right,) if right.strip() else (), asked)
+
+    def item(self, column: int) -> str:
+        return f"Question {self.key[column].question}"
 
     @property
     def taken(self) -> list[int]:

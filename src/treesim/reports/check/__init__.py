@@ -1,0 +1,1 @@
+"""What `treesim check` reports, beside its table and its review page."""
