@@ -35,10 +35,8 @@ def test_a_category_adds_up_its_rows_and_gets_a_pass_rate(totals, capsys):
 
 
 def test_moodle_has_a_total_for_each_attempt(totals):
-    assert totals("moodle.csv", "Last name", "Question 2", "total") == [
-        ["One", 1, 2],
-        ["Two", 0, 0],
-    ]
+    found = totals("moodle.csv", "Last name", "Question 2", "correct", "out_of")
+    assert found == [["One", 1, 2, 2], ["Two", 0, 0, 2]]
 
 
 def test_a_question_is_worth_what_its_reference_says(totals):
@@ -65,7 +63,7 @@ def test_a_total_that_may_mislead_has_a_note(totals, capsys):
 def test_a_workbook_with_totals_is_still_a_baseline(command, run, capsys):
     run("form.csv --key key.csv", key=KEY)
     command("check", "form.csv", "--key", "key.csv", "--model", "fast", "-o", "out.xlsx")
-    assert list(pd.read_excel("out.xlsx", sheet_name=1).Name) == ["Ada", "Ben"]
+    assert list(pd.read_excel("out.xlsx", 1, engine="openpyxl").Name) == ["Ada", "Ben"]
     run("form.csv --key key.csv --baseline out.xlsx")
     assert "4 unchanged" in capsys.readouterr().err
 

@@ -66,6 +66,13 @@ def test_a_verdict_changed_in_a_spreadsheet_counts_as_reviewed(fit):
         fit(frame.assign(verdict=frame.checker_verdict))
 
 
+def test_a_download_is_read_by_its_own_texts_whatever_stands_beside_them(fit):
+    frame = pd.read_csv(CORRECTIONS)
+    own = ["question", "answer", "reference", "verdict", "reviewed", "checker_verdict"]
+    beside = pd.DataFrame({"response": "unused", "gold": "unused too"}, frame.index)
+    assert fit(beside.join(frame[own]), "--json")["unreviewed"] == (frame.reviewed == "no").sum()
+
+
 @pytest.mark.real_data
 @pytest.mark.parametrize("review", ["corrections", "doubtful", "complete"])
 def test_the_next_quiz_is_marked_no_worse(fit, tmp_path, review):
