@@ -104,7 +104,7 @@ def rank(
         explain=bool(html),
     )
     if html:
-        from treesim.reports.review.pairs import write_rank_page
+        from treesim.reports.review.matches import write_rank_page
 
         write_rank_page(html, ranked)
 

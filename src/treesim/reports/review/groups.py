@@ -8,18 +8,16 @@ from treesim.resources.fingerprint import fingerprint
 from treesim.tables.write.written import added_text
 from treesim.tasks.search.files.dedupe import Grouped
 from treesim.tasks.search.fuzzy import changes
+from treesim.tasks.search.items import id_columns
 from treesim.text.edited import stretches
-
-NOTE = (
-    "Below the threshold of the run, only a row that stood alone can join a group, and only the "
-    "group that it came closest to. For all groups at a much lower threshold, run dedupe again."
-)
 
 
 def write_group_page(path: Path, grouped: Grouped) -> None:
     items, texts, scale, rows = grouped.items, grouped.texts, grouped.scorer.scale, []
-    for number, text in enumerate(texts):
-        row = {"key": text, "old": text, "text": stretches(text, [])}
+    for number, (text, message) in enumerate(zip(texts, grouped.messages, strict=True)):
+        row = {"key": text, "old": text, "text": stretches(message, [])}
+        row |= {"typed": text} if text != message else {}
+        row["said"] = text and fingerprint(message.strip())
         if number >= len(items.rows):
             own: dict[str, Any] = {
                 "indexed": list(map(added_text, grouped.index_cells[number - len(items.rows)]))
@@ -30,11 +28,13 @@ def write_group_page(path: Path, grouped: Grouped) -> None:
                 "others": [it.text for it in items.cells(number)],
             }
             if tie := grouped.ties[number]:
-                marks = [(*it.new, "missing") for it in changes(texts[tie.leader], text)]
+                marks = [
+                    (*it.new, "missing") for it in changes(grouped.messages[tie.leader], message)
+                ]
                 own |= {
                     "leader": tie.leader,
                     "score": tie.scored.score,
-                    "text": stretches(text, marks),
+                    "text": stretches(message, marks),
                 }
                 own["flags"] = " ".join(tie.scored.flags)
                 own["held"] = grouped.why_apart(tie) if tie.scored.doubts else ""
@@ -42,9 +42,10 @@ def write_group_page(path: Path, grouped: Grouped) -> None:
     name = Path(grouped.name).name
     data = {
         "old_key": f"dedupe:{fingerprint(name)}",
-        "guarded": name.lower().removesuffix(".gz").endswith((".csv", ".tsv")),
+        "guarded": grouped.guarded,
         "unit": grouped.unit,
         "others": items.names,
+        "id": next(iter(id_columns(items.names)), None),
         "indexed": grouped.index_names,
         "quiet": [items.column],
         "threshold": grouped.threshold,
@@ -55,10 +56,10 @@ def write_group_page(path: Path, grouped: Grouped) -> None:
     write_page(
         path,
         "dedupe",
-        ["groups"],
+        ["mails", "groups/grouping", "groups/chooser", "groups/tables", "groups/page"],
         data,
         title=f"Groups in {name}",
         byline=grouped.scorer.model.title,
         measure="Similarity to the closest representative",
-        notes=[NOTE],
+        notes=[],
     )

@@ -29,6 +29,7 @@ _NEGATIONS = NEGATIONS | FOREIGN_NEGATIONS
 
 _OPPOSITES = frozenset({"negation", "antonym", "roles", "direction", "order", "answer", "operator"})
 _NEGATED = "A negation differs."
+OPPOSITE = "It may mean the opposite."
 
 Span = tuple[int, int]
 

@@ -1,6 +1,7 @@
 """The rows of a collection, with the other cells of the file that they came from."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
@@ -12,6 +13,7 @@ from treesim.tables.read.memories.languages import fits, language_of
 from treesim.tables.write.written import Copied
 
 _BLANK = Copied("", None, None)
+_ID = re.compile(r"(ticket|case|issue|unit)?(id|key|number|no|ref)|ticket")
 _UNNAMED = ("", "source", "target")
 _MOMENTS: dict[str, Any] = {"datetime": datetime, "date": date, "time": time}
 
@@ -147,6 +149,10 @@ class Items:
             rows.append(Item([cells[column].text] if texts is None else texts, cells, line, file))
         languages = layout.get("languages", [])
         return cls(layout["columns"], column, rows, layout["additions"], languages)
+
+
+def id_columns(names: Sequence[str]) -> list[int]:
+    return [at for at, name in enumerate(names) if _ID.fullmatch(name_key(name))]
 
 
 def _text(text: str) -> Copied:

@@ -1,8 +1,7 @@
 const ROWS = DATA.rows;
 const isReviewed = (row) => decisions.has(row);
 const isScored = (row) => row.score !== null;
-// A translator edits a match in nearly the same words, whatever it scores.
-const byScore = (row) => row.near || row.score >= threshold();
+const byScore = (row) => row.score >= threshold();
 const matches = (row) => isScored(row) && (decisions.get(row) ?? byScore(row));
 const toneOf = (row) => (!isScored(row) ? "plain" : matches(row) ? "good" : "bad");
 const distance = (row) => (isScored(row) ? Math.abs(row.score - threshold()) : Infinity);
@@ -24,9 +23,7 @@ const ORDERS = {
 function summarise() {
   const scored = ROWS.filter(isScored);
   const found = scored.filter(matches);
-  const queries = (rows) => new Set(rows.map((row) => row.query)).size;
   showSummary([
-    ...(DATA.ranked ? [["Queries with a match", count(queries(found)), `of ${count(queries(ROWS))}`]] : []),
     ["Pairs", count(scored.length)],
     ["Matches", count(found.length), percent(found.length, scored.length)],
     ["Flagged", count(ROWS.filter(FILTERS.flagged[1]).length)],
@@ -43,7 +40,6 @@ function decide(row, verdict) {
 }
 
 function draw(row) {
-  const added = Object.fromEntries(row.added.map((cell, at) => [DATA.added[at], cell]));
   const button = (name, verdict) => {
     const attributes = { class: verdict ? "good" : "bad", "aria-pressed": matches(row) === verdict, tabindex: -1 };
     return isScored(row) && element("button", { ...attributes, click: () => decide(row, verdict) }, name);
@@ -51,21 +47,13 @@ function draw(row) {
   const undo = element("button", { class: isReviewed(row) ? "" : "idle", tabindex: -1, click: () => decide(row) }, "clear");
   const tags = [
     isScored(row) && tag(row.score.toFixed(2), toneOf(row)),
-    "match_percent" in added && tag(`${added.match_percent}%`, "plain"),
-    "rank" in added && tag(`rank ${added.rank}`, "plain"),
     isReviewed(row) && tag("reviewed", "plain"),
   ];
-  // The match's other cells, such as its translation.
-  const rest = DATA.added.flatMap((name, at) => {
-    const wanted = DATA.ranked && row.added[at] && name.startsWith("match_") && at !== DATA.shown && name !== "match_percent";
-    return wanted ? [element("dt", {}, name.slice("match_".length)), element("dd", { class: "text", dir: "auto" }, row.added[at])] : [];
-  });
-  const texts = row.texts.map((text, side) => (isScored(row) || !DATA.ranked || !side) && markedText(row.labels[side], text));
+  const texts = row.texts.map((text, side) => markedText(row.labels[side], text));
   return element(
     "article", { class: toneOf(row) },
     element("div", { class: "top" }, about(row, ...tags), element("div", { class: "choices" }, undo, button("match", true), button("no match", false))),
     element("div", { class: "texts" }, ...texts),
-    rest.length > 0 && element("dl", { class: "cells" }, ...rest),
     why(row));
 }
 
@@ -79,7 +67,7 @@ function refresh() {
 
 const threshold = thresholdSlider(refresh);
 choice("filter", "Show", named(FILTERS), refresh);
-choice("order", "Order", named(ORDERS), refresh).value = DATA.ranked ? "file" : "near";
+choice("order", "Order", named(ORDERS), refresh);
 searchBox(refresh);
 offerDownload({ all: () => ROWS, table: (rows) => [
   [...DATA.added, "similarity", "match", "reviewed", "reasons", "flags"],

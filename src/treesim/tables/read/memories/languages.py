@@ -10,6 +10,8 @@ _SCRIPTS = {
     "CHT": "Hant",
 }  # gettext's and .NET's
 _USUAL_SCRIPTS = {"zh": "Hans", "zh-TW": "Hant", "zh-HK": "Hant", "zh-MO": "Hant", "sr": "Cyrl"}
+_RIGHT_TO_LEFT = {"ar", "arz", "ckb", "dv", "fa", "he", "iw", "prs", "ps", "sd", "ug", "ur", "yi"}
+_RIGHT_TO_LEFT |= {"Adlm", "Arab", "Hebr", "Nkoo", "Syrc", "Thaa"}
 
 
 @lru_cache
@@ -21,6 +23,13 @@ def normalise(code: str) -> str:
 
 def language_of(code: str) -> str:
     return code.partition("-")[0]
+
+
+def direction_of(code: str) -> str:
+    """As HTML names it. A script in the code outweighs its language."""
+    (language, *rest), _ = _variety(code)
+    script = next((part for part in rest if len(part) == 4), language)
+    return "rtl" if script in _RIGHT_TO_LEFT else "ltr"
 
 
 def covers(wide: str, code: str) -> bool:

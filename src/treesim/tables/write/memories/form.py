@@ -39,6 +39,7 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Form:
+    suffix: str  # the usual one for its format
     text: str
     encoding: str
     errors: str  # how to encode what the encoding lacks

@@ -48,7 +48,7 @@ def po_form(file: TextFile) -> Form:
         if unit.is_row:
             slots.append(slot(unit, entries[place], keyword, place != last))
         last = place
-    return Form(text, encoding, "surrogateescape", slots)
+    return Form(".po", text, encoding, "surrogateescape", slots)
 
 
 def _entries(text: str) -> Iterator[_Entry]:

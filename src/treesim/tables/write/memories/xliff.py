@@ -31,7 +31,7 @@ def xliff_form(file: TextFile, language: str) -> Form:
     filler = _Filler(Document(text, UNITS), language)
     found = placed_units(filler.document.found)
     slots = [filler.slot(unit, pair) for unit, pair in found if unit.is_row]
-    return Form(text, encoding, "xmlcharrefreplace", slots)
+    return Form(".xlf", text, encoding, "xmlcharrefreplace", slots)
 
 
 class _Filler:

@@ -31,6 +31,7 @@ class Grouped:
 
     name: str
     unit: str  # what a row's line counts
+    guarded: bool  # whether a ' before a formula in a cell is a guard
     scorer: Scorer
     threshold: float
     items: Items
@@ -97,6 +98,7 @@ def dedupe_file(
             grouped = Grouped(
                 table.name,
                 table.source.unit,
+                table.source.style.guards,
                 scorer,
                 threshold,
                 items,

@@ -48,6 +48,7 @@ class Ranked:
     matches: list[list[Match]]
     details: dict[tuple[str, str], Cells]  # by a query and its match, where they were asked for
     with_diff: bool
+    whole: bool  # whether a mail's furniture was compared too
     threshold: float  # from which a match is a good one
     form: Form | None  # the queries' file, if translations can be put into it
     guarded: bool  # whether a ' before a formula in a query's cell is a guard
@@ -127,6 +128,7 @@ def rank_files(
             results,
             details,
             ranking.fuzzy,
+            whole,
             Grouping(ranking.floor, None).threshold_for(scorer),
             form,
             table.source.style.guards,

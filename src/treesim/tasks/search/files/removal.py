@@ -1,7 +1,6 @@
 """`treesim index --remove`: a file names rows of an index, which are taken out of it."""
 
 import logging
-import re
 from pathlib import Path
 
 from treesim.errors import ConfigError, DataError
@@ -11,12 +10,10 @@ from treesim.tables.table import Table
 from treesim.tables.write.writing import check_writable
 from treesim.tasks.search.files.sources import ModelChoice, TextColumn
 from treesim.tasks.search.index import folder as files
-from treesim.tasks.search.items import Items
+from treesim.tasks.search.items import Items, id_columns
 from treesim.text.parsing.sentence import normalise
 
 log = logging.getLogger(__name__)
-
-_ID = re.compile(r"(ticket|case|issue|row|unit)?(id|key|number|no|ref|reference)|ticket")
 
 
 def remove_rows(source: TextColumn, folder: Path, model: ModelChoice) -> None:
@@ -66,7 +63,9 @@ def _columns(table: Table, index: Items, named: str | None) -> tuple[int, int]:
         keys = [key for key in shared if key == name_key(named)]
     else:
         # Every file of segments numbers its own units from 1.
-        ids = [key for key in shared if _ID.fullmatch(key) and table.source.languages is None]
+        ids = (
+            [] if table.source.languages else [list(shared)[at] for at in id_columns(list(shared))]
+        )
         keys = ids or [key for key in shared if places[key] == index.column] or list(shared)
     if len(keys) != 1:
         raise ConfigError(

@@ -63,10 +63,12 @@ class Tagged:
 
     def words(self, start: int = 0, stop: int | None = None) -> str:
         """Between those places, without codes."""
-        text = self.text
-        for code in self.codes:
-            text = text[: code.start] + " " * len(code.text) + text[code.stop :]
-        return plain_text(text[start:stop])
+        return plain_text(self.masked[start:stop])
+
+    @cached_property
+    def masked(self) -> str:
+        """With spaces for its codes."""
+        return "".join(it if isinstance(it, str) else " " * len(it.text) for it in self.pieces())
 
     @cached_property
     def closers(self) -> dict[Code, Code]:

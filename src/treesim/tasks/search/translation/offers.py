@@ -63,7 +63,7 @@ def offer_of(
     objections = {
         "It has no translation that fits.": not target,
         "The file's encoding lacks its letters. Convert it: msgconv -t UTF-8": is_lost,
-        "It may mean the opposite.": fuzzy.may_be_opposite(match.text, text, kinds),
+        fuzzy.OPPOSITE: fuzzy.may_be_opposite(match.text, text, kinds),
         "It is in another variety of the language.": wanted and not _serves(wanted, language),
         "It is no sound translation.": segments.is_copy(unit)
         or _UNSOUND.search(units.detail(unit, "state")),
