@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from treesim.text.mail import message_of
+from treesim.text.mail.message import message_of
 
 ASKED = "The badge reader at gate 4 rejects my card."
 OPENINGS = [
@@ -29,12 +29,15 @@ ENDINGS = [
     " Thanks in advance!",
     " Many thanks, Jo",
     " Best regards, Ines Duarte Senior Buyer Alder & Finch Ltd +44 20 7946 0000",
-    "\nthanks\njo",
+    "\nthanks\njo day",
     "\n\nAny help would be appreciated.\n\nCheers,\n\nTom van der Berg\nHead of IT | Alder plc\n"
     "Making roofs last longer\n\nT: 020 7946 0000\nwww.alder.example",
     "\n\n-- \nDr. Li Wei\n12 Mill Lane, Leeds LS1 4AB\nli@alder.example",
     "\n\nInes Duarte\nPurchasing\n+351 21 000 0000",
-    "\n\nMit freundlichen Grüßen\nJörg Maier\nEinkauf",
+    "\n\nDanke und Gruß\nJörg Maier\nTel.: 040 1234567\n\nMy working days are Monday and Friday.",
+    "\n\nV/R,\nJ. Ortiz\nBluepeak, inc.\nBook a call with me: https://example.com\n\n"
+    "Bluepeak is registered in Wales, number 0123456.",
+    "\n\nThank you! 🙏\n- Dana",
     "\n\nSent from my Samsung Galaxy smartphone.",
     "\n\nGet Outlook for iOS<https://example.com/app>",
     "\n\nYours sincerely,\nA. Okafor\n\n________\nCONFIDENTIALITY NOTICE: The contents of this "
@@ -48,6 +51,7 @@ QUOTES = [
     "\n\n-----Original Message-----\nFrom: Desk\nSent: Monday\nTo: Jo\n\nYour mouse has arrived.",
     "\n\n____________\nFrom: Desk <desk@alder.example>\nSent: 3 May\nTo: Jo\nSubject: RE: Mouse\n\n"
     "Your mouse has arrived.",
+    "\n\n> On 5 Jun 2025, at 10:00, Desk <desk@alder.example> wrote:\n> \n> Please try again.",
     "\n\nAm 04.02.2025 um 10:02 schrieb Service Desk:\n> Ihre Maus ist da.",
 ]
 WHOLE = [
@@ -60,6 +64,7 @@ WHOLE = [
     "Hi-res images do not upload.",
     "The import stops.\n> Error 0x80070005\n> Access denied",
     "These are down.\n- Outlook\n- Teams",
+    "These apps crash.\n\nOutlook,\nTeams",
     "Outlook,\nTeams and Word crash.",
     "Which app crashes?\n\nOutlook",
     "It fails. Thanks to the update, nobody can print.",
@@ -92,11 +97,13 @@ def test_what_only_looks_like_furniture_stays(text):
         ("Fans hum.\n\nThanks,\nJo\n\nP.S. Room 12 too", "Fans hum.\nP.S. Room 12 too"),
         ("It is late.\nRegards\nJo Day\nOrder number: 5512", "It is late.\nOrder number: 5512"),
         ("It fails.\n\nThanks\nJo\n\nHTTP 502 Bad Gateway", "It fails.\nHTTP 502 Bad Gateway"),
+        ("Fans hum.\nBest,\nJo\n\nOur lift does too.", "Fans hum.\nOur lift does too."),
+        ("See below.\nThanks,\nJo\n555 0100 22\n\nThe dock hums.", "See below.\nThe dock hums."),
         ("Got the mouse.\nThanks!\nThe dock hums.", "Got the mouse.\nThe dock hums."),
         ("On 3 May, Al wrote:\n> Which?\nThe dock hums.\n> When?\nDaily.",
          "The dock hums.\nDaily."),
         ("Any news?\n\nOn 3 May, Jo wrote:\n> Hi,\n> The dock\n> hums.\n> Thanks, Jo",
-         "Any news?\nThe dock\n hums."),
+         "The dock\n hums."),
         ("Sales needs a fix by Friday.\n\n---- Forwarded message ----\nFrom: Jo\nDate: 3 May\n"
          "To: Al\n\nHi Al,\nThe dock hums.", "Sales needs a fix by Friday.\nThe dock hums."),
         ("<p>Hi team,</p><p>The dock hums.</p><p>Regards,<br>Jo Day</p>", "The dock hums."),

@@ -8,7 +8,7 @@ from treesim.data.pairs import Scale
 from treesim.errors import ConfigError
 from treesim.scoring.scorer import Scorer
 from treesim.text.foreign import doubt_about
-from treesim.text.mail import message_of
+from treesim.text.mail.message import message_of
 from treesim.text.parsing.sentence import normalise
 
 log = logging.getLogger(__name__)

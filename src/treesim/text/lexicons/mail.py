@@ -2,7 +2,7 @@
 
 GREETING = r"""
     hi(?:ya)? | hello | hey | howdy | dear | greetings | good\ (?:morning|afternoon|evening|day)
-    | to\ whom\ it\ may\ concern | (?:morning|afternoon|evening)(?=,|\ all|\ team)
+    | to\ whom\ it\ may\ concern | (?:morning|afternoon|evening)(?=[,!]|\ all|\ team)
     | hallo | moin | guten\ (?:tag|morgen|abend) | sehr\ geehrte[rs]? | liebe[rs]?
     | bonjour | bonsoir | salut | chère? | madame,\ monsieur
     | hola | buen[oa]s\ (?:días|tardes) | estimad[oa]s? | buongiorno | salve | gentile
@@ -16,7 +16,7 @@ ADDRESSEE = r"""
 """
 CLOSING = r"""
     (?:(?:with\ )?(?:my\ |our\ )?(?:very\ )?(?:kind(?:est)?|best|warm(?:est)?|many|much)\ )?
-    (?:regards | rgds | wishes | thanks | thank[ -]you | thx | appreciated)
+    (?:regards | rgds | wishes | thanks | thank(?:ing)?[ -]you | thx | appreciated)
     (?:\ (?:again | so\ much | very\ much | a\ lot | kindly | in\ advance
         | for\ (?:your|the|any|all\ your)\ (?:help|time|support|assistance|attention|patience)))*
     | (?:all\ the\ |very\ )?best | cheers | warmly | cordially | respectfully | take\ care | [bk]r
@@ -38,6 +38,9 @@ COURTESY = r"""
         \ (?:anything\ else|(?:any\ )?(?:(?:more|further|other)\ )?(?:questions|information))
     | (?:i\ am\ |i['’]m\ |i\ |we\ )?look(?:ing)?\ forward\ to
         \ (?:hearing\ (?:back\ )?from\ you(?:\ soon)?|your\ (?:reply|response|answer))
+    | (?:i\ )?hope\ (?:that\ )?you(?:['’]re|['’]ve|\ are|\ all)*\ ha(?:d|ve|ving)\ an?\ \w+
+        \ (?:day|week(?:end)?|holiday|break)
+    | please\ (?:advise|assist) | any\ (?:ideas|suggestions)
     | any\ help\ (?:is|would\ be)(?:\ much|\ greatly)?\ appreciated
     | (?:i\ am\ |i['’]m\ )?sorry\ to\ (?:bother|trouble)\ you(?:\ again)?
     | thank(?:s|\ you)\ for\ (?:getting\ back\ to\ me|(?:your|the)(?:\ quick)?\ (?:reply|response))
@@ -53,6 +56,7 @@ FOOTER = r"""
         (?:[,. -]+(?:so\ )?(?:please\ )?(?:excuse|forgive|pardon)\ [\w ]{1,40})?
     | von\ meinem\ [\w -]{1,30}\ gesendet | get\ outlook\ for\ \w+(?:\ ?<[^>]+>)?
     | (?:please\ )?(?:consider|think\ (?:of|about))\ the\ environment\ before\ printing[\w -]{0,20}
+    | [\#* -]*(?:please\ )?(?:type\ your\ |write\ )?reply\ above\ this\ line[\#* -]*
     | \[(?:cid:|image:)[^]]{1,200}\]
 """
 # A legal or security notice speaks of the mail itself, and has at least two of the cues.
@@ -67,6 +71,15 @@ NOTICE_CUES = r"""
     | virus\w* | scanned | originated | outside\ (?:of\ )?(?:the|your|our) | do\ not\ click
     | vertraulich\w* | irrtümlich | absender | adressat\w* | destinata\w+ | par\ erreur | por\ error
     | riservat\w+ | vertrouwelijk\w* | geadresseerde
+"""
+# Below a signature, one of these is enough to show a company's own paragraph.
+COMPANY_CUES = r"""
+    registered\ (?:in|office|number|no|charity|company) | (?:company|vat)\ (?:number|no|reg\w*)
+    | regulated\ by | all\ rights | copyright | privacy\ (?:policy|notice) | unsubscribe
+    | (?:follow|visit|find|like|rate|join)\ us | (?:book|schedule)\ an?\ \w+
+    | our\ (?:website|newsletter|blog|terms)
+    | (?:working|office|opening)\ (?:hours|days) | do\ not\ reply | linkedin | ltd | inc | gmbh
+    | amtsgericht | geschäftsführ\w+ | sitz\ der
 """
 SUBJECT_PREFIX = r"""
     (?:re|fwd?|aw|wg|sv|tr|antw)(?:\[\d+\])?\ ?: | \[(?:ext(?:ernal)?|(?:ticket|case)\ ?\#?\d+)\]
@@ -86,9 +99,10 @@ SPEAKING = frozenset(
     still also keeps error errors fails failed broken down btw ps update edit
     ich ist nicht kein keine je est pas es non niet""".split()  # noqa: SIM905
 )
-# Words that announce details, such as another person's name and address.
-ANNOUNCING = frozenset(
-    """following follows below details here these this address starter joiner leaver employee
+# Words that announce a list, and those that may announce another person's name and address.
+POINTING = frozenset({"following", "follows", "below", "these"})
+ANNOUNCING = POINTING | frozenset(
+    """details here this address starter joiner leaver employee
     colleague user contact add create invite send ship deliver forward change remove""".split()  # noqa: SIM905
 )
 # Words of a reply that only points at the earlier mail.
