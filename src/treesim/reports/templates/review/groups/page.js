@@ -117,7 +117,6 @@ function refresh() {
   caveat.hidden = threshold() === DATA.threshold;
   caveat.textContent = `This page cannot give the command's groups for ${moved}, as it has only the scores needed for ${+DATA.threshold.toFixed(3)}. `
     + `These are an estimate. Run dedupe again with --threshold ${moved}: your changes are kept.`;
-  saveGroups.textContent = `Download all ${counted(groups.filter((group) => group.size).length, "group")}`;
   summarise();
 }
 
@@ -131,8 +130,7 @@ offerDownload({
   shown: () => list.items.flatMap((group) => group.rows).filter((row) => row.line),
   table: (rows) => rowTable(rows, threshold()),
 });
-const saveGroups = downloadButton("download-groups", "", () => saveCsv("groups", groupTable(threshold())));
-saveGroups.title = "One row for each group";
+downloadButton("download-groups", "Download a row for each group", () => saveCsv("groups", groupTable(threshold())));
 const weakestOwn = (group) => group.members.find((row) => row.line);
 listenToKeys({ s: (group) => weakestOwn(group) && splitOff(weakestOwn(group)), m: merge, g: chooseJoin });
 byId("help").append(

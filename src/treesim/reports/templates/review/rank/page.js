@@ -44,7 +44,6 @@ function drawMatch(match) {
     tag(`${query.matches.indexOf(match) + 1}`, "plain"),
     tag(match.score.toFixed(2), toneOf(match)),
     "percent" in match && tag(`${match.percent}%`, "plain"),
-    decisions.has(match) && tag("reviewed", "plain"),
   ];
   const cells = DATA.told.filter(([at]) => match.added[at]).map(([at, name]) => `${name}: ${shortened(`${match.added[at]}`)}`);
   const heading = element("div", { class: "about" }, ...tags, ...cells.flatMap((it) => [" · ", element("bdi", {}, it)]).slice(1));
@@ -68,11 +67,12 @@ function draw(query) {
   const open = query.matches.length && !query.settled;
   const button = (label, changes, applies = open) => element("button", { class: applies ? "" : "idle", tabindex: -1, click: () => decide(query, changes(query)) }, label);
   const beside = query.matches.length === 1 ? query.matches[0] : "target" in (chosen ?? {}) && chosen;
-  const tags = [query.settled && tag("left as it is", "plain"), isReviewed(query) && tag("reviewed", "plain")];
+  const heading = about(query, query.settled && tag("left as it is", "plain"));
+  heading.append(" ", tag("reviewed", isReviewed(query) ? "plain" : "idle"));
   return element(
     "article", { class: chosen ? toneOf(chosen) : open ? "bad" : "plain" },
     element(
-      "div", { class: "top" }, about(query, ...tags),
+      "div", { class: "top" }, heading,
       element("div", { class: "choices" }, button("clear", clearing, isReviewed(query)), button("confirm", confirming), button("none", refusing))),
     inLanguage(beside ? beside.asked : query.text, DATA.languages[0], "asked"),
     wholeText(query.typed),
