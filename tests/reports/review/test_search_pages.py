@@ -1,6 +1,7 @@
 """The pages of score, rank and dedupe, in a browser."""
 
 import csv
+import json
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -8,6 +9,8 @@ from xml.etree import ElementTree
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
+
+from treesim.resources.fingerprint import fingerprint
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 SEARCHED = Path(__file__).parents[2] / "tasks" / "search" / "files"
@@ -107,6 +110,30 @@ def test_copies_are_split_off_as_one_group_and_stay_so(run, browser, download):
     assert picked(download("page")) == picked(written)
     ActionChains(browser).send_keys("j", "s").perform()
     assert texts(browser, ".apart .text") == [TICKETS[4]] * 2
+    ActionChains(browser).send_keys("u").perform()
+    assert not texts(browser, ".apart")
+    assert picked(download("page")) == picked(written)
+
+
+@pytest.mark.parametrize(
+    ("job", "old_key", "row", "value", "changed"),
+    [
+        ("dedupe", "dedupe", TICKETS[2], True, {"text": TICKETS[2], "group_size": "1"}),
+        ("rank", "Matches for", [TICKETS[2], TICKETS[0]], False, {"rank": "1", "match": "no"}),
+    ],
+)
+def test_what_earlier_pages_stored_is_offered(
+    run, browser, download, job, old_key, row, value, changed
+):
+    Path("old.txt").write_text(TICKETS[0])
+    run(job, "tickets.csv", *["old.txt"] * (job == "rank"))
+    stored = json.dumps({f"{fingerprint(row)}-1": value})
+    key = f"treesim:{old_key}:{fingerprint('tickets.csv')}"
+    browser.execute_script("localStorage.setItem(...arguments)", key, stored)
+    browser.refresh()
+    assert not changed.items() <= download("page")[2].items()
+    browser.find_element("xpath", "//button[.='Use them']").click()
+    assert changed.items() <= download("page")[2].items()
 
 
 def test_two_groups_that_are_one_question_become_one_row(any_browser, command, saved, tmp_path):

@@ -1,6 +1,6 @@
 // Rows are drawn a page at a time, so that thousands open at once.
-const PAGE_ROWS = 100;
 const list = {
+  pageCards: 100,
   show(items, draw, heading = () => null) {
     Object.assign(this, { items, draw, heading, cards: [], last: 0 });
     byId("rows").replaceChildren();
@@ -9,7 +9,7 @@ const list = {
   },
   extend() {
     const drawn = this.cards.length;
-    for (const item of this.items.slice(this.cards.length, this.cards.length + PAGE_ROWS)) {
+    for (const item of this.items.slice(this.cards.length, this.cards.length + this.pageCards)) {
       const heading = this.heading(item, this.items[this.cards.length - 1]);
       this.cards.push(this.card(item));
       byId("rows").append(...[heading, this.cards.at(-1)].filter(Boolean));
@@ -30,6 +30,16 @@ const list = {
     for (const at of places) this.cards[at].replaceWith((this.cards[at] = this.card(this.items[at])));
     scrollToEvidence(places.map((at) => this.cards[at]));
     if (places.includes(focused)) this.cards[focused].focus({ preventScroll: true });
+  },
+  // Shows other items without starting again. `kept` gives the place of a card that still holds.
+  revise(items, kept) {
+    const cards = items.slice(0, Math.max(this.cards.length, this.pageCards)).map((item) => this.cards[kept(item)] ?? this.card(item));
+    const staying = new Set(cards);
+    for (const card of this.cards.filter((it) => !staying.has(it))) card.remove();
+    cards.forEach((card, at) => card.isConnected || (at ? cards[at - 1].after(card) : byId("rows").prepend(card)));
+    Object.assign(this, { items, cards });
+    byId("more").hidden = cards.length === items.length;
+    byId("rows").dispatchEvent(new Event("shown"));
   },
   redraw(item) {
     this.repaint([item]);

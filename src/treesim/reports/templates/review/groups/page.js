@@ -14,7 +14,10 @@ const FILTERS = {
   changed: ["Changed by you", isChanged],
 };
 
+const isShown = (group) => FILTERS[byId("filter").value][1](group) && matchesSearch(() => cellsOf(group));
+
 function summarise() {
+  byId("status").textContent = `Groups shown: ${count(list.items.length)}, near matches and the weakest links first.`;
   const rows = OWN.filter((row) => groupOf.has(row));
   const repeats = (row) => groupOf.get(row).leader !== row;
   const repeated = rows.filter(repeats).length;
@@ -32,8 +35,21 @@ function summarise() {
 // The card of `row` has the focus afterwards.
 function change(changes, row) {
   decisions.set(changes);
-  refresh();
+  revise(changes.map(([it]) => it), row);
   list.focus(list.items.indexOf(groupOf.get(row)));
+}
+
+// After decisions on `rows`, the cards keep their order, and a new one follows the one in use.
+function revise(rows, row = rows[0]) {
+  const touched = new Set(rows);
+  const looks = (group) => [group.held?.id, ...[group.leader, ...group.members, ...group.left].map((it) => it.id), group.left.length].join();
+  const [before, places] = [list.items, new Map(list.items.map((group, at) => [group.home, at]))];
+  regroup(threshold());
+  const place = (group) => places.get(group.home) ?? list.last + 0.5;
+  const holds = (group) => places.has(group.home) && looks(before[place(group)]) === looks(group) && ![...group.rows, ...group.left].some((it) => touched.has(it));
+  const shown = groups.filter((group) => places.has(group.home) || group === groupOf.get(row) || isShown(group));
+  list.revise(shown.sort((a, b) => place(a) - place(b)), (group) => (holds(group) ? place(group) : -1));
+  summarise();
 }
 
 const splitOff = (row) => change(moving(row, ownHome(row)), groupOf.get(row).leader);
@@ -93,7 +109,7 @@ function draw(group) {
   const hidden = Math.max(0, members.length - most) + Math.max(0, left.length - most);
   const showMore = () => {
     shownMembers.set(group.home, most + 10 * SHOWN_MEMBERS);
-    list.redraw(group);
+    list.redraw(groupOf.get(leader));
   };
   return element(
     "article", { class: held ? "warn" : members.length ? "good" : "plain" },
@@ -105,14 +121,11 @@ function draw(group) {
     hidden > 0 && element("button", { click: showMore }, `Show more of the other ${count(hidden)}`));
 }
 
+let drawnAt; // the threshold
+
 function refresh() {
-  regroup(threshold());
-  const shown = groups.filter((group) => FILTERS[byId("filter").value][1](group) && matchesSearch(() => cellsOf(group)));
-  const [top, drawn] = [scrollY, list.cards?.length ?? 0];
-  list.show(shown.map((group) => [weakest(group), group]).sort((a, b) => a[0] - b[0]).map(([, group]) => group), draw);
-  while (top && list.cards.length < Math.min(drawn, shown.length)) list.extend();
-  if (top) scrollTo(scrollX, top);
-  byId("status").textContent = `Groups shown: ${count(shown.length)}, near matches and the weakest links first.`;
+  regroup((drawnAt = threshold()));
+  list.show(groups.filter(isShown).map((group) => [weakest(group), group]).sort((a, b) => a[0] - b[0]).map(([, group]) => group), draw);
   const moved = +threshold().toFixed(3);
   caveat.hidden = threshold() === DATA.threshold;
   caveat.textContent = `This page cannot give the command's groups for ${moved}, as it has only the scores needed for ${+DATA.threshold.toFixed(3)}. `
@@ -120,6 +133,7 @@ function refresh() {
   summarise();
 }
 
+list.pageCards = 40;
 const threshold = thresholdSlider(refresh);
 choice("filter", "Show", named(FILTERS), refresh);
 searchBox(refresh);
@@ -136,4 +150,8 @@ listenToKeys({ s: (group) => weakestOwn(group) && splitOff(weakestOwn(group)), m
 byId("help").append(
   `Keys: s splits off the weakest row, m merges a near match, and g joins another group. ${SHARED_KEYS} `,
   element("mark", { class: "missing" }, "Marked"), " words are not in the representative.");
-start({ changed: refresh, upgrade: (_, row) => ({ home: ownHome(row) }), holds: (group, row) => group === groupOf.get(row) });
+start({
+  changed: (rows) => (drawnAt === threshold() ? revise(rows) : refresh()),
+  upgrade: (_, row) => ({ home: ownHome(row) }),
+  holds: (group, row) => group === groupOf.get(row),
+});

@@ -20,9 +20,10 @@ const ORDERS = {
   low: ["Lowest first", (a, b) => highest(a) - highest(b)],
   high: ["Highest first", (a, b) => highest(b) - highest(a)],
 };
-let shownOf;
+let shownOf, drawnAt; // a query's matches that are shown, and the threshold of the cards
 
 function summarise() {
+  byId("rows").dispatchEvent(new Event("shown")); // a decision can hide a match, and so change a download
   const found = QUERIES.filter(hasMatch).length;
   const waiting = QUERIES.filter((query) => !query.settled).length;
   showSummary([
@@ -87,15 +88,21 @@ function refresh() {
   const wanted = byId("query").value;
   const cells = (query) => [...query.others, ...query.matches.flatMap((match) => match.added)];
   const shown = (wanted ? [QUERIES[wanted]] : QUERIES).filter((query) => passes(query) && matchesSearch(() => cells(query)));
+  drawnAt = threshold();
   shownOf = (query) => query.matches.filter(shows);
   list.show(shown.sort(ORDERS[byId("order").value][1]), draw);
   byId("status").textContent = `${count(shown.length)} of ${count(QUERIES.length)} ${NOUNS.toLowerCase()}.`;
   summarise();
 }
 
+list.pageCards = Math.max(20, Math.round((100 * QUERIES.length) / DATA.rows.length));
 const threshold = thresholdSlider(refresh);
-const optionOf = (query, at) => [at, `${query.line}: ${shortened(plainText(query.text))}`];
-choice("query", NOUN, [["", "All"], ...QUERIES.map(optionOf)], refresh);
+const optionOf = (query, at) => element("option", { value: at }, `${query.line}: ${shortened(plainText(query.text))}`);
+const queries = choice("query", NOUN, [["", "All"]], refresh);
+// Thousands of options would slow the opening.
+const listQueries = () => queries.length > 1 || queries.append(...QUERIES.map(optionOf));
+for (const event of ["pointerdown", "focus"]) queries.addEventListener(event, listQueries);
+if (QUERIES.length <= 200) listQueries();
 choice("filter", "Show", named(FILTERS), refresh);
 choice("order", "Order", named(ORDERS), refresh);
 searchBox(refresh);
@@ -109,4 +116,8 @@ listenToKeys({ ...Object.fromEntries(digits), 0: andOn(refusing), y: andOn(confi
 byId("help").append(
   `Keys: ${MODE.help} ${SHARED_KEYS} Marks: `,
   element("mark", { class: "missing" }, "differs"), " ", element("mark", { class: "conflict" }, "conflict"));
-start({ changed: refresh, holds: (query, row) => query === row || query === queryOf(row) });
+const owner = (row) => (row.line ? row : queryOf(row));
+start({
+  changed: (rows) => (drawnAt === threshold() ? (list.repaint(rows.map(owner)), summarise()) : refresh()),
+  holds: (query, row) => query === owner(row),
+});
