@@ -165,6 +165,10 @@ class AlignedPair:
         first, second = spans if side.name == "first" else spans[::-1]
         self.found.append(Difference(kind, wording.sentence(), first, second, wording=wording))
 
+    def name_case(self, case: str) -> None:
+        """Of the latest difference."""
+        self.found[-1] = replace(self.found[-1], case=case)
+
     def only_in(
         self, kind: str, claim: Wording, side: Side, tokens: Iterable[int], others: Iterable[int]
     ) -> None:

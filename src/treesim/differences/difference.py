@@ -23,7 +23,8 @@ LATER_CONFLICTS = (
 # A model with a cap keeps a pair with one of these under it.
 DECISIVE = frozenset({*CONFLICTS, *LATER_CONFLICTS})
 LEFTOVERS = ("only_first", "only_second")
-KINDS = (*CONFLICTS, *LATER_CONFLICTS, "rounding", "replacement", *LEFTOVERS, "meaning")
+SHADES = ("tense", "small_word")  # these may change the meaning, but too often do not
+KINDS = (*CONFLICTS, *LATER_CONFLICTS, *SHADES, "rounding", "replacement", *LEFTOVERS, "meaning")
 SHOWN = 5  # the reasons that a person is given, of all that the API has
 _MIRRORED_KINDS = {"only_first": "only_second", "only_second": "only_first"}
 
@@ -47,6 +48,7 @@ class Difference:
     effect: float = field(default=0.0, compare=False)  # about what it took off the score
     wording: Wording | None = field(default=None, repr=False, compare=False)
     tier: Tier = field(default=Tier.ALWAYS, repr=False, compare=False)
+    case: str = field(default="", repr=False, compare=False)  # if a kind's cases are unequally sure
 
     def worded(self, wording: Wording) -> "Difference":
         return replace(self, description=wording.sentence(), wording=wording)

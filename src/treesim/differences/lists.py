@@ -20,6 +20,8 @@ def find_list_items(aligned: AlignedPair, spare: dict[Side, list[range]]) -> Non
         for phrase in items[side][len(spare[other]) :]:
             claim = Wording("{} is listed", (side.quote(phrase),))
             aligned.only_in("list", claim, side, phrase, ())
+            if "or" in side.words[max(phrase.start - 2, 0) : phrase.stop + 4]:
+                aligned.name_case("alternatives")
 
 
 def _items(side: Side, other: Side, phrases: Sequence[range]) -> list[range]:
@@ -33,13 +35,13 @@ def _items(side: Side, other: Side, phrases: Sequence[range]) -> list[range]:
             lists[token] = lists[side.heads[token]] if joined else token
     shared = {lists[t] for t in range(len(lists)) if side.content[t] and t in side.links}
     real = {lists[t] for t, relation in enumerate(side.relations) if relation == "conj"}
-    elsewhere = set(other.lemmas)
+    elsewhere = {lemma.replace(".", "") for lemma in other.lemmas}
     bare = side.words.count(",") > 1 and not any(tag.startswith("V") for tag in side.tags)
     return [
         phrase
         for phrase in phrases
         if len(phrase) <= _LONGEST_ITEM
-        and elsewhere.isdisjoint(side.lemmas[t] for t in phrase if side.content[t])
+        and elsewhere.isdisjoint(side.lemmas[t].replace(".", "") for t in phrase if side.content[t])
         and side.reported.isdisjoint(phrase)
         and any(lists[t] in shared and (bare or lists[t] in real) for t in phrase)
     ]

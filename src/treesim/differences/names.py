@@ -1,5 +1,6 @@
 """Different names, places, months or weekdays in the same slot."""
 
+import unicodedata
 from collections import defaultdict
 
 from rapidfuzz.distance import Indel, Prefix
@@ -89,6 +90,9 @@ def _is_name(side: Side, token: int) -> bool:
 
 def _key(word: str) -> str:
     word = word.replace(".", "")
+    if not word.isascii():  # accents come and go in English text
+        letters = unicodedata.normalize("NFD", word)
+        word = "".join(each for each in letters if not unicodedata.combining(each))
     return _ALIASES.get(word, word)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.wording import Wording
 from treesim.text.lexicons.opposites import has_negative_affix, word_set
+from treesim.text.values.numerals import CARDINALS
 
 _ADVERBS = word_set("not n't nt never cannot")
 _NOMINALS = word_set("no none nobody nothing nowhere noone neither")
@@ -92,6 +93,7 @@ def _scope(side: Side, token: int) -> list[int]:
         if following in _IDIOMS or side.word(token - 1) == "or" or head < 0:
             return []
         numbered = following in (".", ",") or following.isdigit()
+        numbered |= side.sentence.words[token] == "No" and token > 0 and following in CARDINALS[2:]
         if word == "no" and (numbered or side.relations[token] == "intj"):
             return []
         if side.relations[token] in _ARGUMENTS and word in _NOMINALS:

@@ -38,7 +38,8 @@ def find_numbers(aligned: AlignedPair) -> None:
         return b.counted in left.counterparts.get(a.counted, ())
 
     def claimed(a: Quantity) -> bool:
-        return a.value.bare and any(owners[noun] == 1 for noun in left.links.get(a.counted, ()))
+        nouns = (it for it in left.links.get(a.counted, ()) if right.tags[it][:1] != "V")
+        return a.value.bare and any(owners[noun] == 1 for noun in nouns)
 
     def same_place(a: Quantity, b: Quantity) -> bool:
         start, stop = a.tokens.start, a.tokens.stop
@@ -107,10 +108,23 @@ def _settle(aligned: AlignedPair, a: Quantity, b: Quantity) -> None:
     match agreement(a.value, b.value):
         case Agreement.DIFFERENT:
             aligned.contrast("number", _label(a.value, b.value), a.tokens, b.tokens)
+            if _plainly_differ(aligned, a.value, b.value):
+                aligned.name_case("values read")
         case Agreement.NEAR:
             aligned.contrast("rounding", "nearly the same number", a.tokens, b.tokens)
         case _:
             aligned.explain(a.tokens, b.tokens)
+
+
+def _plainly_differ(aligned: AlignedPair, a: Value, b: Value) -> bool:
+    """Whether both are stated in one dimension and with one limit, and neither text has both."""
+    if a.implied or b.implied or a.bound != b.bound or a.dimension != b.dimension:
+        return False
+    return a.bare == b.bare and not any(
+        agreement(value, other) is not Agreement.DIFFERENT
+        for value, side in ((a, aligned.right), (b, aligned.left))
+        for other in side.values[:_FEW]
+    )
 
 
 def _label(a: Value, b: Value) -> str:
@@ -153,11 +167,9 @@ def _find_exchanged(aligned: AlignedPair, ours: list[Quantity], theirs: list[Qua
     for voters in votes.values():
         (word, b), a = voters[0], here[voters[0][0]]
         exchanged = a.value.meanings[0] in stated[1] and b.value.meanings[0] in stated[0]
-        if (
-            exchanged
-            and comparable(a.value, b.value)
-            and not any(_agree(a, it) for _, it in voters)
-        ):
+        # A year that has moved to the other end of its sentence has not become a price.
+        alike = comparable(a.value, b.value) and a.value.bare == b.value.bare
+        if exchanged and alike and not any(_agree(a, it) for _, it in voters):
             label = f"{_label(a.value, b.value)} for {{}}"
             aligned.contrast("number", label, a.tokens, b.tokens, left.quote([word]))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from treesim.alignment.aligner import Alignment
 from treesim.differences.aligned_pair import AlignedPair, Side
-from treesim.differences.difference import DECISIVE, LEFTOVERS, Difference, Tier
+from treesim.differences.difference import DECISIVE, LEFTOVERS, SHADES, Difference, Tier
 from treesim.differences.slots import pair_slots
 from treesim.text.lexicons.opposites import word_set
 from treesim.text.lexicons.paraphrases import are_paraphrases
@@ -16,7 +16,7 @@ from treesim.text.vectors.lookup import cosine
 from treesim.text.vectors.table import WordVectors
 
 # Weights, in rare content words that are missing.
-CONFLICT, ROUNDING, HEAVIEST_PHRASE = 3.0, 0.4, 2.9
+CONFLICT, SHADE, ROUNDING, HEAVIEST_PHRASE = 3.0, 1.0, 0.4, 2.9
 _UNRELATED = 0.2  # the overlap below which a list of words says less than that
 _FEW = 60  # phrases, beyond which no paraphrase is looked for at a distance
 # These carry so little that a rewording often adds or drops them.
@@ -29,7 +29,9 @@ Phrase = list[int]
 
 
 def weighed(difference: Difference) -> Difference:
-    """A conflict or a rounding, with its weight for now in `effect`."""
+    """A difference that a rule has named, with its weight for now in `effect`."""
+    if difference.kind in SHADES:
+        return replace(difference, effect=SHADE, tier=Tier.IF_LOW)
     return replace(difference, effect=CONFLICT if difference.kind in DECISIVE else ROUNDING)
 
 

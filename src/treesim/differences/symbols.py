@@ -52,7 +52,9 @@ def _own(side: Side, other: Side, dimension: str) -> list[Value]:
     words = set(other.sentence.words) if dimension != "operator" else set()
     own = []
     for value in side.values:
-        if value.dimension == dimension and value.meanings[0].amount not in words:
+        written = side.text[value.start : value.stop]
+        quoted = written.startswith("``") and "''" in written  # as typewriters quote
+        if value.dimension == dimension and value.meanings[0].amount not in words and not quoted:
             if elsewhere[value.meanings[0]] <= 0:
                 own.append(value)
             elsewhere[value.meanings[0]] -= dimension == "operator"

@@ -26,14 +26,19 @@ class Conflicts(Differences):
         return self.parse and self.entities
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
+        alignments, conflicts = self.proposals(analysis)
+        rows = list(map(flag_columns, alignments, conflicts))
+        return pd.DataFrame(rows, columns=["decisive", "decisive_scaled"], dtype=float)
+
+    def proposals(self, analysis: Analysis) -> tuple[list[Alignment], list[list[Difference]]]:
+        """Each pair's alignment, and the conflicts that the rules find in it."""
         if self.parse:
             options = analysis, self.similarity, self.entities
             alignments, differences = shared_alignments(*options), shared_differences(*options)
         else:
             alignments = [flat_alignment(*texts) for texts in analysis.texts]
             differences = list(map(find_unparsed, alignments))
-        rows = list(map(_row, alignments, differences))
-        return pd.DataFrame(rows, columns=["decisive", "decisive_scaled"], dtype=float)
+        return alignments, [[it for it in each if it.kind in DECISIVE] for each in differences]
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
         if self.parse:
@@ -43,13 +48,13 @@ class Conflicts(Differences):
         return super().resources() if self.parse else {}
 
 
-def _row(alignment: Alignment, differences: Sequence[Difference]) -> tuple[float, float]:
-    """A conflict matters most when everything else agrees."""
-    if not (decisive := [each for each in differences if each.kind in DECISIVE]):
+def flag_columns(alignment: Alignment, differences: Sequence[Difference]) -> tuple[float, float]:
+    """Whether there are any, and that scaled: they matter most when everything else agrees."""
+    if not differences:
         return 0.0, 0.0
     agreeing = []
     for side, sentence in enumerate((alignment.first, alignment.second)):
-        named = {token for each in decisive for token in (each.first, each.second)[side]}
+        named = {token for each in differences for token in (each.first, each.second)[side]}
         content = (token for token, lemma in enumerate(sentence.lemmas) if is_content(lemma))
         agreeing += [token in named or token in alignment.linked[side] for token in content]
     return 1.0, (sum(agreeing) / len(agreeing)) ** 2 if agreeing else 1.0

@@ -13,6 +13,7 @@ from treesim.alignment.similarity import Source
 from treesim.differences.difference import CONFLICTS, Difference
 from treesim.differences.finder import find_differences
 from treesim.differences.reasons import Weigher, find_reasons
+from treesim.differences.shades import find_shades
 from treesim.differences.unparsed import find_unparsed
 from treesim.encoders.matching import maxima, products, unit
 from treesim.features.alignment import Aligning, shared_alignments
@@ -78,6 +79,18 @@ def shared_differences(
     return analysis.shared(("differences", similarity, entities), compute)
 
 
+def shared_shades(analysis: Analysis, similarity: Source, entities: bool) -> list[list[Difference]]:
+    """They are kept apart from the other differences, which saved models count."""
+
+    def compute() -> list[list[Difference]]:
+        if not has_english_labels(analysis.parser.pipeline):
+            return [[] for _ in analysis.pairs]
+        options = analysis, similarity, entities
+        return list(map(find_shades, shared_alignments(*options), shared_differences(*options)))
+
+    return analysis.shared(("shades", similarity, entities), compute)
+
+
 def explain_differences(
     analysis: Analysis, similarity: Source, entities: bool, findings: Sequence[Findings]
 ) -> None:
@@ -85,13 +98,13 @@ def explain_differences(
     options, pipeline = (analysis, similarity, entities), analysis.parser.pipeline
     weigher = Weigher(pipeline_vectors(pipeline), pipeline_ranks(pipeline))
     pairs = findings, shared_alignments(*options), shared_differences(*options)
-    for found, alignment, differences in zip(*pairs, strict=True):
+    for found, alignment, differences, shades in zip(*pairs, shared_shades(*options), strict=True):
         if not found.compared:
             found.tokens = alignment.first.words, alignment.second.words
             found.links = found.links or alignment.links
             if has_english_labels(pipeline):  # else the scorer gives the reasons of any language
                 found.compared = True
-                found.differences += find_reasons(alignment, differences, weigher)
+                found.differences += find_reasons(alignment, [*differences, *shades], weigher)
 
 
 def _row(alignment: Alignment, differences: list[Difference], vectors: WordVectors) -> list[float]:

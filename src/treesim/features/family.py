@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, runtime_checkable
 
@@ -27,6 +27,7 @@ KINDS = {
     "rtm": "treesim.features.rtm:RTMFeatures",
     "differences": "treesim.features.differences:Differences",
     "conflicts": "treesim.features.conflicts:Conflicts",
+    "earned_conflicts": "treesim.features.earned:EarnedConflicts",
     "encoder": "treesim.features.pretrained:EncoderCosines",
     "nli": "treesim.features.pretrained:EntailmentLogits",
     "judge": "treesim.features.judge:Judge",
@@ -65,6 +66,9 @@ class NetworkTrainer(Protocol):
         """The classes that would train and define those networks, for the cache's key."""
 
 
+_BY_SIDE = ("tokens", "spans", "heads", "relations")
+
+
 @dataclass
 class Findings:
     """What the families have to say of one pair, beyond numbers."""
@@ -75,6 +79,7 @@ class Findings:
     flags: list[str] = field(default_factory=list)
     phrases: list[PhraseMatch] = field(default_factory=list)
     compared: bool = False  # whether the parsed texts were searched for differences
+    vetoed: list[Difference] = field(default_factory=list)  # conflicts that were not earned
     # The scorer fills these in.
     spans: tuple[tuple[Span, ...], tuple[Span, ...]] = ((), ())
     heads: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
@@ -84,10 +89,9 @@ class Findings:
         """The same findings, for the pair with its two texts exchanged."""
         links = {(j, i) for i, j in self.links}
         phrases = in_reading_order([each.mirrored() for each in self.phrases])
-        found = self.tokens[::-1], links, mirror(self.differences), self.flags, phrases
-        return Findings(
-            *found, self.compared, self.spans[::-1], self.heads[::-1], self.relations[::-1]
-        )
+        sided = {name: getattr(self, name)[::-1] for name in _BY_SIDE}
+        named = {"differences": mirror(self.differences), "vetoed": mirror(self.vetoed)}
+        return replace(self, links=links, phrases=phrases, **named, **sided)
 
 
 class Family(ABC):

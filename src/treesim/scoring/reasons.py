@@ -6,8 +6,9 @@ from dataclasses import replace
 from treesim.alignment.aligner import Alignment
 from treesim.differences.difference import Difference, Tier
 from treesim.differences.fallback import changed_words, unplaced
-from treesim.differences.reasons import weighed
+from treesim.differences.reasons import ROUNDING, weighed
 from treesim.differences.unparsed import find_unparsed, flat_alignment
+from treesim.differences.wording import Wording
 from treesim.features.family import Findings
 from treesim.text.edited import token_spans
 from treesim.text.reading import ReadPair
@@ -22,9 +23,10 @@ def reasons_for(pair: ReadPair, found: Findings, share: float) -> list[Differenc
     if pair.same and not low:
         return []
     candidates = [it if it.effect else replace(it, effect=1.0) for it in found.differences]
+    candidates = [kept for it in candidates if (kept := _earned(it, found))]
     if not found.compared:
         flat = flat_alignment(pair.first, pair.second)
-        named = list(map(weighed, find_unparsed(flat)))
+        named = [weighed(each) for each in find_unparsed(flat) if each not in found.vetoed]
         candidates += _onto(found, pair, flat, [*named, *changed_words(flat, named)])
     reasons = [each for each in candidates if each.tier <= Tier.IF_LOW * low]
     if low and not candidates and found.compared:
@@ -34,6 +36,16 @@ def reasons_for(pair: ReadPair, found: Findings, share: float) -> list[Differenc
         reasons = candidates or [unplaced()]
     total = sum(each.effect for each in reasons)
     return [replace(each, effect=each.effect / total) for each in reasons]
+
+
+def _earned(difference: Difference, found: Findings) -> Difference | None:
+    """A conflict that was vetoed is at most other wording."""
+    if difference not in found.vetoed:
+        return difference
+    if not (difference.wording and difference.wording.contrast):
+        return None
+    reworded = replace(difference, kind="replacement", effect=ROUNDING, tier=Tier.IF_LOW)
+    return reworded.worded(Wording("worded differently", contrast=difference.wording.contrast))
 
 
 def _onto(

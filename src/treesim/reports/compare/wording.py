@@ -32,6 +32,7 @@ _DIFFERENCES = {
     "antonym": "opposite",
     "quantifier": "how many",
     "modality": "certainty",
+    "small_word": "small word",
     "replacement": "changed",
     "meaning": "overall",
     "only_first": "extra",
