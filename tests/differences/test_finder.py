@@ -168,6 +168,11 @@ CASES = {
         Big firms buy small firms. | Large firms buy small firms.
         Every pupil has a desk. | All pupils have a desk.
         You must book a seat. | You have to book a seat.
+        In 2016, the total prize was $1200. | The total prize in 2016 was $1200.
+        It was founded in 1911 by a baker. | It was first founded by a baker in 1911.
+        They met in İzmir. | They met in Izmir.
+        Amendment No seven proposes a change. | Amendment seven proposes a change.
+        She sang `` Blue '' and `` Gold '' there. | She sang `` Gold '' and `` Blue '' there.
         How can I fix a tap? | How should I fix a tap?""",
 }
 PAIRS = [
@@ -185,6 +190,21 @@ def align(first, second):
 def test_a_pair_has_just_its_kind_of_conflict(kind, first, second):
     found = {difference.kind for difference in find_differences(align(first, second))}
     assert found & set(DECISIVE) == ({kind} if kind else set())
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "case"),
+    [
+        ("Take 5 mg daily.", "Take 8 mg daily.", "values read"),
+        ("She baked 12 rolls.", "She baked 20 rolls.", "values read"),
+        ("Give 42 days' notice.", "Give 6 weeks' notice.", ""),
+        ("It cannot be below 7%.", "It is no less than 7%.", ""),
+        ("Tea is $2 and cake is $4.", "Tea is $4 and cake is $2.", ""),
+    ],
+)
+def test_only_values_that_are_stated_alike_count_as_read(first, second, case):
+    found = find_differences(align(first, second))
+    assert {each.case for each in found if each.kind == "number"} == {case}
 
 
 def test_a_difference_names_its_words_and_tokens():

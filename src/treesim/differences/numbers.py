@@ -108,7 +108,7 @@ def _settle(aligned: AlignedPair, a: Quantity, b: Quantity) -> None:
     match agreement(a.value, b.value):
         case Agreement.DIFFERENT:
             aligned.contrast("number", _label(a.value, b.value), a.tokens, b.tokens)
-            if _plainly_differ(aligned, a.value, b.value):
+            if _plainly_differ(aligned, a, b):
                 aligned.name_case("values read")
         case Agreement.NEAR:
             aligned.contrast("rounding", "nearly the same number", a.tokens, b.tokens)
@@ -116,13 +116,19 @@ def _settle(aligned: AlignedPair, a: Quantity, b: Quantity) -> None:
             aligned.explain(a.tokens, b.tokens)
 
 
-def _plainly_differ(aligned: AlignedPair, a: Value, b: Value) -> bool:
-    """Whether both are stated in one dimension and with one limit, and neither text has both."""
-    if a.implied or b.implied or a.bound != b.bound or a.dimension != b.dimension:
+def _plainly_differ(aligned: AlignedPair, ours: Quantity, theirs: Quantity) -> bool:
+    """Whether both are stated alike, of one thing, and neither text has both."""
+    left, right, a, b = aligned.left, aligned.right, ours.value, theirs.value
+    if a.implied or b.implied or (a.bound, a.dimension, a.bare) != (b.bound, b.dimension, b.bare):
         return False
-    return a.bare == b.bare and not any(
+    if a.bare or a.dimension == "rank":  # the next word may be a unit that was not read
+        i, j = ours.tokens.stop, theirs.tokens.stop
+        words = left.word(i), right.word(j)
+        if all(map(str.isalpha, words)) and left.lemmas[i] != right.lemmas[j]:
+            return False
+    return not any(
         agreement(value, other) is not Agreement.DIFFERENT
-        for value, side in ((a, aligned.right), (b, aligned.left))
+        for value, side in ((a, right), (b, left))
         for other in side.values[:_FEW]
     )
 

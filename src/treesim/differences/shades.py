@@ -22,8 +22,8 @@ _LIMITERS = {
     word: word_set(f"{words} {others}")
     for words, others in (
         ("almost nearly", "practically virtually about around approximately roughly close under"),
-        ("only solely exclusively", "just merely alone but except unless sole single"),
-        ("barely hardly scarcely", "just only narrowly little"),
+        ("only solely exclusively", "just merely alone but except unless sole single other barely"),
+        ("barely hardly scarcely", "just only narrowly little almost no"),
         ("partly partially", "part half some"),
         ("formerly", "previously once used longer former"),
     )

@@ -53,7 +53,7 @@ def _own(side: Side, other: Side, dimension: str) -> list[Value]:
     own = []
     for value in side.values:
         written = side.text[value.start : value.stop]
-        quoted = written.startswith("``") and "''" in written  # as typewriters quote
+        quoted = written.startswith("``") and "''" in side.text  # as typewriters quote
         if value.dimension == dimension and value.meanings[0].amount not in words and not quoted:
             if elsewhere[value.meanings[0]] <= 0:
                 own.append(value)

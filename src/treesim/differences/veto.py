@@ -69,5 +69,6 @@ def surface_evidence(alignment: Alignment, conflict: Difference) -> dict[str, fl
         "constant": 1.0,
         "same_words": (sum(shared) / len(shared)) ** 2 if shared else 1.0,
         "same_order": Indel.normalized_similarity(*rest) ** 4,
+        "nothing_else": float(rest[0] == rest[1]),
         "spelling": Indel.normalized_similarity(*named),
     }

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from treesim.data.overlap import pair_hashes
 from treesim.data.pairs import Pair
 from treesim.differences.aligned_pair import Side
 from treesim.differences.edits import minimal_edits
@@ -20,7 +21,8 @@ from treesim.text.parsing.parser import Parser
 from treesim.text.parsing.sentence import Sentence
 from treesim.text.reading import read_pair
 
-PRECISION = 0.97
+# No higher, since many of the errors that are left are in the labels.
+PRECISION = 0.95
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98)
 NEVER = 2.0
 LEAST_PROPOSALS = 20  # for a case to have weights and a threshold of its own
@@ -43,17 +45,18 @@ def labelled_proposals(
 
     A proposal is right if its pair's `gold` is 0. Only pairs that are kept are read by `witness`.
     """
-    parser, chance = Parser(False, True, pipeline="small"), np.random.default_rng(0)
+    parser = Parser(False, True, pipeline="small")
 
     def proposed(pairs: Sequence[Pair]) -> list[tuple[Any, ...]]:
         read = in_fixed_order([read_pair(each, True, rules.parse, "small") for each in pairs])
         found = list(zip(pairs, *rules.proposals(Analysis(read, parser)), strict=True))
-        return [found[row] for row in chance.permutation(len(found))]
+        # Shuffled so that one more pair changes the choice of few others, whose states are stored.
+        return [found[row] for row in pair_hashes(pairs).argsort()]
 
     given = proposed(pairs)
     clean = [pair for pair, _, conflicts in given if pair.gold and not conflicts]
     kept = [each for each in given if each[0].gold and each[2]]
-    for found in given, proposed(list(_edited(clean, parser, chance, 2 * per_case))):
+    for found in given, proposed(list(_edited(clean, parser, 2 * per_case))):
         counts: Counter[str] = Counter()
         for pair, alignment, conflicts in found:
             if not pair.gold and conflicts and counts[case := case_of(conflicts[0])] < per_case:
@@ -67,19 +70,18 @@ def labelled_proposals(
     ]
 
 
-def _edited(
-    pairs: Sequence[Pair], parser: Parser, chance: np.random.Generator, most: int
-) -> Iterator[Pair]:
+def _edited(pairs: Sequence[Pair], parser: Parser, most: int) -> Iterator[Pair]:
     """An edited English text beside its paraphrase, or one time in four beside itself."""
     english = [each for each in pairs if each.languages[1] == "en"]
     counts: Counter[str] = Counter()
     for pair, sentence in zip(english, parser.parse([it.second for it in english]), strict=True):
         if len(sentence) > MOST_EDITED_TOKENS:
             continue
+        chance = np.random.default_rng(seed := abs(int(pair_hashes([pair])[0])))
         for kind, text in [*minimal_edits(sentence, chance), *_without_an_item(sentence)][::-1]:
             if counts[kind] < most:
                 counts[kind] += 1
-                first = pair.first if counts[kind] % 4 else pair.second
+                first = pair.first if seed % 4 else pair.second
                 yield replace(pair, first=first, second=text, gold=0.0)
                 break
 

@@ -4,7 +4,7 @@ import json
 import random
 from collections.abc import Iterable, Iterator, Sequence
 
-from treesim.data.benchmarks import facts, paraphrases, translations
+from treesim.data.benchmarks import facts, paraphrases, rewordings, translations
 from treesim.data.benchmarks.corpora import year_pairs
 from treesim.data.benchmarks.jobs import JOBS
 from treesim.data.benchmarks.sts2017 import load_sts2017
@@ -31,6 +31,10 @@ def english_contrasts() -> list[Pair]:
         *_labelled("counterfactual", _restated(facts.entailment_pairs("counterfactual"))),
         *_labelled("cannot", _some(facts.refutations(), 300)),
         *_labelled("semantoneg", _some(list(_negated_opposites()), 600)),
+        *(
+            Pair(it.first, it.second, float((it.gold or 0) >= SAME), it.domain)
+            for it in rewordings.written_pairs()
+        ),
     ]
     return _distinct(pairs, barred)
 

@@ -1,0 +1,45 @@
+"""Readers for paraphrases in other words, beside small changes that do alter the meaning."""
+
+from pathlib import Path
+
+from treesim.data.benchmarks.corpora import read_rows
+from treesim.data.benchmarks.facts import entailment_pairs
+from treesim.data.pairs import STS_SCALE, Pair, yes_or_no
+
+_PROTOCOLS = "base", "contrast", "edit_other", "edit_premise"
+# A hypothesis that is much shorter than its premise leaves something out, even if it follows.
+LEAST_LENGTH, MOST_WORDS = 0.85, 24
+
+
+def written_pairs() -> list[Pair]:
+    """Model-written and model-labelled. A text's four pairs share an origin and a subject."""
+    pairs = []
+    for row in read_rows(Path(__file__).with_name("rewordings.tsv"))[1:]:
+        subject, _, text, reworded, kept, changed, *marks = row
+        same, different = map(float, marks)
+        pairs += [
+            Pair(*each, domain=f"rewordings: {subject}", origin=text)
+            for each in (
+                (text, reworded, same),
+                (text, kept, STS_SCALE.high),
+                (text, changed, different),
+                (reworded, changed, different),
+            )
+        ]
+    return pairs
+
+
+def restatement_pairs() -> list[Pair]:
+    """Entailment pairs whose two sentences are about equally long, with yes where one follows."""
+    return [
+        Pair(each.first, each.second, yes_or_no(bool(each.gold)))
+        for name in _PROTOCOLS
+        for each in entailment_pairs(name)
+        if _comparable(each.first, each.second)
+    ]
+
+
+def _comparable(premise: str, hypothesis: str) -> bool:
+    shorter, longer = sorted((premise, hypothesis), key=len)
+    short = len(longer.split()) <= MOST_WORDS
+    return short and premise != hypothesis and len(shorter) >= LEAST_LENGTH * len(longer)
