@@ -32,7 +32,11 @@ def shades(first, second):
             "Cut the dose to 5 mg.",
             'different small words: "by 5 mg" against "to 5 mg"',
         ),
-        ("He missed the bus.", "He nearly missed the bus.", '"nearly" is only in the second sentence'),
+        (
+            "He missed the bus.",
+            "He nearly missed the bus.",
+            '"nearly" is only in the second sentence',
+        ),
     ],
 )
 def test_a_shade_is_named_whichever_text_comes_first(first, second, reason):

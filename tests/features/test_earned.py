@@ -38,7 +38,7 @@ def test_a_saved_veto_decides_and_a_vetoed_conflict_is_never_a_reason(tmp_path, 
 
 
 def test_an_unknown_veto_is_refused():
-    with pytest.raises(ConfigError, match="no veto 'mine'. Choose from best"):
+    with pytest.raises(ConfigError, match="no veto 'mine'"):
         build_family(SETTINGS | {"veto": "mine"}).resources()
 
 

@@ -23,7 +23,9 @@ class Witness(WordStates):
     int8: bool = True
     shared: bool = True
 
-    def evidence(self, proposed: Sequence[Proposed], analysis: Analysis) -> Iterator[list[Evidence]]:
+    def evidence(
+        self, proposed: Sequence[Proposed], analysis: Analysis
+    ) -> Iterator[list[Evidence]]:
         pairs = [(alignment.first, alignment.second) for alignment, _ in proposed]
         model = self._entailment(self.quantised)
         windows = [model.transformer.windows(self._inputs(pair)[0][0]) for pair in pairs]

@@ -100,7 +100,9 @@ def fit_veto(
     proposals: Sequence[Proposal], judge: Mapping[str, Any] | None
 ) -> tuple[Veto, np.ndarray]:
     """The veto, and whether each proposal is earned when its whole source is held out."""
-    cases, sources = (np.array([getattr(it, key) for it in proposals]) for key in ("case", "source"))
+    cases, sources = (
+        np.array([getattr(it, key) for it in proposals]) for key in ("case", "source")
+    )
     right, asked = np.array([it.right for it in proposals]), ~np.isin(cases, list(READ))
     own = sorted(case for case, n in Counter(cases[asked].tolist()).items() if n >= LEAST_PROPOSALS)
 
