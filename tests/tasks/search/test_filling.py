@@ -200,6 +200,16 @@ def test_po_changes_only_in_its_empty_messages(fill, declared, written, newline)
             assert gettext.GNUTranslations(file).npgettext("list", "One file", "", 1) == expected
 
 
+def test_a_second_run_keeps_what_the_translator_has_finished(fill):
+    before = PO.format("UTF-8", *BEFORE_PO).encode()
+    filled = fill(before, ".po")
+    assert fill(before, ".po") == filled
+    Path("out.po").write_bytes(filled.replace(b"#, fuzzy\n", b""))
+    with pytest.raises(SystemExit, match=r"finished translations .* --overwrite"):
+        fill(before, ".po")
+    assert fill(before, ".po", "memory.tmx", "--overwrite") == filled
+
+
 def test_letters_that_a_po_file_cannot_hold_are_not_lost(fill, capsys):
     Path("memory.tmx").write_text(tmx({"One file": "Eine Datei…"}), "utf-8")
     before = PO.format("ISO-8859-1", *BEFORE_PO).encode("latin-1")

@@ -37,7 +37,8 @@ def write_rank_page(path: Path, ranked: Ranked) -> None:
     file = _add_offers(ranked, matches) if items.is_memory else None
     added = ["rank", "similarity", *["match_percent", "diff"] * ranked.with_diff]
     # A memory's source and translation are shown in full, and any other cell beside them.
-    shown = [at for at, code in enumerate(items.languages) if code] or [items.column]
+    is_one = len(queries.targets() or items.targets()) < 2
+    shown = [items.column, *(at for at, code in enumerate(items.languages) if code and is_one)]
     told = [(at, name.removeprefix("match_")) for at, name in enumerate(other) if at not in shown]
     name = Path(ranked.name).name
     data = {

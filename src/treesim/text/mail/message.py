@@ -70,7 +70,8 @@ _SECTION = compiled(r"^\#{1,6}\ (.+)$(\s*_No\ response_)?")
 # One line has no furniture unless it has one of these, and most texts are such a line.
 _SIGN = compiled(
     rf"""\A\s*(?:{phrases.GREETING}|{phrases.SUBJECT_PREFIX}|my\ name|{phrases.COURTESY})
-    | [.!?]\s+\S | <"""
+    | [.!?]\s+(?:{phrases.CLOSING}|{phrases.COURTESY}|{phrases.FOOTER}) | [<:]
+    | \ (?:e-?mail|message|recipient|communication|transmission|thx|tia)\b"""
 )
 
 

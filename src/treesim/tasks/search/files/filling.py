@@ -2,15 +2,18 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from treesim.errors import DataError
+from treesim.errors import ConfigError, DataError
 from treesim.runtime.atomic import atomic_file
+from treesim.tables.read.reading import open_table
 from treesim.tables.table import Table
 from treesim.tables.write.memories.form import Form
 from treesim.tables.write.memories.formats import can_be_filled, form_of
 from treesim.tasks.search.items import Items
 from treesim.tasks.search.translation.offers import Offer, taken, usual_language
+from treesim.tasks.search.translation.segments import UNFINISHED
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +25,8 @@ def form_for(table: Table, queries: Items, units: Items, needed: bool) -> Form |
     language, offered, fault = usual_language(queries, units), units.targets(), ""
     if not units.is_memory:
         fault = "the collection is no memory. Give a TMX, XLIFF or PO file, or an index of one"
+    elif queries.column:
+        fault = "--column names another language than its source. Leave that out"
     elif not (language or queries.targets()) and (offered or table.source.style.suffix == ".xlf"):
         has = f", and the memory has {', '.join(offered)}" * bool(offered)
         fault = (
@@ -31,6 +36,31 @@ def form_for(table: Table, queries: Items, units: Items, needed: bool) -> Form |
     if fault and needed:
         raise DataError(f"{table.name} cannot be filled in, because {fault}.")
     return form_of(table, language) if can_be_filled(table) and not fault else None
+
+
+def check_no_work_lost(output: Path, table: Table) -> None:
+    """The output is meant to be edited, so a second run must not replace a person's work."""
+    if not output.is_file():
+        return
+    with suppress(DataError), open_table(output, one_column=True) as earlier:
+        if lost := _finished(earlier) - _finished(table):
+            raise ConfigError(
+                f"{output} has finished translations that {table.name} lacks: {len(lost):,}. "
+                "Choose another name, or add --overwrite to replace it."
+            )
+
+
+def _finished(table: Table) -> set[tuple[str, ...]]:
+    """The source and target of each row that no longer asks for review."""
+    names, codes = list(table.header or ()), table.source.languages or ()
+    rows = (it.texts for it in table.rows())
+    done = (
+        it for it in rows if "state" not in names or not UNFINISHED.search(it[names.index("state")])
+    )
+    pairs = (
+        tuple(text for code, text in zip(codes, it, strict=False) if code and text) for it in done
+    )
+    return {it for it in pairs if len(it) > 1}
 
 
 def write_filled(

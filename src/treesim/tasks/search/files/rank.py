@@ -21,7 +21,7 @@ from treesim.tasks.journal import Journal, journal_for
 from treesim.tasks.score.cells import Cells, Extras, RowBatch, score_batch
 from treesim.tasks.search import fuzzy
 from treesim.tasks.search.dedupe import Grouping
-from treesim.tasks.search.files.filling import form_for, write_filled
+from treesim.tasks.search.files.filling import check_no_work_lost, form_for, write_filled
 from treesim.tasks.search.files.sources import ModelChoice, TextColumn, first_texts, whole_for
 from treesim.tasks.search.index.folder import is_index
 from treesim.tasks.search.items import Items
@@ -89,6 +89,8 @@ def rank_files(
             check_format(filled, table)
         check = partial(_check_filled, filled, destination) if filled else destination.check
         check(table)
+        if filled and not destination.overwrite:
+            check_no_work_lost(filled, table)
         asked, index = first_texts(asking), None
         if is_index(collection.path):
             collection.refuse_options()
