@@ -68,7 +68,8 @@ def test_it_opens_offline_with_the_doubtful_first(opened, page):
         if it["method"] == "Network.requestWillBeSent"
     }
     assert {url for url in asked if not url.startswith("data:")} == {page.as_uri()}
-    opened.execute_script("document.getElementById('more').click()")  # scrolling would move it
+    for _ in range(3):
+        opened.execute_script("document.getElementById('more').click()")  # scrolling would move it
     assert len(find(opened, ".row")) >= 200
 
 

@@ -64,10 +64,10 @@ class Tally:
         return self.verdicts[CORRECT] / self.verdicts.total()
 
     def count(self, checked: Checked) -> None:
-        entry, verdict = checked.entry, checked.verdict
+        entry, verdict, found = checked[:3]
         self.verdicts[verdict.verdict] += 1
         self.doubtful += checked.is_open and verdict.verdict is not None
-        self.overruled += verdict.verdict != checked.found.verdict
+        self.overruled += (verdict.verdict, verdict.mark) != (found.verdict, found.mark)
         self.marks += verdict.mark or 0
         if verdict.flags:
             self.flagged += 1

@@ -1,6 +1,6 @@
 // Rows are drawn a page at a time, so that thousands open at once.
 const list = {
-  pageCards: 100,
+  pageCards: 50,
   show(items, draw, heading = () => null) {
     Object.assign(this, { items, draw, heading, cards: [], last: 0 });
     byId("rows").replaceChildren();
@@ -59,7 +59,7 @@ const list = {
   },
 };
 byId("more").addEventListener("click", () => list.extend());
-new IntersectionObserver(([end]) => end.isIntersecting && list.items && list.extend()).observe(byId("more"));
+new IntersectionObserver(([end]) => end.isIntersecting && list.items && list.extend(), { rootMargin: "600px" }).observe(byId("more"));
 // The first click may have changed what lies under the pointer.
 document.addEventListener("click", (event) => event.detail > 1 && event.target.closest("#rows button, #notices button") && event.stopPropagation(), true);
 

@@ -3,7 +3,7 @@ const storage = {
   refused: new Map(),
   keys(prefix) {
     const stored = this.attempt(() => Object.keys(localStorage)) ?? [];
-    return [...new Set([...stored, ...this.refused.keys()])].filter((key) => key.startsWith(prefix));
+    return [...stored.filter((key) => !this.refused.has(key)), ...this.refused.keys()].filter((key) => key.startsWith(prefix));
   },
   get(key) {
     if (this.refused.has(key)) return this.refused.get(key);
