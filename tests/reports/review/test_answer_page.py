@@ -107,7 +107,7 @@ def test_verdicts_change_by_mouse_and_key_outlast_a_reload_and_download(opened, 
     assert reviewed == {"unkeyed": "correct", "formula": "contradictory"}
     find(opened, ".row")[0].click()
     ActionChains(opened).send_keys("u").perform()
-    assert pressed(opened) == ["correct", "incorrect"]
+    assert [row["student"] for row in download("review") if row["reviewed"] == "yes"] == ["unkeyed"]
 
 
 def test_a_narrow_window_needs_no_sideways_scrolling(opened):

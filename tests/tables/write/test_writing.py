@@ -280,3 +280,8 @@ def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch, suffix):
             tracemalloc.stop()
 
     assert peak(520) + 400_000 > peak(720)  # the extra rows hold 800,000 characters
+
+
+def test_a_workbook_shows_a_number_with_its_decimals(extend):
+    cell = openpyxl.load_workbook(extend("first,second\na b,c d\n", "out.xlsx")).active["C2"]
+    assert (cell.value, cell.number_format) == (2.5, "General")

@@ -79,7 +79,8 @@ def _fill(book: Workbook, sheet: Any, result: Result) -> None:
     @cache
     def style(code: str | None, **look: object) -> Any:
         # A built-in format follows the reader's locale only if it is given by its number.
-        return book.add_format({"num_format": builtin_format_id(code) or code or 0, **look})
+        # XlsxWriter takes the number 0, which is General, for the format of whole numbers.
+        return book.add_format({"num_format": builtin_format_id(code) or code or "General", **look})
 
     def look(column: int, text: str) -> dict[str, object]:
         if result.layout is None or awaits_header:  # a title runs on across the columns
