@@ -19,10 +19,11 @@ from statistics import median
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "src"))  # treesim need not be installed
 
+import numpy as np
 import torch
 from runs import print_table
-from treelstm_timings import CPU, Operations, draw, epoch_speed, in_turns, rate
-from treelstm_trees import HIGH, LOW, NETWORKS
+from treelstm_timings import OWN_CELL, Operations, draw, epoch_speeds, in_turns, rate
+from treelstm_trees import HIGH, LOW, NETWORKS, read_conf
 
 from treesim.treelstm.engines import fused
 from treesim.treelstm.forest import training_order
@@ -48,6 +49,24 @@ def host_work(pairs: NetworkInputs, settings: Settings, rounds: int) -> list[str
     return [f"{each:,.0f}" for each in figures]
 
 
+def training(pairs: NetworkInputs, settings: Settings, rounds: int, gpu: bool) -> list[str]:
+    """Pairs a second, with the recipe's optimiser and scheduler."""
+    groups = ["optimizer/adamw", "scheduler/one_cycle"] if settings.aligned else []
+
+    def timer(device: str, epochs: int, **changes: object) -> partial:
+        chosen = replace(settings, max_epochs=epochs, patience=epochs, **changes)
+        return partial(epoch_speeds, pairs, chosen, torch.device(device), *map(read_conf, groups))
+
+    timers = {"cpu": timer("cpu", 1)}
+    timers |= {"gpu": timer("cuda", 5), "own": timer("cuda", 2, cell=OWN_CELL)} if gpu else {}
+    speeds = {name: np.array(each) for name, each in in_turns(timers, rounds).items()}
+    core = np.median(speeds["cpu"])
+    if not gpu:
+        return [f"{core:,.0f}"]
+    first, later, own = map(np.median, (*np.hsplit(speeds["gpu"], [1]), speeds["own"][:, 1]))
+    return [*(f"{it:,.0f}" for it in (core, first, later)), f"{later / core:.1f}", f"{own:,.0f}"]
+
+
 def run_tests(*chosen: str) -> int:
     """With the packages that this process sees."""
     paths = os.pathsep.join(filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")]))
@@ -66,10 +85,7 @@ def main() -> None:
     if run_tests("--noconftest", "tests/treelstm/test_devices.py"):
         sys.exit("The device tests failed, so nothing was timed.")
 
-    devices = {"One CPU core": CPU}
-    if torch.cuda.is_available():
-        devices[torch.cuda.get_device_name()] = torch.device("cuda")
-    else:
+    if not (gpu := torch.cuda.is_available()):
         print("torch finds no GPU, so only the CPU was tested and is timed.")
     host, epochs = [], []
     for name, (usual, make_pairs) in NETWORKS.items():
@@ -78,13 +94,15 @@ def main() -> None:
             print(f"Timing {name} in batches of {settings.batch_size}", file=sys.stderr)
             row = [name, settings.batch_size]
             host.append(row + host_work(pairs, settings, arguments.rounds))
-            timers = {key: partial(epoch_speed, pairs, settings, it) for key, it in devices.items()}
-            speeds = in_turns(timers, arguments.rounds).values()
-            epochs.append(row + [f"{median(each):,.0f}" for each in speeds])
+            epochs.append(row + training(pairs, settings, arguments.rounds, gpu))
     headings = ["Batches a second", "Operations in a step", "The same with an own cell"]
     print_table("The host's work", ["Network", "Batch", *headings], host)
-    print_table("Training pairs a second, in whole epochs", ["Network", "Batch", *devices], epochs)
-    if len(devices) > 1 and find_spec("hydra") and find_spec("hypothesis"):
+    headings, title = ["One CPU core"], "Training pairs a second, in whole epochs"
+    if gpu:
+        headings += ["GPU, first epoch", "GPU, later epochs", "Times the core", "With an own cell"]
+        title += f", on an {torch.cuda.get_device_name()} with torch {torch.__version__}"
+    print_table(title, ["Network", "Batch", *headings], epochs)
+    if gpu and find_spec("hydra") and find_spec("hypothesis"):
         sys.exit(run_tests("-m", "gpu", "tests/training", "tests/encoders"))
     print("\nThe GPU tests of train.py and of the transformers need a GPU and `make setup`.")
 

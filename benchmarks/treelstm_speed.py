@@ -14,10 +14,9 @@ os.environ["OMP_NUM_THREADS"] = "1"  # NumPy reads it once, on import
 
 import torch
 from runs import print_table
-from treelstm_timings import Speeds, draw, epoch_speed, in_turns, rate
+from treelstm_timings import OWN_CELL, Speeds, draw, epoch_speed, in_turns, rate
 from treelstm_trees import HIGH, LOW, made_up_trees, sick_pairs
 
-import treesim
 from treesim.errors import TreesimError
 from treesim.training.network.export import checked_probe
 from treesim.treelstm.encoder import Accelerator, accelerator_for
@@ -29,11 +28,7 @@ from treesim.treelstm.trained import TrainedNetwork
 from treesim.treelstm.trees import TreePairs
 
 STOCK, DGL = Settings(), Settings(engine="dgl")
-OWN = Settings(cell={"_target_": f"{__name__}.Cell"})
-
-
-class Cell(treesim.ChildSumCell):
-    """A user's class, which gets no accelerator."""
+OWN = Settings(cell=OWN_CELL)
 
 
 def steps(

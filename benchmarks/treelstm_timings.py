@@ -16,14 +16,20 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from treelstm_trees import HIGH, LOW
 
 from treesim.training.network.fitting import train_network
+from treesim.treelstm.cell import ChildSumCell
 from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.settings import Settings
 
 Speeds = dict[str, list[float]]  # for each contender, by round
 CPU = torch.device("cpu")
+OWN_CELL = {"_target_": f"{__name__}.Cell"}
 
 
-def in_turns(contenders: Mapping[str, Callable[[], float]], rounds: int) -> Speeds:
+class Cell(ChildSumCell):
+    """A user's class, which gets no accelerator."""
+
+
+def in_turns(contenders: Mapping[str, Callable[[], Any]], rounds: int) -> Speeds:
     """After a round that compiles and warms up."""
     speeds: Speeds = {name: [] for name in contenders}
     for turn in range(1 + rounds):
@@ -46,13 +52,21 @@ def draw(pairs: NetworkInputs, batches: int, size: int) -> list[list[int]]:
 
 def epoch_speed(pairs: NetworkInputs, settings: Settings, device: torch.device) -> float:
     """Training pairs a second through an epoch, its validation on a tenth and its checkpoint."""
+    return epoch_speeds(pairs, replace(settings, max_epochs=1), device)[0]
+
+
+def epoch_speeds(
+    pairs: NetworkInputs, settings: Settings, device: torch.device, *optimisation: dict[str, str]
+) -> list[float]:
+    """The same, for each of the epochs."""
     logging.getLogger("lightning.pytorch").setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", module="lightning")
     train, val = map(pairs.select, np.split(np.arange(len(pairs)), [len(pairs) * 9 // 10]))
-    once, stopwatch = replace(settings, max_epochs=1), _Stopwatch(device)
+    stopwatch = _Stopwatch(device)
     with TemporaryDirectory() as folder:
-        train_network(train, val, once, LOW, HIGH, 0, partial(_trainer, folder, stopwatch), "timed")
-    return len(train) / stopwatch.seconds
+        make = partial(_trainer, folder, stopwatch)
+        train_network(train, val, settings, LOW, HIGH, 0, make, "timed", *optimisation)
+    return list(len(train) / np.diff(stopwatch.times))
 
 
 class Operations(TorchDispatchMode):
@@ -67,13 +81,12 @@ class Operations(TorchDispatchMode):
 
 class _Stopwatch(Callback):
     def __init__(self, device: torch.device) -> None:
-        self.device, self.start, self.seconds = device, 0.0, 0.0
+        self.device, self.times = device, []
 
-    def on_train_start(self, *_: Any) -> None:
-        self.start = _now(self.device)
+    def on_train_epoch_start(self, *_: Any) -> None:
+        self.times.append(_now(self.device))
 
-    def on_train_end(self, *_: Any) -> None:
-        self.seconds = _now(self.device) - self.start
+    on_train_end = on_train_epoch_start
 
 
 def _trainer(

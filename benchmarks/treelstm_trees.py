@@ -83,9 +83,13 @@ def made_up_states(count: int) -> AlignedPairs:
     return replace(pairs, words=rows, vectors=table[pairs.words], features=features)
 
 
+def read_conf(name: str) -> dict:
+    return yaml.safe_load((CONF / f"{name}.yaml").read_text(encoding="utf-8"))
+
+
 def configured(name: str, **changes: object) -> Settings:
     """The network's settings in conf/NAME.yaml."""
-    found = yaml.safe_load((CONF / f"{name}.yaml").read_text(encoding="utf-8"))
+    found = read_conf(name)
     return Settings(**found.get("network", found) | {"engine": "fused"} | changes)
 
 

@@ -55,7 +55,8 @@ def test_mixed_precision_takes_effect_and_learns(train, treelstm_run, tmp_path):
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 @pytest.mark.parametrize("precision", ["32-true", "16-mixed"])
 def test_a_gpu_learns(train, tmp_path, precision):
-    metrics = train(tmp_path, *TREELSTM, "trainer=gpu", f"trainer.precision={precision}")
+    on_gpu = "trainer=gpu", f"trainer.precision={precision}", "+trainer.gradient_clip_val=1"
+    metrics = train(tmp_path, *TREELSTM, "model.pipeline=small", *on_gpu)
     assert metrics["test"]["pearson"] > 0.3
 
 

@@ -10,6 +10,7 @@ from torch import Tensor
 from treesim.treelstm.forest import Levels
 
 Shapes = dict[str, tuple[int, ...]]
+Tables = dict[str, Tensor]
 
 
 class Layout(NamedTuple):
@@ -26,19 +27,16 @@ class Batch:
 
     `children` and `parents` are the two ends of each edge, sorted by parent. Each array given to
     `of` is an attribute too. All are views of one buffer, which moves to a device in one transfer.
+    An array that has a namesake in `tables` holds row numbers, and its attribute holds those rows.
     """
 
     children: Tensor
     parents: Tensor
 
-    def __init__(self, buffer: Tensor, layout: Layout) -> None:
-        self.buffer, self.layout = buffer, layout
-        middle = 8 * sum(map(prod, layout.indices.values()))
-        indices, numbers = buffer[:middle].view(torch.int64), buffer[middle:].view(torch.float32)
-        for block, shapes in (indices, layout.indices), (numbers, layout.numbers):
-            parts = block.split_with_sizes(list(map(prod, shapes.values())))
-            for (name, shape), part in zip(shapes.items(), parts, strict=True):
-                setattr(self, name, part if len(shape) == 1 else part.view(shape))
+    def __init__(
+        self, buffer: Tensor | np.ndarray, layout: Layout, tables: Tables | None = None
+    ) -> None:
+        self.buffer, self.layout, self.tables = torch.as_tensor(buffer), layout, tables or {}
 
     @classmethod
     def of(cls, levels: Levels, **arrays: np.ndarray) -> Self:
@@ -50,21 +48,29 @@ class Batch:
         parts += [np.asarray(each, np.float32).ravel() for each in numbers.values()]
         buffer = np.concatenate([each.view(np.uint8) for each in parts])
         shapes = ({name: it.shape for name, it in each.items()} for each in (indices, numbers))
-        return cls(torch.from_numpy(buffer), Layout(levels.sizes, levels.edges, *shapes))
+        return cls(buffer, Layout(levels.sizes, levels.edges, *shapes))
 
     def __getattr__(self, name: str) -> Tensor:
-        raise AttributeError(f"The batch has no array {name!r}.")
+        """The arrays are made on first use, since a batch that is only copied needs none."""
+        indices, numbers = self.layout.indices, self.layout.numbers
+        if name not in indices and name not in numbers:
+            raise AttributeError(f"The batch has no array {name!r}.")
+        middle = 8 * sum(map(prod, indices.values()))
+        blocks = self.buffer[:middle].view(torch.int64), self.buffer[middle:].view(torch.float32)
+        for block, shapes in zip(blocks, (indices, numbers), strict=True):
+            parts = block.split_with_sizes(list(map(prod, shapes.values())))
+            for (key, shape), part in zip(shapes.items(), parts, strict=True):
+                part = self.tables[key].index_select(0, part) if key in self.tables else part
+                setattr(self, key, part if len(shape) == 1 else part.view(shape))
+        return vars(self)[name]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.buffer, self.layout)
+        """A small array leaves a worker sooner through a pipe than a tensor does by shared memory."""
+        small = self.buffer.is_cpu and len(self.buffer) < 2**20
+        return type(self), (self.buffer.numpy() if small else self.buffer, self.layout, self.tables)
 
-    def pin_memory(self) -> Self:
-        return type(self)(self.buffer.pin_memory(), self.layout)
-
-    def to(self, device: torch.device, non_blocking: bool = True) -> Self:
+    def to(self, device: torch.device, tables: Tables | None = None) -> Self:
         """This batch on `device`. A copy to a GPU leaves from pinned memory, without waiting."""
-        if device == self.buffer.device:
-            return self
-        buffer = self.buffer.pin_memory() if device.type == "cuda" else self.buffer
-        hurry = non_blocking and device.type == "cuda"
-        return type(self)(buffer.to(device, non_blocking=hurry), self.layout)
+        gpu = device.type == "cuda"
+        buffer = self.buffer.pin_memory() if gpu and self.buffer.is_cpu else self.buffer
+        return type(self)(buffer.to(device, non_blocking=gpu), self.layout, tables or self.tables)

@@ -59,7 +59,7 @@ class Encoder(nn.Module):
         accelerator = accelerator_for(x)
         if changed := changes(self.cell):
             reason = f"it uses {', '.join(changed)}"
-        elif any(map(_has_hook, self.cell.modules())):
+        elif any(map(has_hook, self.cell.modules())):
             reason = "it has a hook"
         elif not (self._has_stock_weights(x) and self._agrees(accelerator, batch, x, rows)):
             reason = "the fused engine does not give its results"
@@ -98,7 +98,7 @@ class Encoder(nn.Module):
         )
 
 
-def _has_hook(module: nn.Module) -> bool:
+def has_hook(module: nn.Module) -> bool:
     return bool(module._forward_pre_hooks or module._forward_hooks or module._backward_hooks)
 
 

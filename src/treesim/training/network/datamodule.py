@@ -1,19 +1,22 @@
 """DataLoaders of tree pairs, whose batches DGL orders."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import torch
 from lightning import LightningDataModule
 from torch.utils.data import DataLoader, DistributedSampler
 
-from treesim.treelstm.batch import Batch
+from treesim.treelstm.batch import Batch, Tables
 from treesim.treelstm.forest import training_order
 from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.network import make_batch
+from treesim.treelstm.padding import PaddedPairs
 from treesim.treelstm.settings import Settings
 
 VALIDATION_BATCH_SIZE = 128
@@ -21,6 +24,8 @@ VALIDATION_BATCH_SIZE = 128
 WORKERS = {"cuda": 2}
 # Batches that are made in one go. Between two steps, the code for one has left the CPU's caches.
 AHEAD = 16
+# Arrays of the pairs from which a batch only copies rows. They are kept on a GPU that has room.
+TABLES = ("vectors", "features", "evidence")
 
 Share = tuple[Batch | None, float]  # a rank's part of a batch, and its weight
 
@@ -37,10 +42,12 @@ class TreePairsDataModule(LightningDataModule):
     val: NetworkInputs
     settings: Settings
     seed: int
+    padded: bool = False
 
     def __post_init__(self) -> None:
         super().__init__()
         self.make_batch = partial(make_batch, self.settings, order=training_order())
+        self.tables: dict[bool, Tables] = {}  # for training, and for validation
 
     def train_dataloader(self) -> DataLoader:
         return self._loader(self.train, self.settings.batch_size, shuffle=True)
@@ -49,13 +56,18 @@ class TreePairsDataModule(LightningDataModule):
         return self._loader(self.val, VALIDATION_BATCH_SIZE, shuffle=False)
 
     def transfer_batch_to_device(self, batch: Share, device: torch.device, _: int) -> Share:
-        return batch[0] and batch[0].to(device), batch[1]
+        assert self.trainer is not None
+        return batch[0] and batch[0].to(device, self.tables.get(self.trainer.training)), batch[1]
 
     def _loader(self, pairs: NetworkInputs, size: int, shuffle: bool) -> DataLoader:
         trainer = self.trainer
         assert trainer is not None
-        share = partial(_share, self.make_batch, pairs, trainer.global_rank, trainer.world_size)
-        workers = WORKERS.get(trainer.strategy.root_device.type, 0) if shuffle else 0
+        device, source = trainer.strategy.root_device, pairs
+        if _has_room(device, pairs):
+            source, self.tables[shuffle] = _with_tables_on(device, pairs)
+        source = PaddedPairs.of(source, self.settings) if shuffle and self.padded else source
+        share = partial(_share, self.make_batch, source, trainer.global_rank, trainer.world_size)
+        workers = WORKERS.get(device.type, 0) if shuffle else 0
         rows: torch.utils.data.Dataset = range(len(pairs))  # type: ignore[assignment]
         # The seed and the epoch fix this sampler's order, so a resumed run repeats it.
         sampler: DistributedSampler = DistributedSampler(rows, 1, 0, shuffle, self.seed << 16)
@@ -66,7 +78,6 @@ class TreePairsDataModule(LightningDataModule):
             collate_fn=share,
             generator=torch.Generator(),
             num_workers=workers,
-            pin_memory=bool(workers),
             persistent_workers=bool(workers),
         )
 
@@ -76,6 +87,22 @@ class _AheadLoader(DataLoader):
         batches = super().__iter__()
         while made := list(islice(batches, 1 if self.num_workers else AHEAD)):
             yield from made
+
+
+def _tables(pairs: NetworkInputs) -> dict[str, np.ndarray]:
+    return {name: it for name, it in vars(pairs).items() if name in TABLES}
+
+
+def _has_room(device: torch.device, pairs: NetworkInputs) -> bool:
+    size = sum(each.nbytes for each in _tables(pairs).values())
+    return device.type == "cuda" and size < torch.cuda.mem_get_info(device)[0] / 4
+
+
+def _with_tables_on(device: torch.device, pairs: NetworkInputs) -> tuple[NetworkInputs, Tables]:
+    """Pairs whose batches hold row numbers in place of rows, and the tables of those rows."""
+    tables, numbered = _tables(pairs), copy(pairs)
+    vars(numbered).update({name: np.arange(len(it)) for name, it in tables.items()})
+    return numbered, {name: torch.tensor(it, device=device) for name, it in tables.items()}
 
 
 def _share(

@@ -26,6 +26,7 @@ from treesim.training.network.checkpoints import (
 )
 from treesim.training.network.datamodule import TreePairsDataModule
 from treesim.training.network.export import checked_probe, network_code, patches
+from treesim.training.network.graphs import GraphedLoss, can_record
 from treesim.training.network.module import SimilarityModule
 from treesim.training.network.optimisers import ADAGRAD
 from treesim.treelstm.encoder import can_compile
@@ -141,7 +142,10 @@ def _fit(
     saved: bytes | None,
 ) -> None:
     network = module.network
-    data = TreePairsDataModule(train, val, network.settings, module.hparams["seed"])
+    one_gpu = trainer.strategy.root_device.type == "cuda" and trainer.world_size == 1
+    graphed = one_gpu and trainer.precision == "32-true" and can_record(network)
+    module.graphed = GraphedLoss(network) if graphed else None
+    data = TreePairsDataModule(train, val, network.settings, module.hparams["seed"], graphed)
     trainer.strategy.checkpoint_io = AtomicCheckpointIO()
     with warnings.catch_warnings(), _useful_threads(trainer, network), TemporaryDirectory() as own:
         # The metrics gather their ranks, a NaN Pearson counts as no gain, and batches are cheap.
@@ -155,6 +159,8 @@ def _fit(
             if isinstance(stop.__context__, KeyboardInterrupt):
                 raise stop.__context__ from None
             raise
+        finally:
+            module.graphed = None  # A later network's forked workers must not be left to free it.
 
 
 @contextmanager

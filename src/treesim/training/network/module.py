@@ -9,7 +9,9 @@ from torch import Tensor
 from torchmetrics import MeanMetric, PearsonCorrCoef
 
 from treesim.errors import ModelError
+from treesim.runtime.components import TARGET
 from treesim.training.network.datamodule import Share
+from treesim.training.network.graphs import GraphedLoss
 from treesim.training.network.optimisers import make_optimizer, make_scheduler
 from treesim.treelstm.kinds import build_network
 from treesim.treelstm.settings import Settings
@@ -48,6 +50,7 @@ class SimilarityModule(LightningModule):
                 f"{', '.join(shape.own_classes.values())}. If you trust it, add trust_code=True."
             )
         self.network = build_network(input_size, shape, *scale)
+        self.graphed: GraphedLoss | None = None
         # Looking for NaN would make every step wait for the device.
         self.train_loss, self.val_loss = (MeanMetric(nan_strategy="disable") for _ in range(2))
         self.val_pearson = PearsonCorrCoef()
@@ -65,7 +68,9 @@ class SimilarityModule(LightningModule):
     def configure_optimizers(self) -> Any:
         given, settings, trainer = self.hparams, self.network.settings, self.trainer
         # Lightning cannot clip a fused optimiser's gradients under mixed precision.
-        fused = self.device.type == "cpu" and "mixed" not in trainer.precision
+        fused = "mixed" not in trainer.precision
+        if self.device.type != "cpu":  # torch 2.11 fuses Adagrad only on a CPU
+            fused &= given["optimizer"][TARGET].endswith(("Adam", "AdamW", "SGD"))
         rates = settings.learning_rate, settings.l2
         optimizer = make_optimizer(given["optimizer"], self.parameters(), *rates, fused)
         if not given["scheduler"]:
@@ -86,12 +91,14 @@ class SimilarityModule(LightningModule):
         torch.manual_seed(hash((self.hparams["seed"], self.current_epoch, self.global_rank)))
         # An edit of the cell may show only once the weights have grown, so each epoch checks.
         self.network.encoder.accelerate()
+        if self.graphed:
+            self.graphed.start_epoch()
 
     def training_step(self, share: Share) -> Tensor:
         batch, weight = share
         if batch is None:
             return self._nothing()
-        loss = self.network.batch_loss(batch)
+        loss = (self.graphed or self.network.batch_loss)(batch)
         self._losses.append(loss.detach().expand(len(batch.gold)))
         return loss if self.trainer.world_size == 1 else loss * weight + self._nothing()
 

@@ -64,7 +64,8 @@ class AlignedNetwork(ScaleNetwork):
             h = h + self.again(torch.cat([h, (h - aligned(h)).abs()], dim=1)).relu()
 
         summed = torch.cat([features[:, :1] * h, features[:, SUMMED]], dim=1)
-        sums = summed.new_zeros(len(batch.tops), summed.shape[1]).index_add(0, batch.trees, summed)
-        lowest = h.new_full((len(batch.tops), h.shape[1]), -torch.inf)
+        trees = len(batch.tops) + 1  # the last holds a padded batch's spare nodes
+        sums = summed.new_zeros(trees, summed.shape[1]).index_add(0, batch.trees, summed)
+        lowest = h.new_full((trees, h.shape[1]), -torch.inf)
         peaks = lowest.scatter_reduce(0, batch.trees[:, None].expand_as(h), h, "amax")
-        return torch.cat([h.index_select(0, batch.tops), peaks, sums], dim=1)
+        return torch.cat([h.index_select(0, batch.tops), peaks[:-1], sums[:-1]], dim=1)
