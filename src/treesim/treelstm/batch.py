@@ -65,7 +65,7 @@ class Batch:
         return vars(self)[name]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A small array leaves a worker sooner through a pipe than a tensor does by shared memory."""
+        """A small buffer leaves a worker sooner through a pipe than by shared memory."""
         small = self.buffer.is_cpu and len(self.buffer) < 2**20
         return type(self), (self.buffer.numpy() if small else self.buffer, self.layout, self.tables)
 

@@ -12,6 +12,7 @@ import torch
 from lightning import LightningDataModule
 from torch.utils.data import DataLoader, DistributedSampler
 
+from treesim.runtime.parallel import cores
 from treesim.treelstm.batch import Batch, Tables
 from treesim.treelstm.forest import training_order
 from treesim.treelstm.kinds import NetworkInputs
@@ -19,9 +20,9 @@ from treesim.treelstm.network import make_batch
 from treesim.treelstm.padding import PaddedPairs
 from treesim.treelstm.settings import Settings
 
-VALIDATION_BATCH_SIZE = 128
+VALIDATION_BATCH_SIZE, ON_A_GPU = 128, 512
 # Processes that make training batches ahead, by device. A CPU has no idle time to fill.
-WORKERS = {"cuda": 2}
+WORKERS = {"cuda": min(4, cores())}
 # Batches that are made in one go. Between two steps, the code for one has left the CPU's caches.
 AHEAD = 16
 # Arrays of the pairs from which a batch only copies rows. They are kept on a GPU that has room.
@@ -53,16 +54,25 @@ class TreePairsDataModule(LightningDataModule):
         return self._loader(self.train, self.settings.batch_size, shuffle=True)
 
     def val_dataloader(self) -> DataLoader:
-        return self._loader(self.val, VALIDATION_BATCH_SIZE, shuffle=False)
+        size = ON_A_GPU if self._device.type == "cuda" else VALIDATION_BATCH_SIZE
+        return self._loader(self.val, size, shuffle=False)
+
+    def teardown(self, stage: str) -> None:
+        self.tables.clear()
 
     def transfer_batch_to_device(self, batch: Share, device: torch.device, _: int) -> Share:
         assert self.trainer is not None
         return batch[0] and batch[0].to(device, self.tables.get(self.trainer.training)), batch[1]
 
+    @property
+    def _device(self) -> torch.device:
+        assert self.trainer is not None
+        return self.trainer.strategy.root_device
+
     def _loader(self, pairs: NetworkInputs, size: int, shuffle: bool) -> DataLoader:
         trainer = self.trainer
         assert trainer is not None
-        device, source = trainer.strategy.root_device, pairs
+        device, source = self._device, pairs
         if _has_room(device, pairs):
             source, self.tables[shuffle] = _with_tables_on(device, pairs)
         source = PaddedPairs.of(source, self.settings) if shuffle and self.padded else source

@@ -172,7 +172,9 @@ def _useful_threads(trainer: Trainer, network: ScaleNetwork) -> Iterator[None]:
     if as_built and fused and can_compile(network.points):
         torch.set_num_threads(1)
     try:
-        yield
+        # Handing each backward pass to a GPU's own thread takes longer than a replayed step's.
+        with torch.autograd.set_multithreading_enabled(trainer.world_size > 1):
+            yield
     finally:
         torch.set_num_threads(threads)
 
