@@ -1,8 +1,11 @@
 """Every network on every device. benchmarks/treelstm_devices.py runs this file by itself, on
 machines that have only torch, Lightning, NumPy, PyYAML, safetensors and pytest."""
 
+import multiprocessing
 import runpy
 from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -214,6 +217,9 @@ def test_batches_that_are_made_ahead_train_the_same_network(recipe, tmp_path, mo
 
     expected = weights("in-turn")
     monkeypatch.setitem(datamodule.WORKERS, "cpu", 1)
+    if find_spec("joblib"):  # as in a job of launcher=parallel
+        loky = import_module("joblib.externals.loky.backend.context").get_context("loky")
+        monkeypatch.setattr(multiprocessing.context._default_context, "_actual_context", loky)
     torch.testing.assert_close(weights("ahead"), expected, rtol=0, atol=0)
 
 

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from multiprocessing import get_all_start_methods
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,8 @@ class TreePairsDataModule(LightningDataModule):
             generator=torch.Generator(),
             num_workers=workers,
             persistent_workers=bool(workers),
+            # The system's usual one. In a parallel sweep's job, joblib has set one that fails here.
+            multiprocessing_context=get_all_start_methods()[0] if workers else None,
         )
 
 

@@ -145,6 +145,11 @@ def _fit(
     one_gpu = trainer.strategy.root_device.type == "cuda" and trainer.world_size == 1
     graphed = one_gpu and trainer.precision == "32-true" and can_record(network)
     module.graphed = GraphedLoss(network) if graphed else None
+    if one_gpu and not graphed:
+        logger.info(
+            "The Tree-LSTM trains without CUDA graphs, which need trainer.precision=32-true and "
+            "treesim's own classes, with no hooks"
+        )
     data = TreePairsDataModule(train, val, network.settings, module.hparams["seed"], graphed)
     trainer.strategy.checkpoint_io = AtomicCheckpointIO()
     with warnings.catch_warnings(), _useful_threads(trainer, network), TemporaryDirectory() as own:

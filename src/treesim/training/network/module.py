@@ -99,7 +99,7 @@ class SimilarityModule(LightningModule):
         if batch is None:
             return self._nothing()
         loss = (self.graphed or self.network.batch_loss)(batch)
-        self._losses.append(loss.detach().expand(len(batch.gold)))
+        self._losses.append(loss.detach().expand(batch.layout.numbers["gold"]))
         return loss if self.trainer.world_size == 1 else loss * weight + self._nothing()
 
     def _nothing(self) -> Tensor:
