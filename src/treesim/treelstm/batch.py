@@ -36,7 +36,8 @@ class Batch:
     def __init__(
         self, buffer: Tensor | np.ndarray, layout: Layout, tables: Tables | None = None
     ) -> None:
-        self.buffer, self.layout, self.tables = torch.as_tensor(buffer), layout, tables or {}
+        self.buffer = buffer if isinstance(buffer, Tensor) else torch.from_numpy(buffer)
+        self.layout, self.tables = layout, tables or {}
 
     @classmethod
     def of(cls, levels: Levels, **arrays: np.ndarray) -> Self:
