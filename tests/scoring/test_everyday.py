@@ -180,6 +180,15 @@ def test_a_shared_preamble_hides_no_request(scorer):
     assert scorer.score([(asked, f"Compose a poem about snow. {PREAMBLE}")])[0] > 4
 
 
+def test_one_wrong_sentence_of_many_does_not_make_texts_unrelated(scorer):
+    ours = f"{PREAMBLE} The fee is 40 euros. Write a poem about snow."
+    one_of_many = ours, f"{PREAMBLE} The fee is 60 euros. Book a table for dinner."
+    nothing_shared = ours, "Bees fly south. The ferry was late. Copper melts. Tom won the race."
+    high, low = scorer.score([one_of_many, nothing_shared])
+    assert 2.5 < high < 3
+    assert low < 1.5
+
+
 def test_sentences_match_in_any_order_but_steps_do_not(scorer):
     assert scorer.score([("It rained. We left. Ann sang.", "Ann sang. It rained. We left.")]) == 5
     steps = (

@@ -17,6 +17,9 @@ from treesim.text.sentences import sentence_spans
 SHARPNESS = 7.5
 # The most that sentences which both texts have can give back of what the others lack.
 SHARED_LIFT = 0.3
+# Texts that agree in all but one sentence of many "roughly agree", which is 3 of 5. So they keep
+# this share of their sentences' mean score, however low the worst one is.
+LEAST_KEPT = 0.6
 # Characters. People judge a shorter line, such as a tweet, as a whole.
 SHORT = 100
 _SLIGHT = 0.005  # a weight that is left out
@@ -30,18 +33,29 @@ Match = tuple[list[int], list[int]]  # sentences of each text
 class Parts:
     differing: list[ReadPair]
     shared: list[ReadPair]  # sentences that both texts have
-    lift: float = 0.0
 
     def weights(self, shares: np.ndarray, decisive: np.ndarray) -> tuple[np.ndarray, float]:
         """Each differing part's weight, given its score as a share of the scale, and the lift.
 
-        Nothing that scores above a part with a decisive conflict has a say.
+        Nothing that scores above a part with a decisive conflict has a say. The lift is the share
+        of the gap to the top score that the other sentences give back.
         """
-        lengths = np.array([len(part.first) + len(part.second) + 1 for part in self.differing])
+        lengths, shared = (
+            np.array(list(map(_length, self.differing))),
+            sum(map(_length, self.shared)),
+        )
         weights = np.sqrt(lengths) * np.exp(-SHARPNESS * shares)
         weights *= shares <= shares[decisive].min(initial=np.inf)
         weights *= weights >= min(_SLIGHT * weights.sum(), weights.max())
-        return weights / weights.sum(), 0.0 if decisive.any() else self.lift
+        weights /= weights.sum()
+        total, worst = lengths.sum() + shared, weights @ shares
+        least = LEAST_KEPT * (lengths @ shares + shared) / total
+        lift = 0.0 if decisive.any() else SHARED_LIFT * shared / total
+        return weights, float(max(lift, (least - worst) / (1 - worst)) if least > worst else lift)
+
+
+def _length(part: ReadPair) -> int:
+    return len(part.first) + len(part.second) + 1
 
 
 def blame(gaps: np.ndarray) -> np.ndarray:
@@ -67,7 +81,7 @@ def split(pair: ReadPair, rewritten: bool, embed: Embed | None) -> Parts:
         differing, shared = (
             [it.mirrored() for it in each] for each in (parts.differing, parts.shared)
         )
-        return Parts(differing, shared, parts.lift)
+        return Parts(differing, shared)
     sentences = [pair.first[a:b] for a, b in ours], [pair.second[a:b] for a, b in theirs]
     equal, spare = _equal_sentences(*sentences)
     if not equal and min(len(ours), len(theirs)) < 3:
@@ -84,12 +98,7 @@ def split(pair: ReadPair, rewritten: bool, embed: Embed | None) -> Parts:
 
     made = list(map(part, matches))
     differing, shared = [it for it in made if not it.same], [it for it in made if it.same]
-    share = sum(len(it.first) + len(it.second) for it in shared) / len(pair.first + pair.second)
-    return (
-        Parts(differing, shared, SHARED_LIFT * share)
-        if differing
-        else Parts(shared[:1], shared[1:])
-    )
+    return Parts(differing, shared) if differing else Parts(shared[:1], shared[1:])
 
 
 def _equal_sentences(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[Match], Match]:

@@ -36,7 +36,7 @@ class Outcome:
     def __post_init__(self) -> None:
         self.shares = (self.estimates[:, 0] - self.scale.low) / (self.scale.high - self.scale.low)
         self.weights, self.lift = np.ones(1), 0.0
-        if len(self.estimates) > 1 or self.parts.lift:
+        if len(self.estimates) > 1 or self.parts.shared:
             self.weights, self.lift = self.parts.weights(self.shares, self.decisive)
         self.unlifted = self.weights @ self.estimates
         self.estimate = self.unlifted + self.lift * (self.scale.high - self.unlifted)
