@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import PositiveFloat, PositiveInt
 
-from treesim.data.benchmarks import answers, paraphrases, translations
+from treesim.data.benchmarks import answers, paraphrases, rewordings, translations
 from treesim.data.benchmarks.jobs import JOBS
 from treesim.data.files import load_files
 from treesim.data.overlap import remove_overlap
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 class Corpus:
     read: Callable[[], list[Pair]]
     labels: Labels
-    job: str  # a fold holds out all the sources of a job together
+    job: str = ""  # a fold holds out a job's sources together, or else each of the pairs' domains
 
 
 CORPORA = {
@@ -37,6 +37,8 @@ CORPORA = {
     "clinc150": Corpus(paraphrases.clinc_pairs, "yes_no", "questions"),
     "post_edits": Corpus(translations.post_edit_pairs, "graded", "translations"),
     "mlqe": Corpus(partial(translations.mlqe_pairs, "train"), "graded", "translations"),
+    "rewordings": Corpus(rewordings.written_pairs, "similarity"),
+    "restatements": Corpus(rewordings.restatement_pairs, "yes_no", "entailment"),
 }
 
 
@@ -140,7 +142,7 @@ def _read(name: str, settings: SourceSettings, scale: Scale) -> tuple[list[Pair]
             )
     gold = scale.convert(gold_scores(pairs), own).tolist()
     return [
-        replace(pair, gold=label, subset=name, domain=job)
+        replace(pair, gold=label, subset=name, domain=job or pair.domain)
         for pair, label in zip(pairs, gold, strict=True)
     ], labels
 
