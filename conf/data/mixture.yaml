@@ -1,4 +1,4 @@
-# What `best` learns from. None of it forbids commercial use:
+# Similarities, and the verdicts and grades of several jobs. None of it forbids commercial use:
 # docs/reference/models.md gives the terms.
 name: sts2016
 # The first two are under Microsoft's research licence. The third grades long translations.

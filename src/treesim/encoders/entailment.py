@@ -33,24 +33,27 @@ class Entailment:
         )
 
     def readings(
-        self, pairs: Sequence[tuple[str, str]], store: StateStore | None = None
+        self, pairs: Sequence[tuple[str, str]], store: StateStore | None = None, layer: int = 0
     ) -> np.ndarray:
         """For each pair: the logits, how well its tokens match, and three summaries of its states.
 
-        The summaries are the first token's state, and the mean state of each text.
+        The summaries are the first token's state, and the mean state of each text. With no
+        `layer`, they are the usual late one's.
         """
-        return self.averaged(list(map(self.transformer.windows, pairs)), _reading, store)
+        windows = list(map(self.transformer.windows, pairs))
+        return self.averaged(windows, _reading, store, [layer] if layer else [])
 
     def averaged(
         self,
         windows: Sequence[Sequence[tuple[Input, Encoding]]],
         reduce: Callable[[Output, Encoding], np.ndarray],
         store: StateStore | None = None,
+        layers: Sequence[int] = (),
     ) -> np.ndarray:
         """A row for each pair. One beyond the window is read part against part."""
         parts = [tokens for each in windows for _, tokens in each]
         run = partial(store.run, self.transformer) if store else self.transformer.run
-        outputs = np.array(run(parts, reduce), np.float64)
+        outputs = np.array(run(parts, reduce, layers), np.float64)
         sizes = np.array([len(each) for each in windows])
         return np.add.reduceat(outputs, sizes.cumsum() - sizes) / sizes[:, None]
 

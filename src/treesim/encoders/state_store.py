@@ -45,11 +45,15 @@ class StateStore:
             weakref.finalize(self, self._temporary.close)
 
     def run(
-        self, transformer: Transformer, inputs: Sequence[Encoding], reduce: Reduce = whole
+        self,
+        transformer: Transformer,
+        inputs: Sequence[Encoding],
+        reduce: Reduce = whole,
+        layers: Sequence[int] = (),
     ) -> list[Any]:
         """As `transformer.run`, which it calls only for the inputs that are not stored."""
-        self.fill(transformer, inputs, transformer.layers)
-        outputs = self.outputs(inputs, _parts(transformer, transformer.layers))
+        self.fill(transformer, inputs, layers := layers or transformer.layers)
+        outputs = self.outputs(inputs, _parts(transformer, layers))
         return list(
             map(reduce, outputs if transformer.classifies else map(np.stack, outputs), inputs)
         )

@@ -1,20 +1,23 @@
 """An NLI model as a judge of similarity, which reads each pair once, and only if it must."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, PositiveFloat
+from pydantic import Field, PositiveFloat, PositiveInt
 from safetensors.numpy import load_file, save_file
 from scipy.special import softmax
 
 from treesim.data.pairs import SYNTHETIC, gold_scores
 from treesim.encoders import matching
 from treesim.encoders.agreement import TransformerProbe
+from treesim.encoders.checkpoint import layer_count, read_settings
 from treesim.encoders.probe import Probing
+from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Training
 from treesim.features.pretrained import EncoderCosines, NLIFamily, longer_first
@@ -38,11 +41,19 @@ class Judge(NLIFamily):
     screen_revision: str | None = None
     unrelated: Annotated[float, Field(gt=0, le=0.5)] = 0.05
     shared: bool = False  # read through the store that a contextual Tree-LSTM uses
+    layer: PositiveInt | None = None  # None: three quarters of the way up
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if screen := self._screen:
             self.screen_revision = screen.revision
+        if self.layer:
+            # A classifier works out only the first token of its last layer.
+            last = layer_count(read_settings(self.pretrained.folder / "config.json")) - 1
+            if self.layer > last:
+                raise ConfigError(
+                    f"{self.model} cannot give layer {self.layer}. Choose from 1 to {last}."
+                )
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         plain, states = self._read(analysis, self._inputs(analysis))
@@ -112,8 +123,10 @@ class Judge(NLIFamily):
         """The columns that need no training, and the states."""
         model = self._entailment(self._quantised)
         variant = ["readings", *["int8"] * self._quantised, *["shared"] * self.shared]
+        variant += [f"layer {self.layer}"] if self.layer else []
         store = self._store(analysis, model.transformer) if self.shared else None
-        rows = self._rows(analysis, inputs, lambda it: model.readings(it, store), *variant)
+        read = partial(model.readings, store=store, layer=self.layer or 0)
+        rows = self._rows(analysis, inputs, read, *variant)
         ends = np.cumsum([len(model.labels), len(matching.COLUMNS)])
         logits, matches, states = np.split(rows, ends, axis=1)
         return np.hstack([logits, softmax(logits, axis=1), matches]), states

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from treesim.errors import DataError
 from treesim.features.analysis import Analysis
 from treesim.features.conflicts import DECISIVE_COLUMN
 from treesim.features.family import Family, Training
+from treesim.learners.latent import latent_scores
 from treesim.learners.learner import Examples, Learner, describe_learner
 from treesim.model.extraction import join_tables, parser_for
 from treesim.model.model import Model
@@ -98,18 +99,31 @@ def _tables(
     analyses = {split: Analysis(pairs, parser) for split, pairs in splits.items() if pairs}
     # With no learner, fitting the family is the whole experiment, so each run does it.
     store = cache_dir("features") if parser.cache and training.stacked else stages
-    sources = {
-        name: CachedFamily(name, family, training, store)
-        for name, family in recipe.families.items()
-    }
     tables: dict[str, dict[str, pd.DataFrame]] = {split: {} for split in analyses}
-    for name, source in sources.items():
+    for name in dict.fromkeys([*recipe.guides, *recipe.families]):
+        if list(tables["train"]) == recipe.guides != []:
+            training = _as_similarities(training, join_tables(tables["train"]))
+            analyses["train"].pairs = training.data.train
+        source = CachedFamily(name, recipe.families[name], training, store)
         for split, analysis in analyses.items():
             tables[split][name] = (
                 source.fit_transform(analysis) if split == "train" else source.transform(analysis)
             )
         _warn_if_seen(name, recipe.families[name], training)
-    return {split: join_tables(parts) for split, parts in tables.items()}
+    return {
+        split: join_tables({name: parts[name] for name in recipe.families})
+        for split, parts in tables.items()
+    }
+
+
+def _as_similarities(training: Training, guide: pd.DataFrame) -> Training:
+    """Verdicts and grades become the similarities that they stand for, given these columns."""
+    data = training.data
+    examples = examples_of(data, data.train, guide.to_numpy(np.float64), training.folds)
+    scores = latent_scores(examples).clip(data.scale.low, data.scale.high).tolist()
+    train = [replace(pair, gold=score) for pair, score in zip(data.train, scores, strict=True)]
+    sources = {name: replace(each, labels="similarity") for name, each in data.sources.items()}
+    return replace(training, data=replace(data, train=train, sources=sources))
 
 
 def _warn_if_unweighted(learner: Learner, examples: Examples) -> None:

@@ -21,7 +21,7 @@ from treesim.training.recipes.pipelines import build_families, pipeline_for, pip
 
 _SWITCHES = ("rewrite", "by_sentence", "spread")
 # These make a similarity symmetric, or mix its sources' scales.
-_NOT_FOR_CHECKERS = ("calibrated", "by_sentence", "spread", "cap", "network_share")
+_NOT_FOR_CHECKERS = ("calibrated", "by_sentence", "spread", "cap", "network_share", "guides")
 
 
 class Predicted(NamedTuple):
@@ -49,6 +49,7 @@ class Recipe(ABC):
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
         self.network_share, self.cap = _share(model, "network_share"), _share(model, "cap")
+        self.guides = _guides(model)
         self.rewrite, self.by_sentence, self.spread = (_switch(model, key) for key in _SWITCHES)
 
     @abstractmethod
@@ -103,6 +104,7 @@ def check_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
     components.validate("recipe's edits", Edits, model.get("edits") or {})
     build_learner(learner)
     _share(model, "network_share")
+    _guides(model)
     pipeline_settings(model)
     for key in _SWITCHES:
         _switch(model, key)
@@ -122,6 +124,16 @@ def _share(model: Mapping[str, Any], key: str) -> float:
     if type(share) not in (int, float) or not 0 <= share <= 1:
         raise ConfigError(f"model.{key} cannot be {share!r}. Set it from 0 to 1.")
     return float(share)
+
+
+def _guides(model: Mapping[str, Any]) -> list[str]:
+    """In the recipe's order. A guide that is left out of the features is left out here too."""
+    names = model.get("guides") or []
+    if isinstance(names, list) and all(name in list(model["features"] or ()) for name in names):
+        return [name for name in _families(model) if name in names]
+    raise ConfigError(
+        f"model.guides cannot be {names!r}. Give a list of families from model.features."
+    )
 
 
 def _switch(model: Mapping[str, Any], key: str) -> bool:
