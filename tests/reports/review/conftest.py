@@ -26,6 +26,7 @@ def firefox(downloads):
         "browser.download.dir": str(downloads),
         "browser.download.alwaysOpenPanel": False,
         "network.dns.disabled": True,  # so that it asks nothing of its makers
+        "security.fileuri.strict_origin_policy": True,  # as people have it; the driver turns it off
         "network.proxy.type": 0,
         "network.captive-portal-service.enabled": False,
         "network.connectivity-service.enabled": False,

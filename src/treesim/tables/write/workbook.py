@@ -143,6 +143,8 @@ def _set_columns(sheet: Any, result: Result) -> list[Mapping[str, str]]:
         for column, width in enumerate(own):
             sheet.set_column(column, column, min(max(width, _NARROWEST), _WIDEST_UNWRAPPED))
         return []
+    if layout.narrow:  # not every program fits a row to its wrapped text
+        sheet.set_row(0, 15 * min(1 + max(map(len, result.names)) // (_WIDEST // 2 - 4), 6))
     added = [re.sub(r"_\d+$", "", name) for name in result.names[len(own) :]]
     widths = [*own, *(layout.widths.get(name, 0 if own or layout.narrow else 20) for name in added)]
     for column, (name, width) in enumerate(zip(result.names, widths, strict=True)):
