@@ -17,9 +17,13 @@ model:
   features:
     encoder:
       model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+      shared: true
     judge:
       model: MoritzLaurer/mDeBERTa-v3-base-mnli-xnli
       int8: true
       screen: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+      shared: true
     conflicts:
+      kind: earned_conflicts
+      veto: multilingual
       parse: false

@@ -199,7 +199,8 @@ def test_a_pair_has_just_its_kind_of_conflict(kind, first, second):
         ("She baked 12 rolls.", "She baked 20 rolls.", "values read"),
         ("Give 42 days' notice.", "Give 6 weeks' notice.", ""),
         ("It cannot be below 7%.", "It is no less than 7%.", ""),
-        ("Tea is $2 and cake is $4.", "Tea is $4 and cake is $2.", ""),
+        ("Tea is $2 and cake is $4.", "Tea is $4 and cake is $2.", "values read"),
+        ("Tea is $2 and cake is $4.", "Tea costs $4 and cake $2.", ""),
     ],
 )
 def test_only_values_that_are_stated_alike_count_as_read(first, second, case):

@@ -5,12 +5,12 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from treesim.data.pairs import Pair
-from treesim.differences.difference import SHOWN, Difference
-from treesim.features.family import Findings
-from treesim.scoring.costly_phrases import with_costliest
+from treesim.data.pairs import STS_SCALE
+from treesim.differences.difference import Difference
+from treesim.reports.compare.listed import listed_differences
+from treesim.reports.compare.scored_pair import ScoredPair
+from treesim.scoring.explanation import Explanation
 from treesim.scoring.long_texts import blame
-from treesim.text.reading import read_pair
 from treesim.treelstm.aligned.costs import PASSAGES
 from treesim.treelstm.aligned.phrases import PhraseMatch
 
@@ -28,6 +28,10 @@ SENTENCES = [
 ]
 
 
+def listed(texts, why):
+    return listed_differences(ScoredPair(*texts, "mine", STS_SCALE, why)).differences
+
+
 @pytest.mark.parametrize("seed", range(7))
 def test_shares_add_up_for_one_sentence_or_many(fast, seed):
     chosen = np.random.default_rng(seed).permutation([*SENTENCES[:seed], SENTENCES[-1]])
@@ -37,10 +41,11 @@ def test_shares_add_up_for_one_sentence_or_many(fast, seed):
     assert [each.share for each in why.phrases] == pytest.approx(costs / costs.sum())
     assert costs.sum() < 6  # a network that scores from 0 to 5 cannot give back much more
     assert {each.mirrored() for each in back.phrases} == set(why.phrases)
-    top, shown = why.phrases[costs.argmax()], why.differences[:SHOWN]
+    top, shown = why.phrases[costs.argmax()], listed(texts, why)
     assert why.score >= 4 or any(
         {*top.first} & {*it.first} or {*top.second} & {*it.second} for it in shown
     )
+    assert fast.estimate_and_explain([texts])[1][0].differences == why.differences
 
 
 def test_in_a_very_long_sentence_the_cost_goes_to_the_phrase_that_changed(fast):
@@ -63,25 +68,19 @@ def test_blame_is_what_a_part_adds_to_the_widest_gap_over_every_order(size):
 
 
 @pytest.mark.parametrize(
-    ("costly", "low", "fifth"),
+    ("costly", "score", "added"),
     [
-        (2, True, "4"),  # shown already
-        (6, False, "6"),
-        (7, True, 'worded differently: "h" against "H2"'),
-        (7, False, "4"),
-        (8, True, "4"),  # the same word in both
+        (2, 3, []),  # shown already
+        (6, 4.5, ["6"]),
+        (7, 3, ['differently worded: "h" against "H2"']),
+        (7, 4.5, []),
+        (8, 3, []),  # the same word in both
     ],
 )
-def test_the_costliest_phrase_is_among_the_reasons_shown(costly, low, fifth):
-    pair = read_pair(Pair("a b c d e f g h i", "1 2 3 4 5 6 7 H2 I"), False, False, None)
-    spans = [(2 * n, 2 * n + 1) for n in range(9)]
-    found = Findings(
-        spans=(tuple(spans), (*spans[:7], (14, 16), (17, 18))),
-        differences=[Difference("replacement", str(n), (n,), (n,), 7 - n) for n in range(7)],
-        phrases=[PhraseMatch((n,), (n,), 0.5, 1 if n == costly else 0.1) for n in range(9)],
-    )
-    reasons = with_costliest(pair, found, low)
-    assert [each.description for each in reasons[:SHOWN]] == [*"0123", fifth]
-    effects = [each.effect for each in reasons]
-    assert effects == sorted(effects, reverse=True)
-    assert sum(effects) == pytest.approx(28)
+def test_the_costliest_phrase_is_among_the_reasons_shown(costly, score, added):
+    texts = "a b c d e f g h i", "1 2 3 4 5 6 7 H2 I"
+    reasons = [Difference("replacement", str(n), (n,), (n,), 7 - n) for n in range(7)]
+    phrases = [PhraseMatch((n,), (n,), 0.5, 1 if n == costly else 0.1) for n in range(9)]
+    tokens = tuple(tuple(text.split()) for text in texts)
+    why = Explanation(score, (0, 5), 3, {}, tokens, set(), reasons, [], phrases=phrases)
+    assert [each.description for each in listed(texts, why)] == [*"01234", *added]

@@ -25,6 +25,8 @@ DECISIVE = frozenset({*CONFLICTS, *LATER_CONFLICTS})
 LEFTOVERS = ("only_first", "only_second")
 SHADES = ("tense", "small_word")  # these may change the meaning, but too often do not
 KINDS = (*CONFLICTS, *LATER_CONFLICTS, *SHADES, "rounding", "replacement", *LEFTOVERS, "meaning")
+# The share of the scale from which two texts differ only in unimportant details: 4 of 5.
+ALIKE = 0.8
 SHOWN = 5  # the reasons that a person is given, of all that the API has
 _MIRRORED_KINDS = {"only_first": "only_second", "only_second": "only_first"}
 
@@ -49,6 +51,11 @@ class Difference:
     wording: Wording | None = field(default=None, repr=False, compare=False)
     tier: Tier = field(default=Tier.ALWAYS, repr=False, compare=False)
     case: str = field(default="", repr=False, compare=False)  # if a kind's cases are unequally sure
+
+    @property
+    def places(self) -> set[tuple[int, int]]:
+        """Each token, with its side."""
+        return {(0, token) for token in self.first} | {(1, token) for token in self.second}
 
     def worded(self, wording: Wording) -> "Difference":
         return replace(self, description=wording.sentence(), wording=wording)

@@ -8,10 +8,10 @@ from rapidfuzz.distance import Indel
 from treesim.alignment.aligner import Alignment
 from treesim.differences.aligned_pair import AlignedPair
 from treesim.differences.difference import Difference, Tier
-from treesim.differences.wording import Wording
+from treesim.differences.wording import REWORDED, Wording
 
 _MOSTLY_SAME = 0.4  # the share of words in common from which the changed ones say something
-_NO_PLACE = Wording("the texts differ in meaning as a whole, and no rule can say where")
+_NO_PLACE = Wording(f"the texts are {REWORDED}, and no one place stands out")
 
 
 def changed_words(alignment: Alignment, named: list[Difference]) -> list[Difference]:

@@ -178,6 +178,16 @@ def _find_exchanged(aligned: AlignedPair, ours: list[Quantity], theirs: list[Qua
         if exchanged and alike and not any(_agree(a, it) for _, it in voters):
             label = f"{_label(a.value, b.value)} for {{}}"
             aligned.contrast("number", label, a.tokens, b.tokens, left.quote([word]))
+            if a.value.dimension == b.value.dimension and _frame(left, ours) == _frame(
+                right, theirs
+            ):
+                aligned.name_case("values read")
+
+
+def _frame(side: Side, quantities: list[Quantity]) -> list[str]:
+    """The words that are left without the values."""
+    inside = {token for each in quantities for token in each.tokens}
+    return [word for token, word in enumerate(side.words) if token not in inside]
 
 
 def _described(side: Side, quantities: list[Quantity]) -> dict[int, Quantity]:

@@ -10,6 +10,7 @@ from treesim.alignment.aligner import Alignment
 from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.difference import DECISIVE, LEFTOVERS, SHADES, Difference, Tier
 from treesim.differences.slots import pair_slots
+from treesim.differences.wording import REWORDED
 from treesim.text.lexicons.opposites import word_set
 from treesim.text.lexicons.paraphrases import are_paraphrases
 from treesim.text.vectors.lookup import cosine
@@ -163,7 +164,7 @@ def _in_one_place(
 
 
 def _rewording(aligned: AlignedPair, ours: Phrase, theirs: Phrase) -> Difference:
-    aligned.contrast("replacement", "worded differently", ours, theirs)
+    aligned.contrast("replacement", REWORDED, ours, theirs)
     return replace(aligned.found[-1], effect=ROUNDING, tier=Tier.LAST_RESORT)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 QUOTED_WORDS, _QUOTED_CHARACTERS = 12, 120
+REWORDED = "differently worded"  # which claims nothing about the meaning
 _SIDES = ("first sentence", "second sentence")
 
 

@@ -66,7 +66,8 @@ class NetworkTrainer(Protocol):
         """The classes that would train and define those networks, for the cache's key."""
 
 
-_BY_SIDE = ("tokens", "spans", "heads", "relations")
+_BY_SIDE = ("tokens", "mismatch", "spans", "heads", "relations")
+_DIFFERENCES = ("differences", "vetoed", "mismatches")
 
 
 @dataclass
@@ -80,6 +81,9 @@ class Findings:
     phrases: list[PhraseMatch] = field(default_factory=list)
     compared: bool = False  # whether the parsed texts were searched for differences
     vetoed: list[Difference] = field(default_factory=list)  # conflicts that were not earned
+    # From a model that reads both texts together: how badly each token matches, and the worst runs.
+    mismatch: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())
+    mismatches: list[Difference] = field(default_factory=list)
     # The scorer fills these in.
     spans: tuple[tuple[Span, ...], tuple[Span, ...]] = ((), ())
     heads: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
@@ -90,7 +94,7 @@ class Findings:
         links = {(j, i) for i, j in self.links}
         phrases = in_reading_order([each.mirrored() for each in self.phrases])
         sided = {name: getattr(self, name)[::-1] for name in _BY_SIDE}
-        named = {"differences": mirror(self.differences), "vetoed": mirror(self.vetoed)}
+        named = {name: mirror(getattr(self, name)) for name in _DIFFERENCES}
         return replace(self, links=links, phrases=phrases, **named, **sided)
 
 

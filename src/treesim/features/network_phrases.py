@@ -4,13 +4,34 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from treesim.differences.mismatches import Matched, find_mismatches
+from treesim.features.family import Findings
 from treesim.text.parsing.chunks import find_phrases
 from treesim.treelstm.aligned.costs import Predict, with_costs
 from treesim.treelstm.aligned.inputs import ParsedPair
+from treesim.treelstm.aligned.matches import own_cosines, word_matches
 from treesim.treelstm.aligned.pairs import AlignedPairs
 from treesim.treelstm.aligned.phrases import PhraseMatch, Phrases, in_reading_order, match_phrases
 from treesim.treelstm.aligned.scoring import soft_alignment
 from treesim.treelstm.trained import TrainedNetwork
+
+# Of a word's match. The rest is the mean over all the transformers, the judge among them.
+JUDGES_PART = 0.4
+
+
+def add_mismatches(
+    found: Findings, reading: ParsedPair, nodes: AlignedPairs, row: int, judge: int
+) -> None:
+    """`judge` is the number of the transformer that has read the two texts together."""
+    sides = zip(reading[:2], word_matches(nodes, row), own_cosines(nodes, row), strict=True)
+    matched = []
+    for sentence, matches, cosines in sides:
+        fit = JUDGES_PART * cosines[:, judge] + (1 - JUDGES_PART) * cosines.mean(axis=1)
+        mismatch = (1 - fit).clip(0, 1).round(4).tolist()
+        matched.append(Matched(sentence, matches.partners.tolist(), mismatch))
+    first, second = matched
+    found.mismatch = tuple(first.mismatch), tuple(second.mismatch)
+    found.mismatches = find_mismatches(first, second)
 
 
 def explain_phrases(

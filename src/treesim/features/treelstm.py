@@ -26,7 +26,7 @@ from treesim.features.network_files import (
     student_of,
 )
 from treesim.features.network_inputs import InputMaker
-from treesim.features.network_phrases import explain_phrases
+from treesim.features.network_phrases import add_mismatches, explain_phrases
 from treesim.resources import model_folder
 from treesim.runtime.components import locate, targets
 from treesim.text.vectors.lookup import pipeline_vectors
@@ -117,6 +117,7 @@ class TreeLSTMScore(Family):
             explain_differences(analysis, maker.similarity, maker.entities, findings)
         tokens = sum(len(first) + len(second) for first, second in analysis.sentences)
         make = partial(maker.of_readings, analysis=analysis)
+        judges = [number for number, it in enumerate(maker.transformers.values()) if it.joint_]
         for row, reading in enumerate(maker.readings(analysis)):
             found = findings[row]
             found.tokens = reading.first.words, reading.second.words
@@ -124,6 +125,8 @@ class TreeLSTMScore(Family):
                 each.flag(reading[:2], found)
             if maker.transformers and not found.links and all(found.tokens):
                 found.links = mutual_links(self.word_matches(analysis, row))
+            if judges and all(found.tokens):
+                add_mismatches(found, reading, self._nodes(analysis), row, judges[0])
             if analysis.detail is Detail.EVERYTHING and tokens > PHRASED_TOKENS:
                 found.flags.append("The texts are too long to say what each phrase cost.")
             elif analysis.detail is Detail.EVERYTHING:
@@ -131,9 +134,7 @@ class TreeLSTMScore(Family):
 
     def word_matches(self, analysis: Analysis, row: int) -> list[WordMatches]:
         """The aligned network's, for each text of one pair."""
-        nodes = analysis.shared(("nodes", id(self)), lambda: self.maker_.inputs(analysis))
-        assert isinstance(nodes, AlignedPairs)
-        return word_matches(nodes, row)
+        return word_matches(self._nodes(analysis), row)
 
     def predict(self, pairs: NetworkInputs) -> np.ndarray:
         return self.scores(self.networks_, pairs)
@@ -188,6 +189,11 @@ class TreeLSTMScore(Family):
     def scores(self, networks: Sequence[TrainedNetwork], pairs: NetworkInputs) -> np.ndarray:
         scores = [self.scale_.convert(it.predict(pairs), Scale(it.low, it.high)) for it in networks]
         return np.mean(scores, axis=0)
+
+    def _nodes(self, analysis: Analysis) -> AlignedPairs:
+        nodes = analysis.shared(("nodes", id(self)), lambda: self.maker_.inputs(analysis))
+        assert isinstance(nodes, AlignedPairs)
+        return nodes
 
     def _use_transformers(self, settings: Mapping[str, Any]) -> None:
         """Only a family with a transformer has a device and probes."""

@@ -7,10 +7,9 @@ import numpy as np
 
 from treesim.data.pairs import Scale
 from treesim.features.family import Findings
-from treesim.scoring.costly_phrases import with_costliest
 from treesim.scoring.long_texts import Parts, blame
 from treesim.scoring.placing import place
-from treesim.scoring.reasons import ALIKE, reasons_for
+from treesim.scoring.reasons import reasons_for
 from treesim.text.reading import ReadPair
 
 # Of the scale. A part with the top score still has its reasons, after the others.
@@ -57,7 +56,4 @@ class Outcome:
             own = [replace(each, effect=each.effect * points) for each in reasons]
             phrases = [replace(each, cost=round(each.cost * rate, 6)) for each in found.phrases]
             parts[number] = part, replace(found, differences=own, phrases=phrases)
-        placed = place(self.pair, parts)
-        low = bool(1 - lacking / span < ALIKE and placed.differences)
-        placed.differences = with_costliest(self.pair, placed, low)
-        return placed
+        return place(self.pair, parts)

@@ -66,16 +66,12 @@ def _once_each(differences: Sequence[Difference]) -> list[Difference]:
         is_conflict = each.kind in DECISIVE and each.first and each.second
         key = each.first, each.second, "" if is_conflict else each.description
         kept[key] = replace(each, effect=each.effect + (kept[key].effect if key in kept else 0))
-    named = {place for each in kept.values() if each.kind in DECISIVE for place in _places(each)}
+    named = {place for each in kept.values() if each.kind in DECISIVE for place in each.places}
     return [
         each
         for each in kept.values()
-        if each.kind in DECISIVE or not (own := _places(each)) or not own <= named
+        if each.kind in DECISIVE or not (own := each.places) or not own <= named
     ]
-
-
-def _places(difference: Difference) -> set[tuple[int, int]]:
-    return {(0, token) for token in difference.first} | {(1, token) for token in difference.second}
 
 
 def _side(parts: Sequence[Part], side: int) -> _TypedTokens:

@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from treesim.alignment.aligner import Alignment
-from treesim.differences.difference import Difference, Tier
+from treesim.differences.difference import ALIKE, Difference, Tier
 from treesim.differences.fallback import changed_words, unplaced
 from treesim.differences.reasons import ROUNDING, weighed
 from treesim.differences.unparsed import find_unparsed, flat_alignment
-from treesim.differences.wording import Wording
+from treesim.differences.wording import REWORDED, Wording
 from treesim.features.family import Findings
+from treesim.scoring.ranking import ranked_by_model
 from treesim.text.edited import token_spans
 from treesim.text.reading import ReadPair
-
-# The share of the scale from which two texts differ only in unimportant details: 4 of 5.
-ALIKE = 0.8
 
 
 def reasons_for(pair: ReadPair, found: Findings, share: float) -> list[Difference]:
@@ -28,12 +26,16 @@ def reasons_for(pair: ReadPair, found: Findings, share: float) -> list[Differenc
         flat = flat_alignment(pair.first, pair.second)
         named = [weighed(each) for each in find_unparsed(flat) if each not in found.vetoed]
         candidates += _onto(found, pair, flat, [*named, *changed_words(flat, named)])
-    reasons = [each for each in candidates if each.tier <= Tier.IF_LOW * low]
-    if low and not candidates and found.compared:
-        flat = flat_alignment(pair.first, pair.second)
-        reasons = _onto(found, pair, flat, changed_words(flat, []))
+    if any(found.mismatch):
+        reasons = ranked_by_model(candidates, found, share)
+    else:
+        reasons = [each for each in candidates if each.tier <= Tier.IF_LOW * low]
+        if low and not candidates and found.compared:
+            flat = flat_alignment(pair.first, pair.second)
+            reasons = _onto(found, pair, flat, changed_words(flat, []))
+        reasons = reasons or candidates * low
     if low and not reasons:
-        reasons = candidates or [unplaced()]
+        reasons = [unplaced()]
     total = sum(each.effect for each in reasons)
     return [replace(each, effect=each.effect / total) for each in reasons]
 
@@ -45,7 +47,7 @@ def _earned(difference: Difference, found: Findings) -> Difference | None:
     if not (difference.wording and difference.wording.contrast):
         return None
     reworded = replace(difference, kind="replacement", effect=ROUNDING, tier=Tier.IF_LOW)
-    return reworded.worded(Wording("worded differently", contrast=difference.wording.contrast))
+    return reworded.worded(Wording(REWORDED, contrast=difference.wording.contrast))
 
 
 def _onto(

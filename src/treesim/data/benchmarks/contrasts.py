@@ -44,10 +44,9 @@ def foreign_contrasts() -> list[Pair]:
     data = load_sts2017(["1", "2", "3", "4a", "6"])
     same = [it for it in data.train if (it.gold or 0) >= SAME]
     same += [it for it in translations.mlqe_pairs("train") if (it.gold or 0) >= SAME]
-    pairs = [
-        Pair(it.first, it.second, 1.0, "-".join(it.languages), "", it.languages) for it in same
-    ]
-    return _distinct(_some(pairs, 4000), load_sts2017().test)
+    same = [it.mirrored() if it.languages[0] == "en" else it for it in same]  # to be edited
+    pairs = [Pair(*it.typed, 1.0, "-".join(it.languages), "", it.languages) for it in same]
+    return _distinct(_some(pairs, 2500), load_sts2017().test)
 
 
 def _labelled(source: str, pairs: Iterable[Pair]) -> list[Pair]:

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from treesim.data.pairs import Scale
 from treesim.differences.difference import DECISIVE
 from treesim.reports.compare import phrase_rows, wording
+from treesim.reports.compare.listed import listed_differences
 from treesim.reports.compare.marks import LEGEND, marked_text
 from treesim.reports.compare.scored_pair import ScoredPair
 from treesim.reports.compare.tree_drawing import MARGIN, draw_trees
@@ -43,6 +44,7 @@ def comparison_page(comparison: ScoredPair) -> str:
         why=why,
         wording=wording,
         conflicts=DECISIVE,
+        differing=listed_differences(comparison),
         percent=lambda score: _percent(score, scale),
         ticks=list(enumerate(_STS_TICKS)) if comparison.on_sts_scale else _ticks(scale),
         texts=texts,

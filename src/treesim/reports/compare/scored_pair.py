@@ -4,9 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from treesim.data.pairs import STS_SCALE, Scale
-from treesim.differences.difference import DECISIVE
+from treesim.differences.difference import ALIKE, DECISIVE
 from treesim.scoring.explanation import Explanation
-from treesim.scoring.reasons import ALIKE
 
 _STS_MEANINGS = (
     "They are unrelated",

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from treesim.differences.difference import DECISIVE
 from treesim.reports.compare import wording
+from treesim.reports.compare.listed import listed_differences
 from treesim.reports.compare.marks import LEGEND, Mark, marked_text
 from treesim.reports.compare.phrase_rows import LISTED, NO_MATCH, NOTE, TITLE, phrase_rows, sums
 from treesim.reports.compare.scored_pair import ScoredPair
@@ -35,7 +36,7 @@ def print_comparison(comparison: ScoredPair) -> None:
     if why.flags:
         flags = Group(*(Text(inert(flag), "yellow") for flag in why.flags))
         sections.append(_section("Trust this score less", flags))
-    sections.append(_section("What differs", _differences(why)))
+    sections.append(_section("What differs", _differences(comparison)))
     if why.phrases:
         sections.append(_section(TITLE, _phrases(comparison)))
     version = f", version {inert(comparison.model_version)}," if comparison.model_version else ""
@@ -77,15 +78,15 @@ def _texts(comparison: ScoredPair, colour: bool) -> Table:
     return table
 
 
-def _differences(why: Explanation) -> RenderableType:
-    table = _labelled()
-    for difference in wording.shown_differences(why):
+def _differences(comparison: ScoredPair) -> RenderableType:
+    table, (listed, more) = _labelled(), listed_differences(comparison)
+    for difference in listed:
         style = "red" if difference.kind in DECISIVE else "yellow"
         kind = Text(wording.plain_difference(difference.kind), style)
         table.add_row(kind, Text(inert(difference.description)))
-    if more := wording.more_differences(why):
+    if more:
         table.add_row("", Text(more, "dim"))
-    return table if why.differences else Text(wording.NO_DIFFERENCE)
+    return table if listed else Text(wording.NO_DIFFERENCE)
 
 
 def _phrases(comparison: ScoredPair) -> Group:

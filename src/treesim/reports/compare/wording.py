@@ -1,10 +1,10 @@
 """An explanation's parts in plain words, for the terminal and the page alike."""
 
-from treesim.differences.difference import DECISIVE, SHOWN, Difference
+from treesim.differences.difference import DECISIVE
 from treesim.scoring.explanation import Explanation
 
 BASE = "A typical pair"
-NO_DIFFERENCE = "No rule found a difference."
+NO_DIFFERENCE = "No difference in meaning was found."
 # By the names that the recipes give their feature families.
 _SIGNALS = {
     "alignment": "Words that match",
@@ -112,18 +112,6 @@ def parses_for_differences(explanation: Explanation) -> bool:
     by_network = explanation.phrases and explanation.alignment
     by_conflicts = any(explanation.heads) and "conflicts" in explanation.contributions
     return bool(by_network or by_conflicts or "differences" in explanation.contributions)
-
-
-def shown_differences(explanation: Explanation) -> list[Difference]:
-    """The weightiest, and every conflict."""
-    ranked = enumerate(explanation.differences)
-    return [each for rank, each in ranked if rank < SHOWN or each.kind in DECISIVE]
-
-
-def more_differences(explanation: Explanation) -> str:
-    """Empty if all are shown."""
-    more = len(explanation.differences) - len(shown_differences(explanation))
-    return f"And {more:,} more, of less effect. --json has them all." if more else ""
 
 
 def plain_difference(kind: str) -> str:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesim.treelstm.aligned.pairs import EVIDENCE, AlignedPairs
+from treesim.treelstm.aligned.pairs import EVIDENCE, FEATURES, AlignedPairs
 
 # The similarity from which two words that are each other's partner count as aligned.
 LINK_SIMILARITY = 0.6
@@ -27,6 +27,13 @@ def word_matches(pairs: AlignedPairs, row: int) -> list[WordMatches]:
         WordMatches(pairs.candidates[nodes, 0] - offset, *pairs.evidence[nodes, 0][:, columns].T)
         for nodes, offset in sides
     ]
+
+
+def own_cosines(pairs: AlignedPairs, row: int) -> list[np.ndarray]:
+    """For each sentence, the best cosines by word and transformer."""
+    start, sizes = pairs.starts[row], pairs.sizes[row]
+    own = pairs.features[start : start + sizes.sum(), FEATURES:].astype(float)
+    return np.split(own[:, : own.shape[1] // 3], sizes[:1])
 
 
 def mutual_links(matches: list[WordMatches]) -> set[tuple[int, int]]:

@@ -1,0 +1,57 @@
+"""Reasons from a model's own matches of words. The rules name the kind where they know it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from treesim.differences.difference import ALIKE, DECISIVE, LEFTOVERS, SHADES, Difference
+from treesim.features.family import Findings
+
+# Added to the mismatch of what a rule has named.
+_NAMED = dict.fromkeys(DECISIVE, 2.0) | dict.fromkeys(SHADES, 0.3) | {"rounding": 0.0}
+# The mismatch from which words are told. It rises with the number of places that are reworded,
+# since some match badly in any free paraphrase, and with the score from 4 to 5.
+_LEAST, _FOR_EACH_PLACE, _MOST = 0.4, 0.05, 0.68
+_AT_FOUR, _AT_FIVE = 0.52, 0.78
+# With more of its words changed than this, a pair that scores high is a paraphrase throughout.
+_FREE = 0.55
+_FEW = 3  # changed places, among which the cause of a low score can be told from other wording
+_UNRELATED = 0.3  # the share of the scale under which "little in common" says it best
+
+
+def ranked_by_model(
+    by_rules: Sequence[Difference], found: Findings, share: float
+) -> list[Difference]:
+    """Each `effect` is a weight. `share` is the score as a share of the scale."""
+    low, named = share < ALIKE, []
+    for each in by_rules:
+        if each.kind in _NAMED:
+            worst = max((found.mismatch[side][token] for side, token in each.places), default=0)
+            named.append(replace(each, effect=worst + _NAMED[each.kind]))
+    bar = min(_LEAST + _FOR_EACH_PLACE * len(found.mismatches), _MOST)
+    if not low and _reworded_share(found) > _FREE:
+        return [each for each in named if each.kind not in SHADES]
+    if not low:
+        bar = max(bar, _AT_FOUR + (_AT_FIVE - _AT_FOUR) * (share - ALIKE) / (1 - ALIKE))
+        named = [each for each in named if each.kind not in SHADES or each.effect >= bar]
+    if share < _UNRELATED and (unrelated := [it for it in by_rules if it.kind == "meaning"]):
+        return [*named, *unrelated]
+    taken = {place for each in named for place in each.places}
+    others = [each for each in found.mismatches if taken.isdisjoint(each.places)]
+    others.sort(key=lambda it: -it.effect)
+    clear = [each for each in others if each.effect >= bar]
+    if low and len(others) <= _FEW and (clear or (len(others) == 1 and not named)):
+        return [*named, *map(_different, clear or others)]
+    if low and not (named or clear):
+        clear = [each for each in others if each.kind not in LEFTOVERS][:1]
+    return [*named, *clear]
+
+
+def _reworded_share(found: Findings) -> float:
+    return sum(len(each.places) for each in found.mismatches) / sum(map(len, found.mismatch))
+
+
+def _different(difference: Difference) -> Difference:
+    """The score says that the meaning differs, and these words are the likely cause."""
+    if difference.kind in LEFTOVERS or not difference.wording:
+        return difference
+    return difference.worded(replace(difference.wording, claim="different words"))
