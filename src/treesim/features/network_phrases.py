@@ -15,18 +15,20 @@ from treesim.treelstm.aligned.phrases import PhraseMatch, Phrases, in_reading_or
 from treesim.treelstm.aligned.scoring import soft_alignment
 from treesim.treelstm.trained import TrainedNetwork
 
-# Of a word's match. The rest is the mean over all the transformers, the judge among them.
-JUDGES_PART = 0.4
+# Of a word's match. The rest is the encoder's, which knows synonyms better.
+JUDGES_PART = 0.7
 
 
 def add_mismatches(
-    found: Findings, reading: ParsedPair, nodes: AlignedPairs, row: int, judge: int
+    found: Findings, reading: ParsedPair, nodes: AlignedPairs, row: int, joint: Sequence[bool]
 ) -> None:
-    """`judge` is the number of the transformer that has read the two texts together."""
+    """`joint` says of each transformer whether it has read the two texts together. One has."""
+    judge = joint.index(True)
+    encoder = judge if all(joint) else joint.index(False)
     sides = zip(reading[:2], word_matches(nodes, row), own_cosines(nodes, row), strict=True)
     matched = []
     for sentence, matches, cosines in sides:
-        fit = JUDGES_PART * cosines[:, judge] + (1 - JUDGES_PART) * cosines.mean(axis=1)
+        fit = JUDGES_PART * cosines[:, judge] + (1 - JUDGES_PART) * cosines[:, encoder]
         mismatch = (1 - fit).clip(0, 1).round(4).tolist()
         matched.append(Matched(sentence, matches.partners.tolist(), mismatch))
     first, second = matched

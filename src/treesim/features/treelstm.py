@@ -117,7 +117,7 @@ class TreeLSTMScore(Family):
             explain_differences(analysis, maker.similarity, maker.entities, findings)
         tokens = sum(len(first) + len(second) for first, second in analysis.sentences)
         make = partial(maker.of_readings, analysis=analysis)
-        judges = [number for number, it in enumerate(maker.transformers.values()) if it.joint_]
+        joint = [each.joint_ for each in maker.transformers.values()]
         for row, reading in enumerate(maker.readings(analysis)):
             found = findings[row]
             found.tokens = reading.first.words, reading.second.words
@@ -125,8 +125,8 @@ class TreeLSTMScore(Family):
                 each.flag(reading[:2], found)
             if maker.transformers and not found.links and all(found.tokens):
                 found.links = mutual_links(self.word_matches(analysis, row))
-            if judges and all(found.tokens):
-                add_mismatches(found, reading, self._nodes(analysis), row, judges[0])
+            if any(joint) and all(found.tokens):
+                add_mismatches(found, reading, self._nodes(analysis), row, joint)
             if analysis.detail is Detail.EVERYTHING and tokens > PHRASED_TOKENS:
                 found.flags.append("The texts are too long to say what each phrase cost.")
             elif analysis.detail is Detail.EVERYTHING:
