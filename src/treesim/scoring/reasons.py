@@ -33,7 +33,7 @@ def reasons_for(pair: ReadPair, found: Findings, share: float) -> list[Differenc
         if low and not candidates and found.compared:
             flat = flat_alignment(pair.first, pair.second)
             reasons = _onto(found, pair, flat, changed_words(flat, []))
-        reasons = reasons or candidates * low
+        reasons = candidates if low and not reasons else reasons
     if low and not reasons:
         reasons = [unplaced()]
     total = sum(each.effect for each in reasons)
