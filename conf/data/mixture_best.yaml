@@ -3,7 +3,8 @@ defaults:
   - mixture
   - _self_
 
+pairs_per_domain: null
 sources:
   saf: null  # its answers are too long to repay reading
-  rewordings: {weight: 1.0}
+  rewordings: {weight: 0.5}  # each sentence is in up to three of its pairs
   restatements: {pairs: 1200, weight: 1.0}

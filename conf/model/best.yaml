@@ -17,7 +17,7 @@ model:
   engine: fused
   pipeline: small
   level_subsets: true
-  network_share: 0.5
+  network_share: 0.25
   guides: [encoder, nli]
   calibrated: true
   spread: true
