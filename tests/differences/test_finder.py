@@ -196,6 +196,7 @@ def test_a_pair_has_just_its_kind_of_conflict(kind, first, second):
     ("first", "second", "case"),
     [
         ("Take 5 mg daily.", "Take 8 mg daily.", "values read"),
+        ("The belt runs at 2 m/s.", "The belt runs at 2 m/s².", "values read"),
         ("She baked 12 rolls.", "She baked 20 rolls.", "values read"),
         ("Give 42 days' notice.", "Give 6 weeks' notice.", ""),
         ("It cannot be below 7%.", "It is no less than 7%.", ""),

@@ -9,6 +9,7 @@ from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.pairs import STS_SCALE, SYNTHETIC, Dataset, Pair, Source
 from treesim.encoders.entailment import Entailment
 from treesim.encoders.probe import Probing
+from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Training, build_family, describe_family
 from treesim.features.pretrained import EncoderCosines
@@ -99,3 +100,14 @@ def test_the_probe_is_ridge_with_a_free_level_for_each_source():
     expected = Ridge(10.0).fit(design, gold).coef_[:6] / states.std(axis=0)
     np.testing.assert_allclose(weights, expected, atol=1e-6)
     assert (states @ weights + intercept).mean() == pytest.approx(gold.mean())
+
+
+def test_another_layer_changes_the_matches_but_not_the_verdict():
+    (_, usual), (_, other) = fitted(TRAIN[:9]), fitted(TRAIN[:9], layer=2)
+    (_, named), (_, stored) = fitted(TRAIN[:9], layer=4), fitted(TRAIN[:9], layer=2, shared=True)
+    np.testing.assert_allclose(named, usual)
+    np.testing.assert_allclose(stored, other, atol=0.01)
+    np.testing.assert_allclose(other.entailment_logit, usual.entailment_logit)
+    assert abs(other.probe - usual.probe).max() > 0.001
+    with pytest.raises(ConfigError, match="Choose from 1 to 5"):
+        build_family(JUDGE | {"layer": 6})

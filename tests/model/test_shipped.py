@@ -146,12 +146,32 @@ def test_fast_needs_no_download_no_cache_and_no_heavy_library(tmp_path):
     assert "treesim.treelstm.aligned.scoring" in printed.split()
 
 
-def test_fast_fits_in_25_megabytes_and_the_other_models_in_2():
+def test_best_reads_a_pair_once_without_torch_or_spacy(tmp_path):
+    code = f"""
+import sys, treesim
+from treesim.encoders.transformer import Transformer
+read, run = [], Transformer.run
+def counted(model, inputs, *rest):
+    read.extend(inputs * model.classifies)
+    return run(model, inputs, *rest)
+Transformer.run = counted
+treesim.load("best").estimate_and_explain({PAIRS})
+print(len(read), *sys.modules)
+"""
+    places = {"TREESIM_PIPELINE": str(tmp_path / "nowhere")}
+    count, *modules = subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | places, text=True
+    ).split()
+    assert int(count) == len(PAIRS)
+    assert {"torch", "transformers", "spacy", "xgboost"}.isdisjoint(modules)
+
+
+def test_fast_fits_in_25_megabytes_best_in_3_and_the_other_models_in_1():
     def size(folder):
         files = (Path(treesim.__file__).parent / folder).rglob("*")
         return sum(path.stat().st_size for path in files if path.is_file())
 
     assert size("models/fast") + size("pipelines") < 25e6
-    assert (
-        size("models") - sum(size(f"models/fast{it}") for it in ("", "-checker", "-points")) < 2e6
-    )
+    assert size("models/best") < 3e6
+    own = sum(size(f"models/{it}") for it in ("best", "fast", "fast-checker", "fast-points"))
+    assert size("models") - own < 1e6

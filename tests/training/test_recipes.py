@@ -5,6 +5,8 @@ import pytest
 
 import treesim
 from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.data.pairs import gold_scores
+from treesim.training.network.ensembles import Ensembles
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 
@@ -52,20 +54,43 @@ def test_a_papers_recipe_has_its_columns_and_learner(
     assert table.gold.corr(table.predicted) > 0.4
 
 
-@pytest.mark.parametrize(
-    ("recipe", "settings"),
-    [
-        ("fast", []),
-        ("best", ["model.features.nli=null"]),
-    ],
-)
-def test_a_shipped_recipe_trains_with_synthetic_pairs_kept_out_of_its_figures(
-    command, no_data, tmp_path, recipe, settings
+def written(path, pairs, label=lambda pair: pair.gold):
+    rows = [(pair.first, pair.second, label(pair)) for pair in pairs]
+    pd.DataFrame(rows, columns=["a", "b", "score"]).to_csv(path, index=False)
+    return path
+
+
+def test_the_network_of_best_learns_from_verdicts_as_similarities(
+    command, no_data, tmp_path, monkeypatch
 ):
-    rows = [(pair.first, pair.second, pair.gold) for pair in load_benchmark("sample").train[:120]]
-    pd.DataFrame(rows, columns=["a", "b", "score"]).to_csv(tmp_path / "p.csv", index=False)
-    data = "data=file", f"data.train={tmp_path / 'p.csv'}", "model.edits.count=30"
-    command("train", f"model={recipe}", *data, *settings, f"output_dir={tmp_path / 'run'}")
+    pairs, taught, fit = load_benchmark("sample").train, [], Ensembles.fit
+    monkeypatch.setattr(Ensembles, "fit", lambda *it: taught.append(it[2:]) or fit(*it))
+    verdicts = written(tmp_path / "v.csv", pairs[30:48], lambda pair: int(pair.gold > 3))
+    data = "data=file", f"data.train={written(tmp_path / 'p.csv', pairs[:30])}"
+    source = f"+data.sources.mine={{file:'{verdicts}',labels:yes_no}}"
+    command("train", "model=best", *data, source, f"output_dir={tmp_path / 'run'}")
+    ((analysis, training),) = taught
+    assert training.data.on_scale(training.data.train).all()
+    targets = gold_scores(analysis.pairs)
+    table = pd.read_parquet(tmp_path / "run/features/train.parquet")
+    assert targets[:30] == pytest.approx(table.gold[:30])
+    assert set(table.gold[30:]) == {0, 5}
+    yes = table.gold[30:] == 5
+    assert len(set(targets[30:])) > 10
+    assert targets[30:][yes].min() > targets[30:][~yes].mean()
+    model = treesim.load(tmp_path / "run").model
+    assert list(model.families) == ["treelstm", "encoder", "nli", "conflicts"]
+
+
+def test_a_guide_must_be_a_family(command, tmp_path):
+    with pytest.raises(SystemExit, match="Give a list of families"):
+        command("train", "model=best", "model.guides=[judge]", f"output_dir={tmp_path}")
+
+
+def test_fast_trains_with_synthetic_pairs_kept_out_of_its_figures(command, no_data, tmp_path):
+    path = written(tmp_path / "p.csv", load_benchmark("sample").train[:120])
+    data = "data=file", f"data.train={path}", "model.edits.count=30"
+    command("train", "model=fast", *data, f"output_dir={tmp_path / 'run'}")
     table = pd.read_parquet(tmp_path / "run/features/train.parquet")
     real, synthetic = table[:120], table[120:]
     assert (set(synthetic.subset), set(synthetic.gold), len(synthetic)) == (

@@ -119,7 +119,9 @@ def _settle(aligned: AlignedPair, a: Quantity, b: Quantity) -> None:
 def _plainly_differ(aligned: AlignedPair, ours: Quantity, theirs: Quantity) -> bool:
     """Whether both are stated alike, of one thing, and neither text has both."""
     left, right, a, b = aligned.left, aligned.right, ours.value, theirs.value
-    if a.implied or b.implied or (a.bound, a.dimension, a.bare) != (b.bound, b.dimension, b.bare):
+    if a.implied or b.implied or (a.bound, a.bare) != (b.bound, b.bare):
+        return False
+    if a.dimension != b.dimension and not (a.figure == b.figure and a.unit and b.unit):
         return False
     if a.bare or a.dimension == "rank":  # the next word may be a unit that was not read
         i, j = ours.tokens.stop, theirs.tokens.stop

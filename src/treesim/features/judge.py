@@ -49,8 +49,8 @@ class Judge(NLIFamily):
             self.screen_revision = screen.revision
         if self.layer:
             # A classifier works out only the first token of its last layer.
-            last = layer_count(read_settings(self.pretrained.folder / "config.json")) - 1
-            if self.layer > last:
+            count = layer_count(read_settings(self.pretrained.folder / "config.json"))
+            if count and self.layer > (last := count - 1):
                 raise ConfigError(
                     f"{self.model} cannot give layer {self.layer}. Choose from 1 to {last}."
                 )

@@ -73,8 +73,11 @@ def test_faulty_settings_name_their_remedy(settings, message):
 
 
 @pytest.mark.real_data
-def test_the_shipped_mixture_holds_no_restricted_data_and_no_test_pair():
-    data = load_data(OmegaConf.load(CONFIG_FOLDER / "data" / "mixture.yaml"))
+@pytest.mark.parametrize("names", [["mixture"], ["mixture", "mixture_best"]])
+def test_the_shipped_mixtures_hold_no_restricted_data_and_no_test_pair(names):
+    settings = OmegaConf.merge(*(OmegaConf.load(CONFIG_FOLDER / f"data/{it}.yaml") for it in names))
+    settings.pop("defaults", None)
+    data = load_data(settings)
     tests = [pair for job in JOBS.values() for pair in job.test()]
     restricted = [pair for pair in load_benchmark("sts2016").train if "MSR" in pair.domain]
     banned = [*data.test, *tests, *restricted, *JOBS["quora"].train()]
