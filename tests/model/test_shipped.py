@@ -20,7 +20,7 @@ PAIRS = [
 # Rebuilding a model changes these on purpose. Nothing else may.
 PINNED = {
     "fast": [4.273, 1.681, 0.201],
-    "best": [4.546, 2.211, 0.086],
+    "best": [4.797, 1.782, 0.083],
     "multilingual": [4.384, 1.984, 0.117],
     "fast-checker": [0.468, 0.11],
     "best-checker": [0.529, 0.027],
@@ -30,6 +30,7 @@ VERSIONS = {
     ("fast", "2"): "d8f828393dab8a07",
     ("fast", "3"): "04642c9eccb0bcf6",
     ("best", "2"): "1d442636523d246f",
+    ("best", "3"): "124c8643b28eed34",
     ("multilingual", "2"): "d2bc340bf2305997",
     ("fast-checker", "1"): "4b1cbbb0a3ae0066",
     ("best-checker", "1"): "0f474a1e61134e15",
