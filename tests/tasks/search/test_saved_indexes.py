@@ -29,8 +29,12 @@ def test_a_saved_index_opens_searches_and_grows(model, retrained, command, tmp_p
     folder = shutil.copytree(SAVED / model, tmp_path / "index")
     index, saved = treesim.Index.load(folder), rows(SAVED / f"{model}.tsv", "\t")
     assert index.texts == [row["question"] for row in rows(FAQ)]
-    found = index.search([row["query"] for row in saved[::2]], top=2)
-    assert [it.index for each in found for it in each] == [int(row["index"]) for row in saved]
+    found = index.search(queries := [row["query"] for row in saved[::2]], top=2)
+    # A later version of the model finds the same rows, in the order of its own scores.
+    for query, matches in zip(queries, found, strict=True):
+        then = [int(row["index"]) for row in saved if row["query"] == query]
+        scores = index.scorer.score([(query, index.texts[it]) for it in then])
+        assert [it.index for it in matches] == [then[it] for it in np.argsort(-scores)]
 
     own = index.search(index.texts, top=1, candidates=1)
     vectors = index.scorer.encode(index.texts)
