@@ -2,7 +2,8 @@
 
 GREETING = r"""
     hi(?:ya)? | hello | hey | howdy | dear | greetings | good\ (?:morning|afternoon|evening|day)
-    | to\ whom\ it\ may\ concern | (?:morning|afternoon|evening)(?=[,!]|\ all|\ team)
+    | to\ whom\ it\ may\ concern | namaste | kia\ ora | g['’]day
+    | (?:morning|afternoon|evening|yo)(?=[,!]|\ all|\ team|\ (?-i:[A-Z])\w+,\ *$)
     | hallo | moin | guten\ (?:tag|morgen|abend) | sehr\ geehrte[rs]? | liebe[rs]?
     | bonjour | bonsoir | salut | chère? | madame,\ monsieur
     | hola | buen[oa]s\ (?:días|tardes) | estimad[oa]s? | buongiorno | salve | gentile
@@ -18,9 +19,14 @@ CLOSING = r"""
     (?:(?:with\ )?(?:my\ |our\ )?(?:very\ )?(?:kind(?:est)?|best|warm(?:est)?|many|much)\ )?
     (?:regards | rgds | wishes | thanks | thank(?:ing)?[ -]you | thx | appreciated)
     (?:\ (?:again | so\ much | very\ much | a\ lot | kindly | in\ advance
-        | for\ (?:your|the|any|all\ your)\ (?:help|time|support|assistance|attention|patience)))*
+        | a\ (?:million|bunch|ton) | mate | all | everyone | guys | team | both
+        | for\ (?:your|the|any|all\ your)
+            \ (?:help|time|support|assistance|attention|patience|understanding|co-?operation)
+            (?:\ (?:with|on|in)\ this(?:\ matter)?)?
+        | for\ (?:looking\ into|checking|sorting|handling)\ (?:this|it|that)(?:\ out)?))*
     | (?:all\ the\ |very\ )?best | cheers | warmly | cordially | respectfully | take\ care | [bk]r
-    | tia | keep\ in\ touch | (?:speak|talk)(?:\ to\ you)?\ (?:soon|later)
+    | tia | keep\ in\ touch | stay\ (?:safe|well)
+    | (?:speak|talk)(?:\ to\ you)?\ (?:soon|later)
     | (?:yours\ )?(?:sincerely|faithfully)(?:\ yours)? | yours(?:\ truly)?
     | have\ a\ (?:good|nice|great|lovely)\ (?:day|one|evening|week(?:end)?)
     | (?:mit\ )?(?:(?:freundlich|best|viel|lieb|herzlich|schön)en?\ )?gr(?:ü|ue|u)(?:ß|ss)(?:en?)?
@@ -40,10 +46,13 @@ COURTESY = r"""
         \ (?:hearing\ (?:back\ )?from\ you(?:\ soon)?|your\ (?:reply|response|answer))
     | (?:i\ )?hope\ (?:that\ )?you(?:['’]re|['’]ve|\ are|\ all)*\ ha(?:d|ve|ving)\ an?\ \w+
         \ (?:day|week(?:end)?|holiday|break)
-    | please\ (?:advise|assist) | any\ (?:ideas|suggestions)
-    | any\ help\ (?:is|would\ be)(?:\ much|\ greatly)?\ appreciated
+    | please\ (?:advise|assist|do\ the\ needful) | any\ (?:ideas|suggestions)
+    | (?:any|your)(?:\ \w+)?\ (?:help|advice|assistance|response|reply)\ (?:is|w(?:ould|ill)\ be)
+        (?:\ much|\ greatly|\ highly)?\ appreciated
     | (?:i\ am\ |i['’]m\ )?sorry\ to\ (?:bother|trouble)\ you(?:\ again)?
-    | thank(?:s|\ you)\ for\ (?:getting\ back\ to\ me|(?:your|the)(?:\ quick)?\ (?:reply|response))
+    | thank(?:s|\ you)\ for\ (?:getting\ back\ to\ me|(?:your|the)(?:\ quick)?
+        \ (?:reply|response|e-?mail|message))
+    | happy\ (?:new\ year|holidays|(?:mon|fri)day)
 """
 # What a mail program or a company adds, as a line of its own.
 FOOTER = r"""
@@ -68,7 +77,8 @@ THIS_MAIL = r"""
 NOTICE_CUES = r"""
     confiden[tc]\w+ | privileged | proprietary | addressee | intended | solely | in\ error
     | by\ mistake | the\ sender | prohibited | unauthori[sz]ed | disclos\w+ | liability
-    | virus\w* | scanned | originated | outside\ (?:of\ )?(?:the|your|our) | do\ not\ click
+    | (?:anti-?)?virus\w* | scanned | believed\ to\ be
+    | originated | outside\ (?:of\ )?(?:the|your|our) | do\ not\ click
     | vertraulich\w* | irrtümlich | absender | adressat\w* | destinata\w+ | par\ erreur | por\ error
     | riservat\w+ | vertrouwelijk\w* | geadresseerde
 """
@@ -79,7 +89,14 @@ COMPANY_CUES = r"""
     | (?:follow|visit|find|like|rate|join)\ us | (?:book|schedule)\ an?\ \w+
     | our\ (?:website|newsletter|blog|terms)
     | (?:working|office|opening)\ (?:hours|days) | do\ not\ reply | linkedin | ltd | inc | gmbh
-    | amtsgericht | geschäftsführ\w+ | sitz\ der
+    | we(?:['’]re|\ are)\ hiring | amtsgericht | geschäftsführ\w+ | sitz\ der
+"""
+# These are small print too, although they speak of their writer.
+OWN_NOTES = r"""
+    \bmy\ (?:usual\ |normal\ )?(?:working|office)\ (?:hours|days|pattern)\ (?:are|is|may)
+        \ (?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri)(?:day)?s?\b|\d|not\ be|differ)
+    | \bi\ (?:work\ (?:flexibl[ey]|part[ -]time)|do\ not\ expect\ a\ (?:reply|response))
+    | \b(?:book|schedule)\ (?:an?\ \w+|time)\ with\ me\b
 """
 SUBJECT_PREFIX = r"""
     (?:re|fwd?|aw|wg|sv|tr|antw)(?:\[\d+\])?\ ?: | \[(?:ext(?:ernal)?|(?:ticket|case)\ ?\#?\d+)\]

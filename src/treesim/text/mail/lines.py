@@ -14,7 +14,8 @@ def compiled(text: str) -> re.Pattern[str]:
 
 
 CAPITALISED = r"(?-i:[A-ZÀ-ÖØ-ÞĀ-Ž])(?:\.|[^\W\d_]*(?:['’-][^\W\d_]+)*)"
-NAME = rf"""(?:\(?(?:Mrs?|Ms|Dr|Prof)[.)]\ )?{CAPITALISED}
+NAME = rf"""(?:\(?(?:Mrs?|Ms|Dr|Prof|Rev|Sg?t|Lt|Col|Capt|Engr?|Ing|i\.\ ?[AV])[.)]\ ){{0,2}}
+    {CAPITALISED}
     (?:\ (?:(?:van|von|de[rnl]?|da|di|al|bin)\ )*{CAPITALISED}){{0,3}}"""
 START = r"(?:^[ \t]*|(?<=[.!?])[ \t]+)"  # of a line or a sentence
 PERSONAL = compiled(r"\?|\b(?:(?-i:I)|my|me|ich|je|cannot|can['’]t|won['’]t)\b")
@@ -41,6 +42,8 @@ def topics_of(text: str) -> set[str]:
 
 
 def speaks(line: str) -> bool:
-    line = re.sub(r"\S*(?:@|://|www\.)\S*|\b(?:IT|No\.|\d+ ?am|[A-Z]\.(?!S\b))", " ", line)
+    line = re.sub(
+        r"\S*(?:@|://|www\.)\S*|\b(?:IT|No\.|\d+ ?am|i\. ?[AV]\.|^Will\b|[A-Z]\.(?!S\b))", " ", line
+    )
     negated_or_asks = re.search(r"(?i)\?|n['’]t\b|^\W*p\.? ?s\b", line)
     return bool(negated_or_asks) or not phrases.SPEAKING.isdisjoint(words_of(line))

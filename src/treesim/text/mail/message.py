@@ -41,7 +41,7 @@ _TAG = compiled(r"</?(?:(br|p|div|blockquote|hr|tr)|span|font|[abiu]|strong|em)\
 _PREFIX = compiled(rf"(?:\s*(?:{phrases.SUBJECT_PREFIX}))+")
 _GREETING = compiled(
     rf"""\s*(?:(?P<word>{phrases.GREETING})
-        (?: (?:,\ {_ADDRESSEE}|(?:\ {_ADDRESSEE}){{0,5}})[^\w\n?]*$
+        (?: (?:,(?:\ (?:mrs?|ms|dr|prof)\.?)?\ {_ADDRESSEE}|(?:\ {_ADDRESSEE}){{0,5}})[^\w\n?]*$
             | (?:\ {_ADDRESSEE}){{0,5}}(?:[,!:.]|\ [-–])\s
             | \ \w+[,!]\ *$ | \ (?=(?:i|my|we|our|the|can|could|how|please)\b) )
     | (?:{CAPITALISED}|team|all),\ *$ )"""
@@ -138,10 +138,10 @@ def _own(text: str) -> str:
     for _ in range(2):  # "Hi Jo, good morning."
         if (greeting := _GREETING.match(text)) and _is_greeting(greeting):
             text, greeted = blanked(text, *greeting.span()), True
-    text = cut(_COURTESY, text)
+    text, courtesies = _COURTESY.subn(lambda found: blanked(found[0]), text)
     if (named := _INTRODUCTION.match(text)) and (greeted or "name" in words_of(named[0])):
         text = blanked(text, *named.span())
-    return unsigned(text, greeted)
+    return unsigned(text, greeted or bool(courtesies))
 
 
 def _is_greeting(found: re.Match[str]) -> bool:

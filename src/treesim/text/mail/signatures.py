@@ -29,17 +29,22 @@ _CLOSING = compiled(
         | (?<!best)\ (?={NAME}[.!]?\ *$))
     | \ (?:thx|tia)\W*\Z
     | (?P<unsure>^\ *(?:--|—|_{{2,}}|[^\W\d][\w/&'’]*(?:\ [\w/&'’]+){{0,3}},
-        | (?!best\ ){_FAREWELL}\ (?:/|und|et|y|en|e)(?:\ \w+){{1,5}},?)\ *$)"""
+        | (?!best\ ){_FAREWELL}\ (?:/|und|et|y|en|e)(?:\ \w+){{1,5}},?
+        | {_FAREWELL}\ ?[/|](?:\ ?\w+\b){{1,5}},?)\ *$)"""
 )
 _SIGNER = compiled(rf"[-–—~/* ]*{NAME}(?:[.!*]*|\ x+|\ ?[,|(–-].*)")
 _CONTACT = compiled(r"\w@\w|www\.|https?://|\+?\d[\d ().-]{6,}\d|\bext\.?\ ?\d|\bx\d{3}")
 _CONTACT_LABEL = compiled(
-    r"\W*(?:\w|t[eé]l\w*|ph(?:one)?|mob\w*|cell|fax|e-?mail|web\w*|office|direct|address|pronouns)\W*:"
+    r"""\W*(?:\w|t[eé]l\w*|ph(?:one)?|mob\w*|cell|fax|e-?mail|web\w*|office|direct|address|pronouns
+    |desk|work|home|main|ddi?|switchboard|hotline|whatsapp|skype)\W*:"""
 )
 _COMPANY = compiled(rf"\b(?:{phrases.COMPANY_CUES}|{phrases.THIS_MAIL})\b|©")
 _AFTERTHOUGHT = compiled(
     r"^\W*p\.?\ ?s\b|n['’]t\b|\b(?:also|too|still|btw|error|fail\w*|broken|down|wrong|missing)\b"
 )
+_OWN_NOTE = compiled(phrases.OWN_NOTES)
+_SAYING = compiled(r"""["“].{20,}["”](?:\ ?[-–—~].{1,40})?""")
+_PRONOUNS = r"(?: ?\((?i:she|he|they)(?:/\w+)+\))?"
 _LINE = re.compile(r"\S.*")
 
 
@@ -88,9 +93,18 @@ def _is_signer(line: str, closing: re.Match[str]) -> bool:
     return _is_card(line) and bool(flat or _SIGNER.fullmatch(line))
 
 
+def _is_small_print(paragraph: str) -> bool:
+    """A standing note on how to reach its writer."""
+    asks = "?" in paragraph or _AFTERTHOUGHT.search(paragraph)
+    return bool(_OWN_NOTE.search(paragraph)) and not asks
+
+
 def _card(text: str, signed: int, start: int) -> Iterator[Span]:
     """What goes with the signature from `signed` to `start`. An afterthought stays."""
     for paragraph in PARAGRAPH.finditer(text, start):
+        if _is_small_print(paragraph[0]):
+            yield paragraph.span()
+            continue
         attached = text.count("\n", start, paragraph.start()) < 2
         is_personal = PERSONAL.search(paragraph[0]) or _AFTERTHOUGHT.search(paragraph[0])
         # Few write on below their phone number, unless they have said that they will.
@@ -111,7 +125,8 @@ def _card(text: str, signed: int, start: int) -> Iterator[Span]:
             is_card = _is_card(own) and (is_plain or not re.search(r"\d", own))
             is_motto = not (speaks(own) or re.search(r"[:\d]|\.$", own))
             is_advert = _COMPANY.search(own) and not _AFTERTHOUGHT.search(own)
-            if not (is_card or (attached and (is_motto or is_advert))):
+            is_saying = _SAYING.fullmatch(own) and not _AFTERTHOUGHT.search(own)
+            if not (is_card or (attached and (is_motto or is_advert or is_saying))):
                 return
             yield line.span()
 
@@ -125,17 +140,29 @@ def _announces(before: str, words: frozenset[str]) -> bool:
 def _without_card(text: str, greeted: bool) -> str:
     """A paragraph that starts with a name, where nothing announces someone's details."""
     paragraphs = list(PARAGRAPH.finditer(text))
+    last = max((it.start() for it in paragraphs if not _is_legal(it[0])), default=0)
     for paragraph in paragraphs[1:]:
         name, *card = map(str.strip, paragraph[0].split("\n"))
-        signs_off = paragraph is paragraphs[-1] and (greeted or re.match(r"[–—~]|Mrs? |Ms ", name))
+        signs_off = paragraph.start() >= last and (greeted or re.match(r"[–—~]|Mrs? |Ms ", name))
+        # A dash, or small print below, shows a signature even after "Please send".
+        is_sure = signs_off and (
+            paragraph is not paragraphs[-1] or (name[0] in "-–—~" and not card)
+        )
         if (
-            re.fullmatch(rf"[-–—~]? ?(?x:{NAME})", name)
+            re.fullmatch(rf"[-–—~/]? ?(?x:{NAME}){_PRONOUNS}", name)
             and (signs_off or any(map(_CONTACT.search, card)))
             and all(map(_is_card, [name, *card]))
-            and not _announces(text[: paragraph.start()], phrases.ANNOUNCING)
+            and not _announces(
+                text[: paragraph.start()], phrases.POINTING if is_sure else phrases.ANNOUNCING
+            )
         ):
             return _signed_off(text, *paragraph.span())
     return text
+
+
+def _is_legal(paragraph: str) -> bool:
+    is_theirs = _COMPANY.search(paragraph) and not PERSONAL.search(paragraph)
+    return bool(is_theirs) or _is_small_print(paragraph)
 
 
 def _signed_off(text: str, start: int, stop: int) -> str:
