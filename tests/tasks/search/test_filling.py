@@ -13,6 +13,7 @@ from lxml import etree
 
 from treesim.tables.read.reading import open_table
 from treesim.tables.write.memories.formats import form_of
+from treesim.tasks.search.fuzzy import may_be_opposite
 from treesim.tasks.search.translation.carrying import carried
 from treesim.tasks.search.translation.codes import Tagged, code_flags
 
@@ -176,6 +177,14 @@ def test_tags_are_mapped_and_an_opposite_is_left_out(fill, capsys):
     validate(data, "xliff-core-1.2-strict.xsd")
 
 
+@pytest.mark.parametrize(
+    ("new", "opposite"),
+    [("Move {b} to {a}.", True), ("Please move {b} to {a}.", True), ("To {b}, move {a}.", False)],
+)
+def test_exchanged_placeholders_may_mean_the_opposite(new, opposite):
+    assert may_be_opposite("Move {a} to {b}.", new, ()) == opposite
+
+
 def test_another_variety_of_the_language_is_not_filled_in(fill, capsys):
     before = (FILES / "new-zh-cn.xlf").read_bytes()
     assert fill(before, ".xlf", FILES / "zh-tw.tmx") == before
@@ -247,6 +256,8 @@ def test_mistakes_name_their_remedy(fill, command, line, message):
             "has {a}, and this segment {x}",
         ),
         ("%s of %s", "%2$s: %1$s", "%s of %s", "%2$s: %1$s", ""),
+        ("%s of %d", "%2$d: %1$s", "%s of %u", "%2$u: %1$s", "has %d, and this segment %u"),
+        ("%s of %d", "%2$d: %1$s", "{a} of {b}", "{b}: {a}", "and this segment {a} {b}"),
         ("%d file", "Eine Datei", "%d file", "Eine Datei", ""),
         ("Save", "Sichern", "Save %s", "Sichern %s", "has none, and this segment %s"),
         ("Go <b>on</b>", "<b>Weiter</b>", "Go on", "Weiter", "tags differ"),

@@ -97,7 +97,16 @@ def warnings(old: str, new: str, kinds: Collection[str]) -> list[str]:
 
 def may_be_opposite(old: str, new: str, kinds: Collection[str]) -> bool:
     """Such a match has nearly all the right words, and is the worst one to use unread."""
-    return not _OPPOSITES.isdisjoint(kinds) or _NEGATED in warnings(old, new, kinds)
+    is_named = not _OPPOSITES.isdisjoint(kinds) or _NEGATED in warnings(old, new, kinds)
+    return is_named or _exchanges_placeholders(old, new)
+
+
+def _exchanges_placeholders(old: str, new: str) -> bool:
+    """As "Move {a} to {b}" and "Move {b} to {a}" do, where the words stay in their places."""
+    before, after = ([it[0] for it in PLACEHOLDER.finditer(text)] for text in (old, new))
+    if before == after or sorted(before) != sorted(after):
+        return False
+    return percentage(*(PLACEHOLDER.sub("X", it) for it in (old, new))) >= 100 * USUAL_FLOOR
 
 
 def _only_spelt_out(old: str, new: str) -> bool:

@@ -1,9 +1,13 @@
 """A memory's translation, with the new segment's codes in the place of its own."""
 
+import re
+
 from treesim.tables.write.memories.form import Code
 from treesim.tasks.search.translation.codes import Tagged, counterparts, is_placeholder
 
 Pieces = list[str | Code]
+
+_ORDERED = re.compile(r"%[^($]*[a-z@]")
 
 
 def carried(old: Tagged, translation: str, new: Tagged) -> Pieces:
@@ -21,8 +25,10 @@ def carried(old: Tagged, translation: str, new: Tagged) -> Pieces:
         elif piece.text in by_text:  # the translation repeats it, which only text can do
             again = by_text[piece.text]
             pieces += [again.text] if again and not again.element else []
+        elif (meant := _numbered(piece, old)) and meant in pairs:
+            pieces.append(_renumbered(pairs[meant], new))
         elif is_placeholder(piece) or not (has_elements or '="' in piece.text):
-            pieces.append(piece.text)  # the translator's own, such as %2$s
+            pieces.append(piece.text)  # the translator's own
     if not _nests(pieces, new):
         pieces = [it for it in pieces if isinstance(it, str) or not it.kind]
     # A placeholder that the translator left out, as for "one file", stays out.
@@ -37,6 +43,22 @@ def carried(old: Tagged, translation: str, new: Tagged) -> Pieces:
     spaced = [it for code in before for it in (code, " " * is_placeholder(code))]
     lead = new.text[: -len(new.text.lstrip())]
     return [it for it in (lead, *spaced, *pieces, *after, new.text[len(new.text.rstrip()) :]) if it]
+
+
+def _arguments(segment: Tagged) -> list[Code]:
+    """Its placeholders that printf fills in by their order."""
+    return [it for it in segment.codes if is_placeholder(it) and _ORDERED.fullmatch(it.text)]
+
+
+def _numbered(code: Code, source: Tagged) -> Code | None:
+    """The source's placeholder that a translator has moved by writing it as %2$s."""
+    found = re.match(r"%(\d+)\$", code.text)
+    return dict(enumerate(_arguments(source), 1)).get(int(found[1])) if found else None
+
+
+def _renumbered(code: Code, segment: Tagged) -> str | Code:
+    own = _arguments(segment)
+    return f"%{own.index(code) + 1}${code.text[1:]}" if code in own and not code.element else code
 
 
 def _nests(pieces: Pieces, segment: Tagged) -> bool:
