@@ -6,17 +6,19 @@ const ROW_BY_ID = new Map(DATA.rows.map((row) => [row.id, row]));
 
 function recordsOf(ids) {
   const found = new Map();
-  for (const key of storage.keys(RECORDS)) {
-    const [job, ...rest] = key.slice(RECORDS.length).split(":");
-    const [name, record] = [rest.join(":"), ids.includes(job) && storage.get(key)];
-    if (record && !(found.get(name)?.at >= record.at)) found.set(name, record);
+  for (const prefix of ids.map((job) => `${RECORDS}${job}:`)) {
+    for (const key of storage.keys(prefix)) {
+      const name = key.slice(prefix.length);
+      const record = storage.get(key);
+      if (record && !(found.get(name)?.at >= record.at)) found.set(name, record);
+    }
   }
   return found;
 }
 
 const decisions = {
   records: new Map(),
-  steps: [], // to undo, each a list of a name, its record before, and the time of its record after
+  steps: [], // to undo, each a list of a name, its record before, and the time of its record after, as JSON
   watchers: [],
   get(row) {
     const record = this.records.get(row.id);
@@ -45,12 +47,12 @@ const decisions = {
       .filter(([name, record]) => record || this.records.has(name))
       .map(([name, record]) => [name, record && { ...record, at: time(name) }]);
     if (!dated.length) return;
-    this.steps = [...this.steps.slice(1 - UNDO_STEPS), dated.map(([name, record]) => [name, this.records.get(name), record?.at])];
+    this.steps = [...this.steps.slice(1 - UNDO_STEPS), JSON.stringify(dated.map(([name, record]) => [name, this.records.get(name), record?.at]))];
     this.write(dated);
   },
   // What another tab has changed since is left alone.
   undo() {
-    const own = (this.steps.pop() ?? []).filter(([name, , at]) => this.records.get(name)?.at === (at ?? undefined));
+    const own = JSON.parse(this.steps.pop() ?? "[]").filter(([name, , at]) => this.records.get(name)?.at === (at ?? undefined));
     this.write(own.map(([name, before]) => [name, before ?? undefined]));
     return own.map(([name]) => name);
   },
@@ -63,11 +65,14 @@ const decisions = {
     }
     this.tell();
   },
-  // The names whose records are no longer what they were.
   load() {
-    const before = this.records;
     jobs.load();
     this.records = recordsOf(jobs.ids());
+  },
+  // The names whose records are no longer what they were.
+  reload() {
+    const before = this.records;
+    this.load();
     return [...new Set([...before.keys(), ...this.records.keys()])].filter((name) => before.get(name)?.at !== this.records.get(name)?.at);
   },
   watch(watcher) {
@@ -81,5 +86,5 @@ decisions.load();
 
 // Undo outlasts a reload, but belongs to its tab.
 const STEPS_KEY = `treesim:undo:${DATA.job.kind}:${DATA.job.id}`;
-decisions.steps = storage.attempt(() => JSON.parse(sessionStorage.getItem(STEPS_KEY))) ?? [];
-addEventListener("pagehide", () => storage.attempt(() => sessionStorage.setItem(STEPS_KEY, JSON.stringify(decisions.steps))));
+decisions.steps = storage.attempt(() => sessionStorage.getItem(STEPS_KEY))?.split("\n").filter(Boolean) ?? [];
+addEventListener("pagehide", () => storage.attempt(() => sessionStorage.setItem(STEPS_KEY, decisions.steps.join("\n"))));

@@ -2,7 +2,7 @@
 // The pieces that every page is drawn with. Users' text only ever enters the page as a text node.
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
-const count = (number) => number.toLocaleString("en");
+const count = (number) => `${number}`.replace(/\B(?=(\d{3})+$)/g, ","); // toLocaleString takes milliseconds to start
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 const percent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "");
 

@@ -1,7 +1,7 @@
 // What a page says about decisions from earlier, and how it follows those made elsewhere.
 const ANSWERED = "answered ";
 const hooks = { changed() {}, upgrade: (value) => value, holds: (item, row) => item === row };
-const rowsNamed = (names, wanted = new Set(names)) => DATA.rows.filter((row) => wanted.has(row.id) || wanted.has(row.also));
+const rowsNamed = (names, wanted = new Set(names)) => (names.length ? DATA.rows : []).filter((row) => wanted.has(row.id) || wanted.has(row.also));
 const isThreshold = (name) => name.startsWith("threshold from ");
 
 function announce(names) {
@@ -11,7 +11,7 @@ function announce(names) {
 }
 
 function catchUp() {
-  const names = decisions.load();
+  const names = decisions.reload();
   if (names.length) announce(names);
 }
 
@@ -73,13 +73,14 @@ function offerNotice({ name, source, changes, takes = [] }) {
 let opening;
 
 function restoredNotice() {
-  const own = new Set(DATA.rows.flatMap((row) => [row.id, row.also]));
-  const names = () => [...decisions.records.keys()].filter((name) => own.has(name) || isThreshold(name));
+  let others; // the rows' other IDs, which few pages need
+  const isOwn = (name) => ROW_BY_ID.has(name) || (others ??= new Set(DATA.rows.map((row) => row.also))).has(name);
+  const names = () => [...decisions.records.keys()].filter((name) => isThreshold(name) || isOwn(name));
   opening ??= {
     time: names().reduce((last, name) => Math.max(last, decisions.records.get(name).at), 0),
     restored: DATA.rows.filter((row) => decisions.has(row)).length,
     stale: DATA.rows.filter((row) => hooks.isStale(row)).length,
-    absent: [...decisions.records.keys()].filter((name) => /^[\da-f]{16}/.test(name) && !own.has(name)).length,
+    absent: [...decisions.records.keys()].filter((name) => !isOwn(name) && /^[\da-f]{16}/.test(name)).length,
     threshold: decisions.records.has(`threshold from ${DATA.threshold}`),
   };
   const remains = names().some((name) => decisions.records.get(name).at <= opening.time);

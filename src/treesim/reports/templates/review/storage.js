@@ -2,14 +2,18 @@
 const storage = {
   refused: new Map(),
   keys(prefix) {
-    const stored = this.attempt(() => Object.keys(localStorage)) ?? [];
-    return [...stored.filter((key) => !this.refused.has(key)), ...this.refused.keys()].filter((key) => key.startsWith(prefix));
+    // Listing thousands is slow, so the list lasts until a change, or until the page is next idle.
+    if (!this.listed) queueMicrotask(() => (this.listed = undefined));
+    this.listed ??= this.attempt(() => Object.keys(localStorage)) ?? [];
+    const all = this.refused.size ? [...new Set([...this.listed, ...this.refused.keys()])] : this.listed;
+    return all.filter((key) => key.startsWith(prefix));
   },
   get(key) {
     if (this.refused.has(key)) return this.refused.get(key);
     return this.attempt(() => JSON.parse(localStorage.getItem(key))) ?? undefined;
   },
   set(key, value) {
+    this.listed = undefined;
     this.refused.set(key, value);
     this.attempt(() => {
       if (value === undefined) localStorage.removeItem(key);

@@ -30,10 +30,11 @@ function thresholdSlider(changed) {
 
 const named = (options) => Object.entries(options).map(([value, [name]]) => [value, name]);
 
+let searched = "";
 const searchBox = (changed) =>
-  control("", element("input", { id: "search", type: "search", placeholder: "Search", "aria-label": "Search" }), changed);
+  control("", element("input", { id: "search", type: "search", placeholder: "Search", "aria-label": "Search" }), ({ target }) => {
+    searched = target.value.trim().toLowerCase();
+    changed();
+  });
 
-function matchesSearch(texts) {
-  const wanted = byId("search").value.trim().toLowerCase();
-  return !wanted || texts().join("\n").toLowerCase().includes(wanted);
-}
+const matchesSearch = (texts) => !searched || texts().join("\n").toLowerCase().includes(searched);

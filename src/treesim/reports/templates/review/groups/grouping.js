@@ -7,7 +7,8 @@ const typedText = (row) => row.typed ?? plainText(row.text);
 
 // A decision has any of: the `home` that its row was moved to, `joins` from one home to another,
 // and whether the row `leads`. A home is the ID of a row whose group is meant, or a name for a new one.
-const decided = (row) => decisions.get(row) ?? {};
+const UNDECIDED = {};
+const decided = (row) => decisions.get(row) ?? UNDECIDED;
 const ownHome = (row) => `apart ${row.said}`;
 let groups = [];
 let groupOf = new Map();
@@ -26,35 +27,45 @@ function leadersAt(threshold) {
   return leaders;
 }
 
+let scored = {}; // the last threshold's leaders, and the rows that have one
+
 function regroup(threshold) {
-  const leaders = leadersAt(threshold);
+  if (scored.threshold !== threshold) {
+    const leaders = leadersAt(threshold);
+    scored = { threshold, leaders, rows: ROWS.filter((it) => leaders.has(it)) };
+  }
+  const { leaders } = scored;
   const current = (home) => leaders.get(ROW_BY_ID.get(home))?.id ?? home;
+  const changed = ROWS.filter((row) => decisions.has(row));
   const joined = new Map();
   const root = (home) => (joined.has(home) ? root(joined.get(home)) : home);
-  for (const pair of ROWS.flatMap((row) => Object.entries(decided(row).joins ?? {}))) {
+  for (const pair of changed.flatMap((row) => Object.entries(decided(row).joins ?? {}))) {
     const [from, to] = pair.map((home) => root(current(home)));
     if (from !== to) joined.set(from, to);
   }
   const byHome = new Map();
   const at = (home) => byHome.get(home) ?? byHome.set(home, { home, rows: [], guests: new Set(), left: [] }).get(home);
   groupOf = new Map();
-  for (const row of ROWS.filter((it) => leaders.has(it))) {
-    const home = current(decided(row).home ?? row.id);
-    groupOf.set(row, at(root(home)));
-    groupOf.get(row).rows.push(row);
-    if (joined.has(home) || (home !== leaders.get(row).id && home !== ownHome(row))) groupOf.get(row).guests.add(row);
+  const moved = new Map(changed.filter((row) => leaders.has(row) && decided(row).home).map((row) => [row, current(decided(row).home)]));
+  for (const row of scored.rows) {
+    const first = leaders.get(row).id;
+    const home = moved.get(row) ?? first;
+    const group = at(root(home));
+    groupOf.set(row, group);
+    group.rows.push(row);
+    if (joined.has(home) || (home !== first && home !== ownHome(row))) group.guests.add(row);
   }
-  for (const [row, leader] of leaders) {
-    const origin = byHome.get(root(leader.id));
+  for (const row of moved.keys()) {
+    const origin = byHome.get(root(leaders.get(row).id));
     if (origin && origin !== groupOf.get(row)) origin.left.push(row);
   }
   groups = [...byHome.values()];
-  for (const [number, group] of groups.filter((it) => it.rows[0].line).entries()) group.number = number + 1;
+  groups.filter((it) => it.rows[0].line).forEach((group, at) => (group.number = at + 1));
   for (const group of groups) arrange(group, threshold);
 }
 
 function arrange(group, threshold) {
-  const rows = [...group.rows.filter((row) => !group.guests.has(row)), ...group.guests];
+  const rows = group.guests.size ? [...group.rows.filter((row) => !group.guests.has(row)), ...group.guests] : group.rows;
   const leader = rows.find((row) => decided(row).leads) ?? rows.find((row) => !row.line) ?? rows[0];
   const weakness = (row) => scoreWith(leader, row) ?? -Infinity;
   group.leader = leader;
@@ -66,7 +77,8 @@ function arrange(group, threshold) {
 }
 
 // A pair that a person put together may never have been scored.
-const tieOf = (a, b) => [[b, a], [a, b]].find(([row, other]) => ROWS[row.leader]?.said === other.said)?.[0];
+const isTied = (row, other) => ROWS[row.leader]?.said === other.said;
+const tieOf = (a, b) => (isTied(b, a) ? b : isTied(a, b) ? a : undefined);
 const scoreWith = (leader, row) => (row.said === leader.said ? DATA.high : tieOf(leader, row)?.score);
 const flagsWith = (leader, row) => (row.said === leader.said ? "" : (tieOf(leader, row)?.flags ?? ""));
 

@@ -14,21 +14,27 @@ const FILTERS = {
   changed: ["Changed by you", isChanged],
 };
 
-const isShown = (group) => FILTERS[byId("filter").value][1](group) && matchesSearch(() => cellsOf(group));
+const shownBy = (passes = FILTERS[byId("filter").value][1]) => (group) => passes(group) && matchesSearch(() => cellsOf(group));
 
 function summarise() {
   byId("status").textContent = `Groups shown: ${count(list.items.length)}, near matches and the weakest links first.`;
-  const rows = OWN.filter((row) => groupOf.has(row));
-  const repeats = (row) => groupOf.get(row).leader !== row;
-  const repeated = rows.filter(repeats).length;
+  const points = [];
+  let [rows, repeated] = [0, 0];
+  for (const group of groups) {
+    for (const row of group.rows) {
+      if (!row.line) continue;
+      rows += 1;
+      repeated += row !== group.leader;
+      if (row.score !== undefined) points.push([row.score, row === group.leader ? "bad" : "good"]);
+    }
+  }
   showSummary([
-    ["Rows", count(OWN.length), rows.length < OWN.length && `(${count(OWN.length - rows.length)} empty)`],
+    ["Rows", count(OWN.length), rows < OWN.length && `(${count(OWN.length - rows)} empty)`],
     ["Groups", count(groups.filter((group) => group.size).length), threshold() !== DATA.threshold && "(estimate)"],
-    ["Repeats", count(repeated), percent(repeated, rows.length)],
+    ["Repeats", count(repeated), percent(repeated, rows)],
     ["Your changes", count(ROWS.filter((row) => decisions.has(row)).length)],
     ["For you to decide", count(groups.filter((group) => group.held).length)],
   ]);
-  const points = rows.filter((row) => "score" in row).map((row) => [row.score, repeats(row) ? "good" : "bad"]);
   showHistogram(points, DATA.low, DATA.high, { bad: "stays apart", good: "joins" });
 }
 
@@ -47,8 +53,9 @@ function revise(rows, row = rows[0]) {
   regroup(threshold());
   const place = (group) => places.get(group.home) ?? list.last + 0.5;
   const holds = (group) => places.has(group.home) && looks(before[place(group)]) === looks(group) && ![...group.rows, ...group.left].some((it) => touched.has(it));
-  const shown = groups.filter((group) => places.has(group.home) || group === groupOf.get(row) || isShown(group));
-  list.revise(shown.sort((a, b) => place(a) - place(b)), (group) => (holds(group) ? place(group) : -1));
+  const [used, isShown] = [groupOf.get(row), shownBy()];
+  const shown = groups.filter((group) => places.has(group.home) || group === used || isShown(group)).map((group) => [place(group), group]);
+  list.revise(shown.sort((a, b) => a[0] - b[0]).map((it) => it[1]), (group) => (holds(group) ? place(group) : -1));
   summarise();
 }
 
@@ -125,7 +132,7 @@ let drawnAt; // the threshold
 
 function refresh() {
   regroup((drawnAt = threshold()));
-  list.show(groups.filter(isShown).map((group) => [weakest(group), group]).sort((a, b) => a[0] - b[0]).map(([, group]) => group), draw);
+  list.show(groups.filter(shownBy()).map((group) => [weakest(group), group]).sort((a, b) => a[0] - b[0]).map(([, group]) => group), draw);
   const moved = +threshold().toFixed(3);
   caveat.hidden = threshold() === DATA.threshold;
   caveat.textContent = `This page cannot give the command's groups for ${moved}, as it has only the scores needed for ${+DATA.threshold.toFixed(3)}. `
