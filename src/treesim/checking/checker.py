@@ -103,6 +103,11 @@ class Checker:
         return self.credit or self._lender.credit or Credit()
 
     @property
+    def has_own_marks(self) -> bool:
+        """Whether `fit` taught it a person's partial credit."""
+        return bool(self.points_name and self.credit)
+
+    @property
     def _lender(self) -> "Checker":
         return self.points_from or self
 

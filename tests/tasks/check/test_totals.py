@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -32,6 +34,29 @@ def test_a_category_adds_up_its_rows_and_gets_a_pass_rate(totals, capsys):
     found = totals("f.csv --key key.csv --by class", "Class", "total", "percent", f=form, key=KEY)
     assert found == [["7A", 6, 85.7], ["7B", 1, 28.6]]
     assert "7A: 75.0%, 3 of 4\n  7B: 50.0%, 1 of 2" in capsys.readouterr().err
+
+
+def test_totals_count_whole_points_and_not_the_checkers_doubts(totals):
+    points = "- The sun heats the water|- The water evaporates (2 marks)"
+    answers = (
+        "it soaks away",
+        "the sun heats it",
+        "The sun heats the water and it evaporates",
+    )
+    rows = "|".join(f'{n},{it},"{points}"' for n, it in enumerate(answers))
+    found = totals("f.csv --by n", "total", f=f"n,answer,reference|{rows}|3,helium,carbon dioxide")
+    assert found == [[0], [1], [3], [0]]
+
+
+def test_a_baseline_knows_a_pupil_by_both_names(run, capsys):
+    header = f"First name,Last name,{QUESTIONS}"
+    run("a.csv --key key.csv", key=KEY, a=f"{header}|Sam,Lee,Paris,Madrid|Sam,Day,Lyon,Madrid")
+    Path("out.csv").rename("before.csv")
+    run(
+        "b.csv --key key.csv --baseline before.csv",
+        b=f"{header}|Sam,Day,Paris,Madrid|Sam,Lee,Lyon,Madrid",
+    )
+    assert "1 worse, 1 better, 2 unchanged" in capsys.readouterr().err
 
 
 def test_moodle_has_a_total_for_each_attempt(totals):

@@ -110,6 +110,7 @@ def _row(checked: Checked) -> dict[str, Any]:
         "reasons": " ".join(found.reasons),
         "flags": " ".join(found.flags),
         "mark": found.mark,
+        "earned": checked.earned,
         "points": [
             [
                 it.state,

@@ -16,6 +16,7 @@ from treesim.tables.cells import name_key
 from treesim.tables.table import Row, Table
 from treesim.tasks.check.columns import Wanted, find_answer_columns
 from treesim.tasks.check.roles import identity_column
+from treesim.tasks.identity import person_columns
 
 log = logging.getLogger(__name__)
 
@@ -68,13 +69,11 @@ class Changes:
 class Baseline:
     name: str
     records: list[Record]
-    id_column: int | None  # in the table that is being checked
+    id_columns: Sequence[int]  # in the table that is being checked
     id_named: bool  # by the user. A guessed one may be a row's number, or new in every run
 
     def record(self, row: Row, case: Case, verdict: str | None = None) -> Record:
-        return Record.of(
-            row.line, "" if self.id_column is None else row.cells[self.id_column], case, verdict
-        )
+        return Record.of(row.line, _identifier(row, self.id_columns), case, verdict)
 
     def compared(self, records: Sequence[Record]) -> Changes:
         earlier = match(self.records, records, self.id_named)
@@ -90,15 +89,15 @@ def read_baseline(earlier: Table, now: Table, wanted: Wanted, identifier: str | 
             f"{earlier.name} has no column 'verdict'. Give --baseline the output of an earlier "
             "treesim check, of a file with a header."
         )
-    ids = _id_columns(earlier, now, identifier)
-    if ids:
-        log.info("Matching rows with %s by %s", earlier.name, describe_column(now, ids[1]))
+    old, new = _id_columns(earlier, now, identifier)
+    if new:
+        named = " and ".join(describe_column(now, it) for it in new)
+        log.info("Matching rows with %s by %s", earlier.name, named)
     columns, records = find_answer_columns(earlier, wanted), []
     for row in earlier.rows():
         verdict = verdict_in(earlier, row, verdicts[-1])
-        identity = row.cells[ids[0]] if ids else ""
-        records.append(Record.of(row.line, identity, columns.case(row), verdict))
-    return Baseline(earlier.name, records, ids[1] if ids else None, identifier is not None)
+        records.append(Record.of(row.line, _identifier(row, old), columns.case(row), verdict))
+    return Baseline(earlier.name, records, new, identifier is not None)
 
 
 def verdict_in(table: Table, row: Row, column: int) -> str | None:
@@ -131,11 +130,20 @@ def match(old: Sequence[Record], new: Sequence[Record], trust_id: bool) -> list[
     return found
 
 
-def _id_columns(earlier: Table, now: Table, wanted: str | None) -> tuple[int, int] | None:
+def _id_columns(earlier: Table, now: Table, wanted: str | None) -> tuple[list[int], list[int]]:
+    """Without one column that names a row, several may, as a first and a last name do."""
     if wanted is not None:
-        return find_column(earlier, wanted), find_column(now, wanted)
+        return [find_column(earlier, wanted)], [find_column(now, wanted)]
     old, new = identity_column(earlier), identity_column(now)
-    return None if old is None or new is None else (old, new)
+    before, after = (list(map(name_key, it.header or ())) for it in (earlier, now))
+    people = [at for at in person_columns(after) if after[at] in before]
+    if old is None or new is None or (after[new] == "name" and new in people):  # and "Surname"
+        return [before.index(after[at]) for at in people], people
+    return [old], [new]
+
+
+def _identifier(row: Row, columns: Sequence[int]) -> str:
+    return " ".join(as_saved(row.cells[at]) for at in columns)
 
 
 def as_saved(text: str) -> str:

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from treesim.checking.verdict import CONTRADICTED, CORRECT, MISSING, STATED, VERDICTS, Verdict
+from treesim.checking.verdict import (
+    CONTRADICTED,
+    CORRECT,
+    MISSING,
+    STATED,
+    VERDICTS,
+    Point,
+    Verdict,
+)
 
 # A lone point says what the verdict says.
 _LONE_STATES = dict(zip(VERDICTS, (STATED, CONTRADICTED, MISSING), strict=True))
@@ -27,18 +35,30 @@ def decided(found: Verdict, decision: Decision) -> Verdict:
         points = [replace(points[0], state=_LONE_STATES[decision.verdict])]
     mark = decision.mark
     if mark is None:
-        stated = [it.weight for it in points if it.state == STATED]
-        share = _most(stated, found.needed) / (
-            _most([it.weight for it in points], found.needed) or 1
-        )
+        share = _share(points, found.needed)
         # An answer that has every point and is still wrong earns nothing.
-        mark = 1.0 if decision.verdict == CORRECT else half_up(1000 * share) / 1000 * (share < 1)
+        mark = 1.0 if decision.verdict == CORRECT else share * (share < 1)
     return replace(found, verdict=decision.verdict, mark=mark, points=points)
+
+
+def in_whole_points(found: Verdict) -> float | None:
+    """The mark without credit for points that an answer only may have, as a gradebook needs it."""
+    if len(found.points) == 1:
+        return float(found.correct)
+    if found.mark in (None, 0, 1):
+        return found.mark
+    share = _share(found.points, found.needed)
+    return found.mark if share == 1 and not found.correct else share  # it lacks something else
 
 
 def half_up(number: float) -> int:
     """As a browser and a spreadsheet round, so that they show the same figures."""
     return math.floor(number + 0.5)
+
+
+def _share(points: Sequence[Point], needed: int) -> float:
+    stated = _most([it.weight for it in points if it.state == STATED], needed)
+    return half_up(1000 * (stated / (_most([it.weight for it in points], needed) or 1))) / 1000
 
 
 def _most(weights: Sequence[float], count: int) -> float:

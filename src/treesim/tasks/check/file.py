@@ -15,7 +15,7 @@ from treesim.runtime.progress import job_bar
 from treesim.tables.table import Table
 from treesim.tasks.batches import BATCH, BATCH_CHARACTERS, warn_if_slow
 from treesim.tasks.check.baseline import Changes
-from treesim.tasks.check.decision import decided
+from treesim.tasks.check.decision import decided, in_whole_points
 from treesim.tasks.check.job import CheckJob, open_inputs
 from treesim.tasks.check.output import Checked, write_checked, write_totals
 from treesim.tasks.check.reviewed import Review
@@ -64,17 +64,17 @@ class Tally:
         return self.verdicts[CORRECT] / self.verdicts.total()
 
     def count(self, checked: Checked) -> None:
-        entry, verdict, found = checked[:3]
+        entry, verdict = checked[:2]
         self.verdicts[verdict.verdict] += 1
         self.doubtful += checked.is_open and verdict.verdict is not None
-        self.overruled += (verdict.verdict, verdict.mark) != (found.verdict, found.mark)
+        self.overruled += checked.is_overruled
         self.marks += verdict.mark or 0
         if verdict.flags:
             self.flagged += 1
             place = self.sheet.table.where(entry.row.line)
             self.first_flag = self.first_flag or f"{place}: {verdict.flags[0]}"
         if self.totals:
-            self.totals.add(entry, verdict, checked.is_open)
+            self.totals.add(entry, checked.counted, checked.is_open)
 
 
 def check_file(job: CheckJob, load: Callable[[], Checker], keep: bool = False) -> Tally:
@@ -92,7 +92,7 @@ def check_file(job: CheckJob, load: Callable[[], Checker], keep: bool = False) -
 
         def results(journal: Journal) -> Iterator[Checked]:
             for number, (entry, found) in enumerate(_checked(sheet, checker, journal)):
-                checked = _reviewed(entry, found, review or Review(), number)
+                checked = _reviewed(entry, found, review or Review(), number, checker.has_own_marks)
                 if baseline and tally.changes:
                     now = baseline.record(*entry[:2], checked.verdict.verdict)
                     change, before = tally.changes.note(number, now), tally.changes.earlier[number]
@@ -116,13 +116,16 @@ def check_file(job: CheckJob, load: Callable[[], Checker], keep: bool = False) -
     return tally
 
 
-def _reviewed(entry: Entry, found: Verdict, review: Review, number: int) -> Checked:
+def _reviewed(
+    entry: Entry, found: Verdict, review: Review, number: int, own_marks: bool
+) -> Checked:
     decision, lapsed = review.decisions.get(number), review.lapsed.get(number)
     if lapsed:
         flag = f"A person marked it {lapsed.verdict} before the question or the reference changed."
         found = replace(found, doubtful=True, flags=[flag, *found.flags])
     verdict = decided(found, decision) if decision else found
-    return Checked(entry, verdict, found, decision, lapsed, None, None)
+    earned = found.mark if own_marks else in_whole_points(found)
+    return Checked(entry, verdict, found, decision, lapsed, None, None, earned)
 
 
 def _survey(sheet: Sheet) -> bool:

@@ -35,6 +35,17 @@ class Checked(NamedTuple):
     lapsed: Decision | None  # made against another reference
     before: Record | None  # in the baseline
     change: str | None
+    earned: float | None  # the share of the marks that the checker's verdict is worth in totals
+
+    @property
+    def is_overruled(self) -> bool:
+        is_same = self.verdict.mark in (self.found.mark, self.earned)
+        return self.verdict.verdict != self.found.verdict or not is_same
+
+    @property
+    def counted(self) -> Verdict:
+        """With the mark that goes into totals."""
+        return self.verdict if self.is_overruled else replace(self.verdict, mark=self.earned)
 
     @property
     def is_open(self) -> bool:

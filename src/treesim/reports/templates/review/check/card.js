@@ -38,9 +38,8 @@ function choices(row) {
 }
 
 function tags(row) {
-  const [mark, change, copies] = [markOf(row), changeOf(row), identicalTo(row).length];
-  const isKept = verdictOf(row) === row.verdict && mark === row.mark;
-  const status = isOpen(row) ? "doubtful" : isReviewed(row) ? (isKept ? "confirmed" : "changed") : "";
+  const [mark, change, copies] = [earnedBy(row), changeOf(row), identicalTo(row).length];
+  const status = isOpen(row) ? "doubtful" : isReviewed(row) ? (isOverruled(row) ? "changed" : "confirmed") : "";
   return [
     row.probability !== null && tag(row.probability.toFixed(2), "plain"),
     tag(mark === null ? "no mark" : `mark ${asPercent(mark)}`, "plain fixed"),

@@ -29,6 +29,10 @@ function markOf(row, decision = decisionOn(row)) {
   return share < 1 ? Math.floor(1000 * share + 0.5) / 1000 : 0;
 }
 
+// `earned` is the checker's mark as totals count it, in whole points.
+const isOverruled = (row, decision = decisionOn(row)) => !!decision && (decision.verdict !== row.verdict || ![row.mark, row.earned].includes(markOf(row, decision)));
+const earnedBy = (row) => (isOverruled(row) ? markOf(row) : row.earned);
+
 // What a person decided before the reference changed. It waits for another look.
 function earlierDecision(row) {
   const earlier = decisions.stale(row)?.value ?? (decisions.has(row) ? undefined : row.lapsed);
@@ -37,7 +41,7 @@ function earlierDecision(row) {
 }
 
 // Confirming keeps the mark that is shown. After any other decision, the mark follows the points.
-const confirmed = (row) => decisionOn(row) ?? (row.verdict && { verdict: row.verdict, mark: row.mark });
+const confirmed = (row) => decisionOn(row) ?? (row.verdict && { verdict: row.verdict, mark: row.earned });
 
 function withVerdict(row, verdict) {
   const now = decisionOn(row);

@@ -8,7 +8,7 @@ const FILTERS = {
   none: ["No verdict", (row) => !verdictOf(row)],
   flagged: ["Flagged", (row) => row.flags],
   reviewed: ["Reviewed", isReviewed],
-  changed: ["Changed by you", (row) => verdictOf(row) !== row.verdict || markOf(row) !== row.mark],
+  changed: ["Changed by you", (row) => isOverruled(row)],
   ...(DATA.baseline && {
     worse: ["Worse than before", (row) => changeOf(row) === "worse"],
     better: ["Better than before", (row) => changeOf(row) === "better"],

@@ -8,7 +8,7 @@ function totalsRow(group, rows) {
   const [marks, answers] = [new Map(), new Map()];
   for (const row of rows) {
     answers.set(row.item, (answers.get(row.item) ?? 0) + 1);
-    if (markOf(row) !== null) marks.set(row.item, (marks.get(row.item) ?? 0) + halfUp(1000 * markOf(row)));
+    if (earnedBy(row) !== null) marks.set(row.item, (marks.get(row.item) ?? 0) + halfUp(1000 * earnedBy(row)));
   }
   const earned = new Map([...marks].map(([item, mark]) => [item, halfUp((mark * worths[item]) / 10)]));
   const most = sum([...answers].map(([item, number]) => halfUp(100 * number * worths[item])));
