@@ -32,6 +32,7 @@ VERSIONS = {
     ("best", "2"): "1d442636523d246f",
     ("best", "3"): "124c8643b28eed34",
     ("multilingual", "2"): "d2bc340bf2305997",
+    ("multilingual", "3"): "6f343cd67bac9a41",
     ("fast-checker", "1"): "4b1cbbb0a3ae0066",
     ("best-checker", "1"): "0f474a1e61134e15",
     ("fast-points", "1"): "9e57f74d4e179884",

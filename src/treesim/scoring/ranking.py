@@ -4,16 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from treesim.differences.difference import ALIKE, DECISIVE, LEFTOVERS, SHADES, Difference
+from treesim.differences.veto import READ, case_of
 from treesim.features.family import Findings
 
 # Added to the mismatch of what a rule has named.
-_NAMED = dict.fromkeys(DECISIVE, 2.0) | dict.fromkeys(SHADES, 0.3) | {"rounding": 0.0}
+_NAMED = dict.fromkeys(DECISIVE, 2.0) | dict.fromkeys(SHADES, 0.3) | {"rounding": 0.3}
+_READ, _SUSPECTED = (
+    1.0,
+    0.15,
+)  # more for values that were read, and for the words of a vetoed conflict
 # The mismatch from which words are told. It rises with the number of places that are reworded,
 # since some match badly in any free paraphrase, and with the score from 4 to 5.
-_LEAST, _FOR_EACH_PLACE, _MOST = 0.4, 0.05, 0.68
-_AT_FOUR, _AT_FIVE = 0.52, 0.78
+_LEAST, _FOR_EACH_PLACE, _MOST = 0.4, 0.05, 0.64
+_AT_FOUR, _AT_FIVE = 0.52, 0.7
 # With more of its words changed than this, a pair that scores high is a paraphrase throughout.
-_FREE = 0.55
+_FREE, _IF_FREE = 0.65, 0.75
 _FEW = 3  # changed places, among which the cause of a low score can be told from other wording
 _UNRELATED = 0.3  # the share of the scale under which "little in common" says it best
 
@@ -26,17 +31,23 @@ def ranked_by_model(
     for each in by_rules:
         if each.kind in _NAMED:
             worst = max((found.mismatch[side][token] for side, token in each.places), default=0)
-            named.append(replace(each, effect=worst + _NAMED[each.kind]))
+            sureness = _NAMED[each.kind] + _READ * (case_of(each) in READ)
+            named.append(replace(each, effect=worst + sureness))
     bar = min(_LEAST + _FOR_EACH_PLACE * len(found.mismatches), _MOST)
-    if not low and _reworded_share(found) > _FREE:
-        return [each for each in named if each.kind not in SHADES]
     if not low:
         bar = max(bar, _AT_FOUR + (_AT_FIVE - _AT_FOUR) * (share - ALIKE) / (1 - ALIKE))
-        named = [each for each in named if each.kind not in SHADES or each.effect >= bar]
+        free = _reworded_share(found) > _FREE
+        bar = max(bar, _IF_FREE * free)
+        named = [it for it in named if it.kind not in SHADES or (it.effect >= bar and not free)]
     if share < _UNRELATED and (unrelated := [it for it in by_rules if it.kind == "meaning"]):
         return [*named, *unrelated]
     taken = {place for each in named for place in each.places}
-    others = [each for each in found.mismatches if taken.isdisjoint(each.places)]
+    suspected = {place for each in found.vetoed for place in each.places} if low else set()
+    others = [
+        replace(each, effect=each.effect + _SUSPECTED * bool(suspected & each.places))
+        for each in found.mismatches
+        if taken.isdisjoint(each.places)
+    ]
     others.sort(key=lambda it: -it.effect)
     clear = [each for each in others if each.effect >= bar]
     if low and len(others) <= _FEW and (clear or (len(others) == 1 and not named)):
