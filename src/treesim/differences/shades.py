@@ -65,7 +65,7 @@ def _find_tenses(aligned: AlignedPair) -> None:
             told.update(ours.tokens)
             planned = {"planned"} in (ours.times, theirs.times)
             label = "a plan and a fact" if planned else "different tenses"
-            aligned.contrast("tense", label, *spans)
+            aligned.contrast("tense", label, spans[0], spans[1])
 
 
 def _same_predicates(aligned: AlignedPair) -> list[tuple[int, int]]:

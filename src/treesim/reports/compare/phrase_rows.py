@@ -44,8 +44,10 @@ def phrase_rows(pair: ScoredPair) -> list[PhraseRow]:
         return inert(" ".join(text[found[0].start : found[-1].stop].split())) if found else ""
 
     def row(match: PhraseMatch, percent: int) -> PhraseRow:
-        mark: Mark = "matched" if match.cost < slight else "conflict"
         texts = quoted(match.first, 0), quoted(match.second, 1)
+        # In a transformer's states, a little of any difference spreads to the unchanged words.
+        unchanged = texts[0].casefold() == texts[1].casefold() and match.share < 0.25
+        mark: Mark = "matched" if match.cost < slight or unchanged else "conflict"
         return PhraseRow(match, texts, mark if match.first and match.second else "extra", percent)
 
     ranked = sorted(why.phrases, key=lambda it: -it.cost)
