@@ -45,6 +45,17 @@ def test_cells_edited_in_a_spreadsheet_count_and_the_later_file_wins(run):
     assert list(out.mark) == ["1.0", "0.5", "1.0"]
 
 
+def test_a_mark_counts_wherever_its_column_was_moved(run):
+    old = f"mark,{HEADER},verdict,reviewed,checker_mark|0.5,{ROWS[0]},incorrect,no,0"
+    assert run("new.csv --reviewed old.csv", new=table(*ROWS), old=old).mark[0] == "0.5"
+
+
+def test_a_confirmed_answer_that_is_then_made_correct_gets_full_marks(run):
+    row = 'Ada,Which colours?,red and blue,"red, green, blue"'
+    old = f"{OWN}|{row},correct,yes,incorrect,0.667,,0.7"
+    assert run("new.csv --reviewed old.csv", new=table(row), old=old).mark[0] == "1.0"
+
+
 def test_a_decision_that_may_be_either_namesakes_goes_to_neither(run):
     new = f"time,{HEADER}|10:00,{ROWS[0]}|10:05,{ROWS[0]}"
     for time, wanted in ("10:05", ["no", "yes"]), ("10:05:00", ["no", "no"]):

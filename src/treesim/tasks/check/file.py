@@ -123,8 +123,11 @@ def _reviewed(
     if lapsed:
         flag = f"A person marked it {lapsed.verdict} before the question or the reference changed."
         found = replace(found, doubtful=True, flags=[flag, *found.flags])
-    verdict = decided(found, decision) if decision else found
     earned = found.mark if own_marks else in_whole_points(found)
+    if decision and decision.verdict == CORRECT != found.verdict and decision.mark == earned:
+        # It was confirmed on the page, and only its verdict was changed in the download.
+        decision = decision._replace(mark=None)
+    verdict = decided(found, decision) if decision else found
     return Checked(entry, verdict, found, decision, lapsed, None, None, earned)
 
 

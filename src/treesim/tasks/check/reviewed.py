@@ -84,7 +84,8 @@ def _decisions(table: Table) -> Iterator[Decision | None]:
             "of treesim check downloaded."
         )
     # Before there were marks, a column of that name was the user's.
-    ours = {key: at for key, at in columns.items() if at >= columns["verdict"]}
+    first = 0 if "checkermark" in columns else columns["verdict"]
+    ours = {key: at for key, at in columns.items() if at >= first}
     overruled = 0
     for row in table.rows():
         cells = {key: row.texts[at].strip() for key, at in ours.items()}
