@@ -15,6 +15,7 @@ from treesim.text.parsing.sentence import Sentence
 _MOST = 12  # of one pair of sentences
 # A word with no partner always matches badly, and so does a small word. These make up for that.
 _ALONE, _SMALL = 0.03, 0.15
+_INSERTED = 0.05  # nothing in the other sentence can stand for such words
 _TELLING_TAGS = ("MD", "VB", "PR", "WR", "WP", "CD")  # small words that still say something
 
 Run = list[int]
@@ -53,11 +54,19 @@ def find_mismatches(first: Matched, second: Matched) -> list[Difference]:
             aligned.contrast("replacement", REWORDED, *sides)
         elif any(side.words[token] not in other.words for token in run):
             aligned.extra(side, run)
-            mismatch -= _ALONE
+            mismatch += _INSERTED if _is_inserted(side, run, given[side.index]) else -_ALONE
         else:
             continue
         found.append(replace(aligned.found[-1], effect=max(mismatch, 0.01)))
     return sorted(found, key=lambda it: -it.effect)
+
+
+def _is_inserted(side: Side, run: Run, matched: Matched) -> bool:
+    """Content words whose two neighbours' partners are next to each other."""
+    before, after = run[0] - 1, run[-1] + 1
+    if before < 0 or after >= len(side.words) or not any(side.content[token] for token in run):
+        return False
+    return matched.partners[after] - matched.partners[before] == 1
 
 
 def _tells(side: Side, run: Run) -> bool:

@@ -93,9 +93,9 @@ class Findings:
         """The same findings, for the pair with its two texts exchanged."""
         links = {(j, i) for i, j in self.links}
         phrases = in_reading_order([each.mirrored() for each in self.phrases])
-        sided = {name: getattr(self, name)[::-1] for name in _BY_SIDE}
-        named = {name: mirror(getattr(self, name)) for name in _DIFFERENCES}
-        return replace(self, links=links, phrases=phrases, **named, **sided)
+        turned: dict[str, Any] = {name: getattr(self, name)[::-1] for name in _BY_SIDE}
+        turned |= {name: mirror(getattr(self, name)) for name in _DIFFERENCES}
+        return replace(self, links=links, phrases=phrases, **turned)
 
 
 class Family(ABC):

@@ -107,12 +107,14 @@ def fit_veto(
     own = sorted(case for case, n in Counter(cases[asked].tolist()).items() if n >= LEAST_PROPOSALS)
 
     def fitted(rows: np.ndarray) -> Veto:
-        return Veto(judge, _weights([proposals[row] for row in np.flatnonzero(rows)], own), {})
+        return Veto(
+            judge, _weights([proposals[row] for row in np.flatnonzero(rows).tolist()], own), {}
+        )
 
     held_out = np.ones(len(proposals))
     for source in np.unique(sources):
         veto = fitted(asked & (sources != source))
-        for row in np.flatnonzero(asked & (sources == source)):
+        for row in np.flatnonzero(asked & (sources == source)).tolist():
             held_out[row] = veto.probability(cases[row], proposals[row].evidence)
     groups = {ANY_CASE: asked} | {case: cases == case for case in own}
     thresholds = {case: _threshold(held_out[it], right[it]) for case, it in groups.items()}

@@ -76,8 +76,8 @@ class TreePairsDataModule(LightningDataModule):
         device, source = self._device, pairs
         if _has_room(device, pairs):
             source, self.tables[shuffle] = _with_tables_on(device, pairs)
-        source = PaddedPairs.of(source, self.settings) if shuffle and self.padded else source
-        share = partial(_share, self.make_batch, source, trainer.global_rank, trainer.world_size)
+        drawn = PaddedPairs.of(source, self.settings) if shuffle and self.padded else source
+        share = partial(_share, self.make_batch, drawn, trainer.global_rank, trainer.world_size)
         workers = WORKERS.get(device.type, 0) if shuffle else 0
         rows: torch.utils.data.Dataset = range(len(pairs))  # type: ignore[assignment]
         # The seed and the epoch fix this sampler's order, so a resumed run repeats it.
