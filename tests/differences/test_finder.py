@@ -198,6 +198,7 @@ def test_a_pair_has_just_its_kind_of_conflict(kind, first, second):
         ("Take 5 mg daily.", "Take 8 mg daily.", "values read"),
         ("The belt runs at 2 m/s.", "The belt runs at 2 m/s².", "values read"),
         ("She baked 12 rolls.", "She baked 20 rolls.", "values read"),
+        ("We saw one, then left.", "We saw 60, then left.", ""),
         ("Give 42 days' notice.", "Give 6 weeks' notice.", ""),
         ("It cannot be below 7%.", "It is no less than 7%.", ""),
         ("Tea is $2 and cake is $4.", "Tea is $4 and cake is $2.", "values read"),
@@ -238,3 +239,11 @@ def test_one_change_is_found_in_a_long_text():
     text = "The porter did not carry 3 bags to Leeds. " * 60
     found = find_differences(align(text + "Rents rose.", text + "Rents fell."))
     assert [it.kind for it in found] == ["antonym"]
+
+
+@pytest.mark.parametrize(
+    ("decade", "kinds"), [("80s", set()), ("80's", set()), ("70s", {"number"})]
+)
+def test_a_decade_may_lack_its_century(decade, kinds):
+    found = find_differences(align("It was built in the 1980s.", f"It was built in the {decade}."))
+    assert {each.kind for each in found} & set(DECISIVE) == kinds

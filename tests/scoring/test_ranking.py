@@ -66,3 +66,10 @@ def test_an_earned_conflict_comes_first_and_a_vetoed_one_is_only_other_words():
     )
     assert reasons(mismatch, 0.5, differences=[NAMES]) == ["different names", verbs]
     assert reasons(mismatch, 0.5, differences=[NAMES], vetoed=[NAMES]) == [verbs, things]
+
+
+@pytest.mark.parametrize(("kind", "count"), [("number", 1), ("entity", 0)])
+def test_a_vetoed_figure_is_still_told_under_a_high_score(kind, count):
+    texts = "They met about nine times.", "They met about seven times."
+    vetoed = [Difference(kind, "", (3,), (3,), 3.0)]
+    assert len(reasons({"nine": 0.3, "seven": 0.3}, 0.9, texts, vetoed=vetoed)) == count

@@ -123,6 +123,9 @@ def _plainly_differ(aligned: AlignedPair, ours: Quantity, theirs: Quantity) -> b
         return False
     if a.dimension != b.dimension and not (a.figure == b.figure and a.unit and b.unit):
         return False
+    sides = (left, ours), (right, theirs)
+    if any([side.words[token] for token in each.tokens] == ["one"] for side, each in sides):
+        return False  # it may be a pronoun
     if a.bare or a.dimension == "rank":  # the next word may be a unit that was not read
         i, j = ours.tokens.stop, theirs.tokens.stop
         words = left.word(i), right.word(j)

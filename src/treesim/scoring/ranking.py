@@ -9,10 +9,9 @@ from treesim.features.family import Findings
 
 # Added to the mismatch of what a rule has named.
 _NAMED = dict.fromkeys(DECISIVE, 2.0) | dict.fromkeys(SHADES, 0.3) | {"rounding": 0.3}
-_READ, _SUSPECTED = (
-    1.0,
-    0.15,
-)  # more for values that were read, and for the words of a vetoed conflict
+_READ = 1.0  # more, for values that were read
+# For the words of a vetoed conflict. The judge matches any two figures well, so those get more.
+_SUSPECTED, _OTHER_FIGURE = 0.15, 0.5
 # The mismatch from which words are told. It rises with the number of places that are reworded,
 # since some match badly in any free paraphrase, and with the score from 4 to 5.
 _LEAST, _FOR_EACH_PLACE, _MOST = 0.4, 0.05, 0.64
@@ -42,9 +41,13 @@ def ranked_by_model(
     if share < _UNRELATED and (unrelated := [it for it in by_rules if it.kind == "meaning"]):
         return [*named, *unrelated]
     taken = {place for each in named for place in each.places}
-    suspected = {place for each in found.vetoed for place in each.places} if low else set()
+    suspected = {
+        place: _OTHER_FIGURE if each.kind == "number" else _SUSPECTED * low
+        for each in found.vetoed
+        for place in each.places
+    }
     others = [
-        replace(each, effect=each.effect + _SUSPECTED * bool(suspected & each.places))
+        replace(each, effect=each.effect + max(suspected.get(it, 0) for it in each.places))
         for each in found.mismatches
         if taken.isdisjoint(each.places)
     ]

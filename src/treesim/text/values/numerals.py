@@ -141,7 +141,10 @@ def _figure(match: re.Match[str], language: str) -> Value | None:
         value.remote = also
     if two := re.fullmatch(r"(\d+) (\d+)|(\d),(\d)", written):  # "2 100 W bulbs", "valves 4,5"
         value.remote += tuple(Meaning("", Fraction(it)) for it in two.groups() if it)
-    if len(written) == 2 and match.string[match.start() - 1 : match.start()] in ("'", "-", "/"):
+    start, stop = match.span()
+    before, after = (match.string[a:b] for a, b in ((start - 1, start), (stop, stop + 2)))
+    decade = written.endswith("0") and after.lstrip("'")[:1] == "s"
+    if len(written) == 2 and (decade or before in ("'", "-", "/")):
         value.remote += tuple(Meaning("", likely + century) for century in (1900, 2000))
     return value
 
