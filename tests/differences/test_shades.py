@@ -59,3 +59,9 @@ def test_a_shade_is_named_whichever_text_comes_first(first, second, reason):
 )
 def test_other_ways_to_say_it_are_no_shade(pair):
     assert shades(*pair) == []
+
+
+def test_shall_states_a_rule_unless_the_speaker_does_it():
+    assert not shades("The tenant shall pay the rent.", "The tenant pays the rent.")
+    assert shades("The tenant shall pay the rent.", "The tenant paid the rent.")
+    assert shades("We shall pay the rent.", "We pay the rent.")

@@ -73,3 +73,16 @@ def test_a_vetoed_figure_is_still_told_under_a_high_score(kind, count):
     texts = "They met about nine times.", "They met about seven times."
     vetoed = [Difference(kind, "", (3,), (3,), 3.0)]
     assert len(reasons({"nine": 0.3, "seven": 0.3}, 0.9, texts, vetoed=vetoed)) == count
+
+
+def test_added_phrases_in_a_row_are_one_reason():
+    texts = "We left.", "We left the dog in the yard."
+    partners = [0, 1, 7], [0, 1, 1, 1, 1, 1, 1, 2]
+    assert reasons({"dog": 0.9, "yard": 0.9}, 0.7, texts, partners) == [
+        '"the dog in the yard" is only in the second sentence'
+    ]
+
+
+def test_a_low_score_for_the_same_words_is_put_down_to_their_order():
+    texts, partners = ("She is coming.", "Is she coming?"), ([1, 0, 2, 3], [1, 0, 2, 3])
+    assert reasons({}, 0.6, texts, partners) == ["the same words are in another order"]

@@ -1,5 +1,6 @@
 """Reasons for a low score where no rule has one: the words that changed, or else just that."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from treesim.differences.wording import REWORDED, Wording
 
 _MOSTLY_SAME = 0.4  # the share of words in common from which the changed ones say something
 _NO_PLACE = Wording(f"the texts are {REWORDED}, and no one place stands out")
+_REORDERED = Wording("the same words are in another order")
 
 
 def changed_words(alignment: Alignment, named: list[Difference]) -> list[Difference]:
@@ -46,5 +48,7 @@ def changed_words(alignment: Alignment, named: list[Difference]) -> list[Differe
     return list(map(weighed, aligned.found))
 
 
-def unplaced() -> Difference:
-    return Difference("meaning", _NO_PLACE.sentence(), (), (), 1.0, _NO_PLACE)
+def unplaced(first: str, second: str) -> Difference:
+    ours, theirs = (re.findall(r"\w+", text.lower()) for text in (first, second))
+    wording = _REORDERED if ours != theirs and sorted(ours) == sorted(theirs) else _NO_PLACE
+    return Difference("meaning", wording.sentence(), (), (), 1.0, wording)

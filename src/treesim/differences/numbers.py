@@ -176,12 +176,14 @@ def _find_exchanged(aligned: AlignedPair, ours: list[Quantity], theirs: list[Qua
             votes[here[i].tokens].append((i, there[j]))
     stated = [{each.value.meanings[0] for each in side} for side in (ours, theirs)]
     for voters in votes.values():
-        (word, b), a = voters[0], here[voters[0][0]]
+        b, a = voters[0][1], here[voters[0][0]]
         exchanged = a.value.meanings[0] in stated[1] and b.value.meanings[0] in stated[0]
         # A year that has moved to the other end of its sentence has not become a price.
         alike = comparable(a.value, b.value) and a.value.bare == b.value.bare
         if exchanged and alike and not any(_agree(a, it) for _, it in voters):
             label = f"{_label(a.value, b.value)} for {{}}"
+            words = (i for i, it in voters if it.tokens == b.tokens)
+            word = min(words, key=lambda i: (left.tags[i][:1] == "V", i != a.counted))
             aligned.contrast("number", label, a.tokens, b.tokens, left.quote([word]))
             if a.value.dimension == b.value.dimension and _frame(left, ours) == _frame(
                 right, theirs

@@ -76,7 +76,10 @@ def _marked(side: Side, parsed: bool) -> dict[int, set[tuple[str, bool]]]:
     for start, step, marker, is_after in [*reaches, *((t, 1, "to", False) for t in sources)]:
         for token in range(start + step, start + step * (_PHRASE + 1), step):
             word = side.word(token)
-            if not word or token in markers or word in _STOPS or word in _SOURCES:
+            # A "Y" is a name or a placeholder, and not the Spanish for "and".
+            is_letter = word in ("y", "o", "e") and (parsed or side.sentence.words[token].isupper())
+            is_stop = word in _STOPS and not is_letter
+            if not word or token in markers or is_stop or word in _SOURCES:
                 break
             places[token].add((marker, is_after))
     return places

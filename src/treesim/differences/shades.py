@@ -97,7 +97,9 @@ def _predicate(side: Side, verb: int) -> Predicate | None:
         times = leads.get(side.words[head], {"planned"} if side.lemmas[head] in _PLANS else set())
         return Predicate([head, *chain], times) if times else None
     if side.words[first] in _WILL:
-        return Predicate(chain, {"future", "planned"})
+        # In "the tenant shall pay", it states a rule, as "the tenant pays" does.
+        is_rule = side.words[first] == "shall" and side.word(first - 1) not in ("i", "we")
+        return Predicate(chain, {"future", "planned", *["present"] * is_rule})
     if side.lemmas[verb] in _PLANS | {"go", "use"} and side.dependents(verb, ("xcomp",)):
         return None
     if side.tags[first] == "VBD":

@@ -1,19 +1,21 @@
 """Findings on the text that a model read, moved back onto the text that was typed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from treesim.differences.difference import DECISIVE, Difference, in_order
-from treesim.differences.wording import Quote
+from treesim.differences.difference import DECISIVE, LEFTOVERS, Difference, in_order
+from treesim.differences.wording import Quote, Wording
 from treesim.features.family import Findings
 from treesim.text.edited import Span, token_spans
 from treesim.text.reading import ReadPair
 from treesim.treelstm.aligned.phrases import in_reading_order, with_shares
 
 _LETTER = r"[^\W\u2e80-\ud7ff]"
+_SHORT_VERB = r"['’´](?:ll|m|re|ve|d)\b"  # a word of its own, which is no part of "I" in "I'll"
 _REST_OF_WORD = re.compile(
-    rf"(?<={_LETTER})(?:['’´.\-\xad\u200b-\u200d]?{_LETTER}|[\u0300-\u036f]){{1,40}}"
+    rf"(?<={_LETTER})(?!{_SHORT_VERB})(?:['’´.\-\xad\u200b-\u200d]?{_LETTER}|[\u0300-\u036f]){{1,40}}"
 )
 
 Part = tuple[ReadPair, Findings]
@@ -52,11 +54,42 @@ def place(pair: ReadPair, parts: Sequence[Part]) -> Findings:
             placed.phrases.append(replace(match, first=ends[0], second=ends[1]))
         placed.flags += [flag for flag in found.flags if flag not in placed.flags]
     placed.phrases = with_shares(in_reading_order(placed.phrases))
+    if len(parts) > 1:
+        placed.differences = _with_moves(placed)
     placed.differences = sorted(_once_each(placed.differences), key=lambda it: -round(it.effect, 6))
     if any(any(found.heads) for _, found in parts):
         trees = _tree(parts, 0, first), _tree(parts, 1, second)
         placed.heads, placed.relations = (trees[0][0], trees[1][0]), (trees[0][1], trees[1][1])
     return placed
+
+
+def _with_moves(found: Findings) -> list[Difference]:
+    """A phrase that both texts have, unmatched in different sentences, is not "only in" one."""
+    words = [[word.lower() for word in side] for side in found.tokens]
+    loose = {place for it in found.differences if it.kind not in DECISIVE for place in it.places}
+    starts = defaultdict(list)
+    for side, token in sorted(loose):
+        starts[side, words[side][token]].append(token)
+    kept: list[Difference] = []
+    moves: list[Difference] = []
+    for each in sorted(found.differences, key=lambda it: (-len(it.places), it.description)):
+        own, side = each.first or each.second, int(not each.first)
+        phrase = [words[side][token] for token in own] if each.kind in LEFTOVERS else []
+        others = (
+            tuple(range(start, start + len(own)))
+            for start in (starts[1 - side, phrase[0]] if phrase else ())
+            if words[1 - side][start : start + len(own)] == phrase
+        )
+        other = next((it for it in others if all((1 - side, t) in loose for t in it)), None)
+        if not (other and each.wording):
+            kept.append(each)
+        elif hosts := [n for n, it in enumerate(moves) if each.places <= it.places]:
+            moves[hosts[0]] = replace(moves[hosts[0]], effect=moves[hosts[0]].effect + each.effect)
+        else:
+            first, second = (other, own) if side else (own, other)
+            move = Difference("replacement", "", first, second, each.effect)
+            moves.append(move.worded(Wording("{} has moved", each.wording.quotes)))
+    return kept + moves
 
 
 def _once_each(differences: Sequence[Difference]) -> list[Difference]:
@@ -129,9 +162,14 @@ def _as_typed(difference: Difference, part: ReadPair) -> Difference:
     def whole_words(quote: Quote) -> Quote:
         typed = part.texts[quote.side].typed
         start, stop = part.texts[quote.side].source(quote.start, quote.stop)
+        if typed[start - 1 : start].isalpha() and re.match(_SHORT_VERB, typed[start:stop]):
+            start -= 1  # but it cannot be read without that word
         backwards = typed[max(start - 80, 0) : start + 1][::-1]
         before, after = _REST_OF_WORD.match(backwards, 1), _REST_OF_WORD.match(typed, stop)
         start, stop = start - (len(before[0]) if before else 0), after.end() if after else stop
+        for opening, closing in "()", "[]":
+            is_open = typed.count(opening, start, stop) > typed.count(closing, start, stop)
+            stop += is_open and typed[stop : stop + 1] == closing
         return Quote(quote.side, start, stop, typed[start:stop])
 
     quotes, contrast = (tuple(map(whole_words, it)) for it in (wording.quotes, wording.contrast))

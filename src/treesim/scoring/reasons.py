@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from treesim.alignment.aligner import Alignment
-from treesim.differences.difference import ALIKE, Difference, Tier
+from treesim.differences.difference import ALIKE, LEFTOVERS, Difference, Tier
 from treesim.differences.fallback import changed_words, unplaced
 from treesim.differences.reasons import ROUNDING, weighed
 from treesim.differences.unparsed import find_unparsed, flat_alignment
@@ -27,7 +27,7 @@ def reasons_for(pair: ReadPair, found: Findings, share: float) -> list[Differenc
         named = [weighed(each) for each in find_unparsed(flat) if each not in found.vetoed]
         candidates += _onto(found, pair, flat, [*named, *changed_words(flat, named)])
     if any(found.mismatch):
-        reasons = ranked_by_model(candidates, found, share)
+        reasons = _joined(ranked_by_model(candidates, found, share), pair)
     else:
         reasons = [each for each in candidates if each.tier <= Tier.IF_LOW * low]
         if low and not candidates and found.compared:
@@ -35,9 +35,29 @@ def reasons_for(pair: ReadPair, found: Findings, share: float) -> list[Differenc
             reasons = _onto(found, pair, flat, changed_words(flat, []))
         reasons = candidates if low and not reasons else reasons
     if low and not reasons:
-        reasons = [unplaced()]
+        reasons = [unplaced(pair.first, pair.second)]
     total = sum(each.effect for each in reasons)
     return [replace(each, effect=each.effect / total) for each in reasons]
+
+
+def _joined(reasons: Sequence[Difference], pair: ReadPair) -> list[Difference]:
+    """Added phrases that follow one another are one reason, as weighty as the weightiest."""
+    joined = [each for each in reasons if each.kind not in LEFTOVERS]
+    added = (each for each in reasons if each.kind in LEFTOVERS)
+    for each in sorted(added, key=lambda it: (it.kind, it.first, it.second)):
+        last = joined[-1] if joined else None
+        if last and last.kind == each.kind and last.wording and each.wording:
+            (head,), (tail,) = last.wording.quotes, each.wording.quotes
+            text = (pair.first, pair.second)[head.side]
+            if not text[head.stop : tail.start].strip():
+                quote = head._replace(stop=tail.stop, text=text[head.start : tail.stop])
+                first, second = last.first + each.first, last.second + each.second
+                effect = max(last.effect, each.effect)
+                both = replace(last, first=first, second=second, effect=effect)
+                joined[-1] = both.worded(replace(last.wording, quotes=(quote,)))
+                continue
+        joined.append(each)
+    return joined
 
 
 def _earned(difference: Difference, found: Findings) -> Difference | None:

@@ -83,7 +83,9 @@ def shared_meaning(a: Value, b: Value) -> Meaning | None:
         tolerance = _YEAR_TOLERANCE if large == _YEAR else _CONVERSION_TOLERANCE
         slack = tolerance * max(ours, theirs) * bool(rounded_off)
         if a.dimension == "temperature":
-            slack = Fraction(a.unit != b.unit, 2)
+            # An oven's settings are round on both scales, as 180 °C and 350 °F are.
+            oven = min(ours, theirs) > 100 and not any((it.figure or 0) % 5 for it in (a, b))
+            slack = (slack if oven else Fraction(1, 2)) * (a.unit != b.unit)
         if abs(ours - theirs) <= slack:
             return max((a.unit.size, a.meanings[0]), (b.unit.size, b.meanings[0]))[1]
     return None
