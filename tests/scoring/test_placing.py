@@ -17,6 +17,7 @@ from treesim.text.reading import read_pair, with_texts
         ("I'll call you.", "You'll call me.", '"I" and "you"'),
         ("See Section 4.2(a).", "Bananas ripen.", '4.2(a)"'),
         ("Mix 200 g flour and 100 g butter.", "Mix 100 g flour and 200 g butter.", 'for "flour"'),
+        ("It rose by 5 percent.", "It rose by 5 percentage points.", "different units"),
         ("Copy %1$s to %2$s", "Copy %2$s to %1$s", 'directions: "%1$s to %2$s"'),
     ],
 )

@@ -83,7 +83,7 @@ def test_units_convert_as_in_pint(written, in_pint, base):
 AGREEMENTS = {
     Agreement.EQUAL: """42 | 42.0; 0.5 | half; $5m | five million dollars; 50 cents | $0.50;
         £40 | 40 GBP; -$5 | $-5; 90 minutes | an hour and a half; 2 hours 30 minutes | 150 min;
-        180 °C | 350 °F; 200 °C | 400 °F; 2 percentage points | two percentage points;
+        180 °C | 350 °F; 200 °C | 400 °F; 0.25 percentage points | 25 basis points;
         5 miles | 8 km; 98.6 °F | 37 °C; 5 pm | 17:00; 5.30 p.m. | half past five; noon | 12 pm;
         2024-05-03 | May 3rd, 2024; 25/12/2024 | 12/25/2024; 03/05/2024 | 5 March 2024;
         1.000 | 1000; 1.000 | 1; v2.0 | version 2; OPS-12 | ops12; H₂O | H2O; 3.50 | 3.5;
