@@ -86,3 +86,11 @@ def test_added_phrases_in_a_row_are_one_reason():
 def test_a_low_score_for_the_same_words_is_put_down_to_their_order():
     texts, partners = ("She is coming.", "Is she coming?"), ([1, 0, 2, 3], [1, 0, 2, 3])
     assert reasons({}, 0.6, texts, partners) == ["the same words are in another order"]
+
+
+def test_texts_that_are_far_apart_and_share_no_word_get_the_rules_reason():
+    texts = "Because it is cold.", "Water expands when freezing."
+    whole = Difference("replacement", "different words", (3,), (0, 1, 2, 3), 1.0)
+    mismatch = dict.fromkeys(" ".join(texts).replace(".", "").split(), 0.8)
+    assert reasons(mismatch, 0.35, texts, differences=[whole]) == ["different words"]
+    assert reasons(mismatch, 0.7, texts, differences=[whole]) != ["different words"]

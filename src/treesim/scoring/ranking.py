@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from treesim.differences.difference import ALIKE, DECISIVE, LEFTOVERS, SHADES, Difference
+from treesim.differences.difference import ALIKE, DECISIVE, LEFTOVERS, SHADES, Difference, Tier
 from treesim.differences.veto import READ, case_of
 from treesim.features.family import Findings
 
@@ -19,6 +19,7 @@ _AT_FOUR, _AT_FIVE = 0.52, 0.7
 # With more of its words changed than this, a pair that scores high is a paraphrase throughout.
 _FREE, _IF_FREE = 0.65, 0.75
 _FEW = 3  # changed places, among which the cause of a low score can be told from other wording
+_FAR = 0.4  # the share of the scale under which two texts share only some details
 _UNRELATED = 0.3  # the share of the scale under which "little in common" says it best
 
 
@@ -27,6 +28,8 @@ def ranked_by_model(
 ) -> list[Difference]:
     """Each `effect` is a weight. `share` is the score as a share of the scale."""
     low, named = share < ALIKE, []
+    if share < _FAR and _reworded_share(found) > 0.5:  # words' matches mean little here
+        return [each for each in by_rules if each.tier <= Tier.IF_LOW]
     for each in by_rules:
         if each.kind in _NAMED:
             worst = max((found.mismatch[side][token] for side, token in each.places), default=0)
