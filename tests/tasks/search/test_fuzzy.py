@@ -79,6 +79,7 @@ def test_digits_and_negations_are_flagged_without_a_models_help():
     assert warnings(text.format("", 5), text.format("", -5), ()) == ["A number differs."]
     assert warnings(text.format("", 5), text.format("nicht ", 5), ()) == ["A negation differs."]
     assert warnings("Do not wait 5 s.", "Don’t wait 5 s!", ()) == []
+    assert warnings("Copy %s now.", "Copy %1$s now.", ()) == []
     assert warnings("It lasts 25 years.", "It lasts twenty-five years.", ()) == []
     assert warnings("It lasts 25 years.", "It lasts twenty years.", ()) == ["A number differs."]
 

@@ -81,16 +81,16 @@ def word_diff(old: str, new: str) -> str:
 
 def warnings(old: str, new: str, kinds: Collection[str]) -> list[str]:
     """`kinds` are those of the model's differences. Digits and plain negations need no model."""
-    plain = (PLACEHOLDER.sub(" ", text).casefold().replace("’", "'") for text in (old, new))
+    plain = [PLACEHOLDER.sub(" ", text).casefold().replace("’", "'") for text in (old, new)]
     words = [Counter(_WORD.findall(text)) for text in plain]
-    digits = [_DIGITS.findall(text) for text in (old, new)]
+    digits = [_DIGITS.findall(text) for text in plain]
     denials = [
         sum(count for word, count in side.items() if word in _NEGATIONS or word.endswith("n't"))
         for side in words
     ]
     if not (near := percentage(old, new) >= 100 * USUAL_FLOOR):
         digits = list(map(sorted, digits))  # other wording may put them in another order
-    number = "number" in kinds or (digits[0] != digits[1] and not _only_spelt_out(old, new))
+    number = "number" in kinds or (digits[0] != digits[1] and not _only_spelt_out(*plain))
     negation = "negation" in kinds or (near and denials[0] != denials[1])
     return ["A number differs."] * number + [_NEGATED] * negation
 

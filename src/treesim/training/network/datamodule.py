@@ -17,7 +17,7 @@ from treesim.runtime.parallel import cores
 from treesim.treelstm.batch import Batch, Tables
 from treesim.treelstm.forest import training_order
 from treesim.treelstm.kinds import NetworkInputs
-from treesim.treelstm.network import make_batch
+from treesim.treelstm.network import Pairs, make_batch
 from treesim.treelstm.padding import PaddedPairs
 from treesim.treelstm.settings import Settings
 
@@ -119,7 +119,7 @@ def _with_tables_on(device: torch.device, pairs: NetworkInputs) -> tuple[Network
 
 
 def _share(
-    make: Callable[..., Batch], pairs: NetworkInputs, rank: int, ranks: int, whole: list[int]
+    make: Callable[..., Batch], pairs: Pairs, rank: int, ranks: int, whole: list[int]
 ) -> Share:
     """The ranks' gradients are averaged, and the weight makes that the mean over pairs."""
     own = whole[rank::ranks]
