@@ -1,13 +1,13 @@
 """Which of the conflicts that the rules propose are earned."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from rapidfuzz.distance import Indel
-from scipy.special import expit
 
 from treesim.alignment.aligner import Alignment
 from treesim.differences.difference import Difference
@@ -35,7 +35,8 @@ class Veto:
 
     def probability(self, case: str, evidence: Evidence) -> float:
         weights = self.weights.get(case) or self.weights[ANY_CASE]
-        return float(expit(sum(weight * evidence[name] for name, weight in weights.items())))
+        logit = sum(weight * evidence[name] for name, weight in weights.items())
+        return (1 + math.tanh(logit / 2)) / 2  # SciPy's expit would slow the start of `fast`
 
     def earns(self, case: str, evidence: Evidence) -> bool:
         threshold = self.thresholds.get(case, self.thresholds[ANY_CASE])

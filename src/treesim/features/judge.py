@@ -1,7 +1,6 @@
 """An NLI model as a judge of similarity, which reads each pair once, and only if it must."""
 
 from dataclasses import dataclass
-from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import Annotated, Any
@@ -125,8 +124,8 @@ class Judge(NLIFamily):
         variant = ["readings", *["int8"] * self._quantised, *["shared"] * self.shared]
         variant += [f"layer {self.layer}"] if self.layer else []
         store = self._store(analysis, model.transformer) if self.shared else None
-        read = partial(model.readings, store=store, layer=self.layer or 0)
-        rows = self._rows(analysis, inputs, read, *variant)
+        layer = self.layer or 0
+        rows = self._rows(analysis, inputs, lambda it: model.readings(it, store, layer), *variant)
         ends = np.cumsum([len(model.labels), len(matching.COLUMNS)])
         logits, matches, states = np.split(rows, ends, axis=1)
         return np.hstack([logits, softmax(logits, axis=1), matches]), states
