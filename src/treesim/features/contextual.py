@@ -40,11 +40,7 @@ class WordStates(PretrainedModel):
         if not (count := layer_count(read_settings(folder / "config.json"))):
             raise ConfigError(f"{self.model} states no number of layers. Name a text encoder.")
         self.layer = self.layer or usual_layers(count, self.joint_)[-1]
-        # A classifier works out only the first token of its last layer.
-        if max(self._layers) > (last := count - (self.joint_ and self.shared)):
-            raise ConfigError(
-                f"{self.model} cannot give layer {max(self._layers)}. Choose from 1 to {last}."
-            )
+        self._require_layer(max(self._layers), count, self.joint_ and self.shared)
         if self.both_ways and not self.joint_:
             raise ConfigError(f"{self.model} reads each text by itself. Leave out both_ways.")
         if self.int8 and self.shared and not self.joint_:

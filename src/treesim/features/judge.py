@@ -16,7 +16,6 @@ from treesim.encoders import matching
 from treesim.encoders.agreement import TransformerProbe
 from treesim.encoders.checkpoint import layer_count, read_settings
 from treesim.encoders.probe import Probing
-from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Training
 from treesim.features.pretrained import EncoderCosines, NLIFamily, longer_first
@@ -47,12 +46,9 @@ class Judge(NLIFamily):
         if screen := self._screen:
             self.screen_revision = screen.revision
         if self.layer:
-            # A classifier works out only the first token of its last layer.
             count = layer_count(read_settings(self.pretrained.folder / "config.json"))
-            if count and self.layer > (last := count - 1):
-                raise ConfigError(
-                    f"{self.model} cannot give layer {self.layer}. Choose from 1 to {last}."
-                )
+            if count:
+                self._require_layer(self.layer, count, classifies=True)
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         plain, states = self._read(analysis, self._inputs(analysis))

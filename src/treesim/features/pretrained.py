@@ -16,6 +16,7 @@ from treesim.encoders.hub import Pretrained, find_pretrained
 from treesim.encoders.sentence import Encoder, Encoding, load_encoder
 from treesim.encoders.state_store import STATES_VERSION, StateStore
 from treesim.encoders.transformer import Input, Transformer
+from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Findings, Training
 from treesim.features.relevance import relevance
@@ -66,6 +67,11 @@ class PretrainedModel:
     def _check(self, role: str, transformer: Transformer) -> None:
         if probe := self._saved_probe(role):
             probe.check(transformer, self.model)
+
+    def _require_layer(self, layer: int, count: int, classifies: bool) -> None:
+        """A classifier works out only the first token of the last of its `count` layers."""
+        if layer > (last := count - classifies):
+            raise ConfigError(f"{self.model} cannot give layer {layer}. Choose from 1 to {last}.")
 
     def _may_quantise(self, role: str) -> bool:
         """A model that was fitted in float32, as on a GPU, stays in it. Its probe records that."""

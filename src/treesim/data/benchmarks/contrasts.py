@@ -14,7 +14,6 @@ from treesim.resources.download import fetch
 
 # The STS label from which a conflict counts as false. Raters give 4 to many a changed number.
 SAME = 4.4
-_PROTOCOLS = "base", "contrast", "edit_other", "edit_premise"
 
 
 def english_contrasts() -> list[Pair]:
@@ -22,7 +21,7 @@ def english_contrasts() -> list[Pair]:
     sts = [pair for year in range(2012, 2016) for pair in year_pairs(year)]
     barred = [*year_pairs(2016), *(pair for pair in sts if pair.domain in ("MSRpar", "MSRvid"))]
     marked = (it for split in ("train", "val") for it in facts.model_labelled("sentences", split))
-    entailed = [each for name in _PROTOCOLS for each in facts.entailment_pairs(name)]
+    entailed = [each for name in facts.PROTOCOL_NAMES for each in facts.entailment_pairs(name)]
     pairs = [
         *(Pair(it.first, it.second, 1.0, it.domain) for it in sts if (it.gold or 0) >= SAME),
         *_labelled("sentences", (each.answer for each in marked)),
@@ -64,12 +63,7 @@ def _distinct(pairs: Sequence[Pair], barred: Sequence[Pair]) -> list[Pair]:
 
 def _restated(pairs: Sequence[facts.Answer]) -> list[Pair]:
     """Short pairs of like length. "After 1856" follows from "in 1859", so digits rule one out."""
-    alike = [
-        each
-        for each in pairs
-        for shorter, longer in [sorted(each.typed, key=len)]
-        if len(longer.split()) <= 24 and len(shorter) >= 0.85 * len(longer)
-    ]
+    alike = list(filter(rewordings.of_like_length, pairs))
     same = [it for it in alike if it.gold and not any(map(str.isdigit, it.first + it.second))]
     return [*same, *_some([each for each in alike if each.contradicts], 400)]
 

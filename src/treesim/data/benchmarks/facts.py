@@ -12,8 +12,9 @@ from treesim.resources.download import fetch, manifest
 _REALSUMM = "ZhangShiyue/Lite2-3Pyramid/data/REALSumm"
 _REALSUMM_SPLITS = {"train": slice(34), "val": slice(34, 50), "test": slice(50, 100)}
 _PROTOCOLS = "google-research-datasets/Textual-Entailment-New-Protocols/data/{}/train.tsv"
+PROTOCOL_NAMES = "base", "contrast", "edit_other", "edit_premise"
 ENTAILMENT_FILES = {
-    **{it: _PROTOCOLS.format(it) for it in ("base", "contrast", "edit_other", "edit_premise")},
+    **{it: _PROTOCOLS.format(it) for it in PROTOCOL_NAMES},
     "counterfactual": "acmi-lab/counterfactually-augmented-data/NLI/all_combined/train.tsv",
 }
 _WIKIPEDIA = "nyu-mll/semi-automatic-nli/data/base_wiki/train.jsonl"

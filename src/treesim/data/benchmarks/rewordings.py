@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from treesim.data.benchmarks.corpora import read_rows
-from treesim.data.benchmarks.facts import entailment_pairs
+from treesim.data.benchmarks.facts import PROTOCOL_NAMES, entailment_pairs
 from treesim.data.pairs import STS_SCALE, Pair, yes_or_no
 
-_PROTOCOLS = "base", "contrast", "edit_other", "edit_premise"
 # A hypothesis that is much shorter than its premise leaves something out, even if it follows.
 LEAST_LENGTH, MOST_WORDS = 0.85, 24
 
@@ -33,13 +32,12 @@ def restatement_pairs() -> list[Pair]:
     """Entailment pairs whose two sentences are about equally long, with yes where one follows."""
     return [
         Pair(each.first, each.second, yes_or_no(bool(each.gold)))
-        for name in _PROTOCOLS
+        for name in PROTOCOL_NAMES
         for each in entailment_pairs(name)
-        if _comparable(each.first, each.second)
+        if each.first != each.second and of_like_length(each)
     ]
 
 
-def _comparable(premise: str, hypothesis: str) -> bool:
-    shorter, longer = sorted((premise, hypothesis), key=len)
-    short = len(longer.split()) <= MOST_WORDS
-    return short and premise != hypothesis and len(shorter) >= LEAST_LENGTH * len(longer)
+def of_like_length(pair: Pair) -> bool:
+    shorter, longer = sorted(pair.typed, key=len)
+    return len(longer.split()) <= MOST_WORDS and len(shorter) >= LEAST_LENGTH * len(longer)

@@ -100,16 +100,23 @@ def _tables(
     # With no learner, fitting the family is the whole experiment, so each run does it.
     store = cache_dir("features") if parser.cache and training.stacked else stages
     tables: dict[str, dict[str, pd.DataFrame]] = {split: {} for split in analyses}
-    for name in dict.fromkeys([*recipe.guides, *recipe.families]):
-        if list(tables["train"]) == recipe.guides != []:
-            training = _as_similarities(training, join_tables(tables["train"]))
-            analyses["train"].pairs = training.data.train
-        source = CachedFamily(name, recipe.families[name], training, store)
+
+    def fit(name: str, given: Training) -> None:
+        source = CachedFamily(name, recipe.families[name], given, store)
         for split, analysis in analyses.items():
             tables[split][name] = (
                 source.fit_transform(analysis) if split == "train" else source.transform(analysis)
             )
-        _warn_if_seen(name, recipe.families[name], training)
+        _warn_if_seen(name, recipe.families[name], given)
+
+    for name in recipe.guides:
+        fit(name, training)
+    if recipe.guides:
+        training = _as_similarities(training, join_tables(tables["train"]))
+        analyses["train"].pairs = training.data.train  # its parses and states are kept
+    for name in recipe.families:
+        if name not in recipe.guides:
+            fit(name, training)
     return {
         split: join_tables({name: parts[name] for name in recipe.families})
         for split, parts in tables.items()
