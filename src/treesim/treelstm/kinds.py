@@ -8,6 +8,7 @@ import numpy as np
 from treesim.runtime.components import locate
 from treesim.treelstm.aligned.pairs import AlignedPairs
 from treesim.treelstm.aligned.scoring import aligned_logits
+from treesim.treelstm.directed.scoring import directed_logits
 from treesim.treelstm.engines.plain import Weights, paper_logits
 from treesim.treelstm.settings import Settings
 from treesim.treelstm.trees import TreePairs
@@ -28,6 +29,7 @@ class Kind(NamedTuple):
 KINDS = {
     "paper": Kind("treesim.treelstm.network:SimilarityNetwork", paper_logits),
     "aligned": Kind("treesim.treelstm.aligned.network:AlignedNetwork", aligned_logits),
+    "directed": Kind("treesim.treelstm.directed.network:DirectedNetwork", directed_logits),
 }
 
 

@@ -43,12 +43,13 @@ class Settings:
     learned_alignment: bool = False
     second_round: bool = False
     ranking: float = 0.0
+    directed: bool = False
     transformer_count: int = 0  # the family sets it
 
     def __post_init__(self) -> None:
         self._require("engine", self.engine in ENGINES, " or ".join(ENGINES))
         self._require("structure", self.structure in STRUCTURES, " or ".join(STRUCTURES))
-        for name in _SWITCHES:
+        for name in (*_SWITCHES, "directed"):
             self._require(name, type(getattr(self, name)) is bool, "true or false")
         for name, least in _LEAST.items():
             value = getattr(self, name)
@@ -73,7 +74,7 @@ class Settings:
     @property
     def kind(self) -> str:
         """Its key in `kinds.KINDS`."""
-        return "aligned" if self.aligned else "paper"
+        return "directed" if self.directed else "aligned" if self.aligned else "paper"
 
     @property
     def own_classes(self) -> dict[str, str]:

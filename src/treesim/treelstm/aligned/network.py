@@ -1,5 +1,7 @@
 """The aligned network in torch. `scoring.py` repeats it in NumPy."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 
@@ -39,10 +41,16 @@ class AlignedNetwork(ScaleNetwork):
         self.encoder = Encoder(memory, settings, settings.dropout / 2)
         if settings.second_round:
             self.again = nn.Linear(2 * memory, memory)
-        self.head = self.make_head(SumDistanceHead, 3 * memory + len(PARTS) - 1)
+        self.head = self.own_head(3 * memory + len(PARTS) - 1)
+
+    def own_head(self, size: int) -> nn.Module:
+        return self.make_head(SumDistanceHead, size)
 
     def sentences(self, batch: Batch) -> Tensor:
-        """`batch` has the arrays of an `AlignedForest`."""
+        return self.pooled(batch, self.states(batch)[0])
+
+    def states(self, batch: Batch) -> tuple[Tensor, Callable[[Tensor], Tensor]]:
+        """Each node's h, and the mean over its partners. `batch` is of an `AlignedForest`."""
         dtype, weights = self.read.weight.dtype, self.fixed_weights
         features, evidence = batch.features.to(dtype), batch.evidence.to(dtype)
         if self.settings.learned_alignment:
@@ -62,7 +70,10 @@ class AlignedNetwork(ScaleNetwork):
         h = self.encoder(batch, self.read(torch.cat(inputs, dim=1)).relu())
         if self.settings.second_round:
             h = h + self.again(torch.cat([h, (h - aligned(h)).abs()], dim=1)).relu()
+        return h, aligned
 
+    def pooled(self, batch: Batch, h: Tensor) -> Tensor:
+        features = batch.features.to(self.read.weight.dtype)
         summed = torch.cat([features[:, :1] * h, features[:, SUMMED]], dim=1)
         trees = len(batch.tops) + 1  # the last holds a padded batch's spare nodes
         sums = summed.new_zeros(trees, summed.shape[1]).index_add(0, batch.trees, summed)

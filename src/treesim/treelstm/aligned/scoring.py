@@ -1,5 +1,7 @@
 """The aligned network in NumPy, so that scoring needs no torch."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from treesim.treelstm.aligned.pairs import (
@@ -20,7 +22,8 @@ def soft_alignment(weights: Weights, evidence: np.ndarray) -> np.ndarray:
     return softmax(evidence.astype(np.float64) @ (FIXED_WEIGHTS + learned))
 
 
-def aligned_logits(weights: Weights, forest: AlignedForest) -> np.ndarray:
+def node_states(weights: Weights, forest: AlignedForest) -> tuple[np.ndarray, Callable]:
+    """Each node's h, and the mean over its partners."""
     features, evidence = forest.features.astype(np.float64), forest.evidence.astype(np.float64)
     attention = soft_alignment(weights, evidence)[:, None]
 
@@ -37,11 +40,19 @@ def aligned_logits(weights: Weights, forest: AlignedForest) -> np.ndarray:
     h = hidden_states(weights, forest.levels, nodes)
     if "again.weight" in weights:
         h = h + layer("again", h, abs(h - aligned(h)))
+    return h, aligned
 
+
+def sentence_states(forest: AlignedForest, h: np.ndarray) -> np.ndarray:
+    features = forest.features[:, : len(PARTS)].astype(h.dtype)
     by_tree = forest.trees.argsort(kind="stable")
     starts = forest.trees[by_tree].searchsorted(np.arange(len(forest.tops)))
     summed = np.hstack([features[:, :1] * h, features[:, SUMMED]])
     pooled = np.maximum.reduceat(h[by_tree], starts), np.add.reduceat(summed[by_tree], starts)
-    first, second = np.split(np.hstack([h[forest.tops], *pooled]), 2)
-    compared = layer("head.compare", first + second, abs(first - second))
-    return linear(weights, "head.classify", compared)
+    return np.hstack([h[forest.tops], *pooled])
+
+
+def aligned_logits(weights: Weights, forest: AlignedForest) -> np.ndarray:
+    first, second = np.split(sentence_states(forest, node_states(weights, forest)[0]), 2)
+    compared = linear(weights, "head.compare", np.hstack([first + second, abs(first - second)]))
+    return linear(weights, "head.classify", np.maximum(compared, 0))

@@ -1,0 +1,1 @@
+"""The aligned Tree-LSTM with a head that asks whether its first text states its second."""
