@@ -22,4 +22,5 @@ def test_families_share_one_alignment():
 
 def test_text_without_content_scores_zero():
     analysis = Analysis([Pair("?!", "the of")], Parser(entities=True))
-    assert (AlignedShare(similarity="vectors").fit_transform(analysis, None) == 0).all(axis=None)
+    columns = AlignedShare(similarity="vectors").fit_transform(analysis, None)
+    assert not any(each.any() for each in columns.values())

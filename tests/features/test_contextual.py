@@ -185,8 +185,8 @@ def test_it_is_the_stacks_family_and_a_checkpoint_can_be(run, scorer, train, tmp
     train(tmp_path / "adopted", "model=stack", *stack, f"{FAMILY}.checkpoint={run}")
     own, adopted = (treesim.load(tmp_path / name) for name in ("own", "adopted"))
     assert [each.input_size for each in own.model.families["treelstm"].networks_] == [1152] * 3
-    column = adopted.model.families["treelstm"].transform(analysed((BUDGET, REJECTED))).score
-    assert column.to_numpy() == pytest.approx(scorer.score([(BUDGET, REJECTED)]))
+    column = adopted.model.families["treelstm"].transform(analysed((BUDGET, REJECTED)))
+    assert column["score"] == pytest.approx(scorer.score([(BUDGET, REJECTED)]))
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -21,7 +21,7 @@ def analyse(pairs):
 
 
 def table(pairs):
-    return Differences("vectors", entities=False).transform(analyse(pairs))
+    return pd.DataFrame(Differences("vectors", entities=False).transform(analyse(pairs)))
 
 
 def test_worked_examples():

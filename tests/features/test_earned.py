@@ -29,7 +29,7 @@ def test_a_saved_veto_decides_and_a_vetoed_conflict_is_never_a_reason(tmp_path, 
         ("He rang the old bell.", "She rang the bell."),
         ("He paid $5 for it.", "He paid $6 for it today."),
     )
-    assert family.transform(analysis).decisive.tolist() == [1, 0, 1]
+    assert family.transform(analysis)["decisive"].tolist() == [1, 0, 1]
     findings = [Findings(tuple(it.words for it in pair)) for pair in analysis.sentences]
     family.explain(analysis, findings)
     reasons = [reasons_for(*each, 0.5) for each in zip(analysis.pairs, findings, strict=True)]
@@ -56,6 +56,6 @@ def test_the_judge_clears_a_paraphrase_and_reads_each_doubtful_pair_once(monkeyp
     )
     doubted = sum(map(bool, family.proposals(analysis)[1][:3]))
     assert doubted > 1
-    assert family.transform(analysis).decisive.tolist() == [0, 0, 1, 1]
+    assert family.transform(analysis)["decisive"].tolist() == [0, 0, 1, 1]
     family.explain(analysis, [Findings() for _ in analysis.pairs])
     assert len(read) == doubted

@@ -2,6 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from treesim.data.benchmarks.catalogue import load_benchmark
@@ -53,7 +54,7 @@ def test_a_treelstm_trained_elsewhere_scores_on_the_runs_scale(training):
     training = replace(training, data=replace(training.data, scale=Scale(100, 200)))
     family = build_family(TREELSTM | {"data": "sample"})
     scores = family.fit_transform(Analysis(training.data.train, Parser()), training)["score"]
-    assert scores.between(100, 200).all()
+    assert 100 <= scores.min() <= scores.max() <= 200
     assert scores.std() > 0
     assert len(family.seen_pairs()) == 480
 
@@ -79,7 +80,7 @@ def test_the_cache_key_follows_everything_that_shapes_a_table(training):
 
 def fit(settings, training, *pairs):
     analysis = Analysis([Pair(*pair) for pair in pairs], Parser())
-    return build_family(settings).fit_transform(analysis, training)
+    return pd.DataFrame(build_family(settings).fit_transform(analysis, training))
 
 
 def test_the_centroid_is_the_mean_of_known_content_lemmas(training):

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
-import pandas as pd
 from pydantic import Field
 
 from treesim.alignment.aligner import Alignment, align_sentences
 from treesim.alignment.similarity import NearbyVectors, Source, load_paraphrases
 from treesim.errors import ResourceUnavailableError
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family, Findings, Training
+from treesim.features.family import Columns, Family, Findings, Training, by_column
 from treesim.runtime.progress import track
 from treesim.text.idf import Idf
 from treesim.text.lexicons.ppdb import ppdb_identity
@@ -43,17 +42,18 @@ class Aligning(Family):
 class AlignedShare(Aligning):
     columns: Annotated[tuple[Column, ...], Field(min_length=1)] = get_args(Column)
 
-    def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+    def fit_transform(self, analysis: Analysis, training: Training) -> Columns:
         self.idf_ = Idf.count(side.lemmas for sides in analysis.sentences for side in sides)
         return self.transform(analysis)
 
-    def transform(self, analysis: Analysis) -> pd.DataFrame:
+    def transform(self, analysis: Analysis) -> Columns:
         rows = []
         for alignment in shared_alignments(analysis, self.similarity, self.entities):
             plain, weighted = alignment.proportions(), alignment.proportions(self.idf_)
             by_idf = *sorted(weighted), _harmonic(*weighted)
             rows.append([*plain, _harmonic(*plain), *by_idf, alignment.pooled()])
-        return pd.DataFrame(rows, columns=get_args(Column))[list(self.columns)]
+        every = by_column(rows, get_args(Column))
+        return {name: every[name] for name in self.columns}
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
         alignments = shared_alignments(analysis, self.similarity, self.entities)

@@ -1,14 +1,15 @@
 """Calling a family, with a plain message where a user's class breaks the protocol."""
 
+from collections.abc import Mapping
+
 import numpy as np
-import pandas as pd
 
 from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family, Training
+from treesim.features.family import Columns, Family, Table, Training
 
 
-def checked_fit(family: Family, analysis: Analysis, training: Training) -> pd.DataFrame:
+def checked_fit(family: Family, analysis: Analysis, training: Training) -> Columns:
     before = set(vars(family))
     table = family.fit_transform(analysis, training)
     learned = [name for name in vars(family) if name not in before and name.endswith("_")]
@@ -20,14 +21,18 @@ def checked_fit(family: Family, analysis: Analysis, training: Training) -> pd.Da
     return _checked(family, table, analysis)
 
 
-def checked_transform(family: Family, analysis: Analysis) -> pd.DataFrame:
+def checked_transform(family: Family, analysis: Analysis) -> Columns:
     return _checked(family, family.transform(analysis), analysis)
 
 
-def _checked(family: Family, table: pd.DataFrame, analysis: Analysis) -> pd.DataFrame:
+def _checked(family: Family, table: Table, analysis: Analysis) -> Columns:
     if type(family).__module__.startswith("treesim."):
-        return table
+        return _columns(table)
+    import pandas as pd
+
     name = type(family).__name__
+    if isinstance(table, Mapping) and {np.shape(it) for it in table.values()} == {(len(analysis),)}:
+        table = pd.DataFrame(dict(table))
     if not isinstance(table, pd.DataFrame) or len(table) != len(analysis) or table.empty:
         raise ConfigError(
             f"{name} gave a {type(table).__name__} of shape {getattr(table, 'shape', '?')} for "
@@ -44,4 +49,10 @@ def _checked(family: Family, table: pd.DataFrame, analysis: Analysis) -> pd.Data
             f"{name} gave {table.columns[column]}={table.iat[row, column]} for the pair "
             f"{analysis.texts[row]!r:.120}. Return a finite number for every pair."
         )
-    return numbers
+    return _columns(numbers)
+
+
+def _columns(table: Table) -> Columns:
+    if isinstance(table, Mapping):
+        return table
+    return dict(zip(table.columns, table.to_numpy(np.float64).T, strict=True))

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import pandas as pd
-
 from treesim.alignment.aligner import Alignment
 from treesim.differences.difference import DECISIVE, Difference
 from treesim.differences.unparsed import find_unparsed, flat_alignment
 from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
 from treesim.features.differences import Differences, shared_differences
-from treesim.features.family import Findings
+from treesim.features.family import Columns, Findings, by_column
 from treesim.text.lexicons.words import is_content
 
 DECISIVE_COLUMN = "conflicts.decisive"
@@ -25,10 +23,10 @@ class Conflicts(Differences):
     def needs_entities(self) -> bool:
         return self.parse and self.entities
 
-    def transform(self, analysis: Analysis) -> pd.DataFrame:
+    def transform(self, analysis: Analysis) -> Columns:
         alignments, conflicts = self.proposals(analysis)
         rows = list(map(flag_columns, alignments, conflicts))
-        return pd.DataFrame(rows, columns=["decisive", "decisive_scaled"], dtype=float)
+        return by_column(rows, ["decisive", "decisive_scaled"])
 
     def proposals(self, analysis: Analysis) -> tuple[list[Alignment], list[list[Difference]]]:
         """Each pair's alignment, and the conflicts that the rules find in it."""

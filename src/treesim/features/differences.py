@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from treesim.alignment.aligner import Alignment
 from treesim.alignment.similarity import Source
@@ -18,7 +17,7 @@ from treesim.differences.unparsed import find_unparsed
 from treesim.encoders.matching import maxima, products, unit
 from treesim.features.alignment import Aligning, shared_alignments
 from treesim.features.analysis import Analysis
-from treesim.features.family import Findings
+from treesim.features.family import Columns, Findings, by_column
 from treesim.resources.pipeline import has_english_labels
 from treesim.runtime.progress import track
 from treesim.text.lexicons.words import is_content
@@ -53,12 +52,12 @@ _COLUMNS = (
 
 @dataclass
 class Differences(Aligning):
-    def transform(self, analysis: Analysis) -> pd.DataFrame:
+    def transform(self, analysis: Analysis) -> Columns:
         alignments = shared_alignments(analysis, self.similarity, self.entities)
         differences = shared_differences(analysis, self.similarity, self.entities)
         vectors = pipeline_vectors(analysis.parser.pipeline)
         rows = [_row(*each, vectors) for each in zip(alignments, differences, strict=True)]
-        return pd.DataFrame(rows, columns=_COLUMNS, dtype=float)
+        return by_column(rows, _COLUMNS)
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
         explain_differences(analysis, self.similarity, self.entities, findings)

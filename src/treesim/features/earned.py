@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from treesim.alignment.aligner import Alignment
 from treesim.differences.difference import SHADES, Difference
@@ -13,7 +13,7 @@ from treesim.differences.veto import READ, Veto, case_of
 from treesim.features.analysis import Analysis
 from treesim.features.conflicts import Conflicts, flag_columns
 from treesim.features.differences import shared_shades
-from treesim.features.family import Findings, Training
+from treesim.features.family import Columns, Findings, Training, by_column
 from treesim.features.witness import Witness, gather_evidence
 
 _FILE = "veto.json"
@@ -45,16 +45,18 @@ class EarnedConflicts(Conflicts):
             self._witness.device_, self._witness.probes_ = self.device_, self.probes_
         return self._witness
 
-    def transform(self, analysis: Analysis) -> pd.DataFrame:
+    def transform(self, analysis: Analysis) -> Columns:
         alignments, earned, _ = self._decided(analysis)
         rows = list(map(flag_columns, alignments, earned))
-        table = pd.DataFrame(rows, columns=["decisive", "decisive_scaled"], dtype=float)
+        table = by_column(rows, ["decisive", "decisive_scaled"])
         for kind in SHADES if self.parse else ():
             shades = shared_shades(analysis, self.similarity, self.entities)
-            table[f"{kind}_scaled"] = [
-                flag_columns(alignment, [each for each in own if each.kind == kind])[1]
-                for alignment, own in zip(alignments, shades, strict=True)
-            ]
+            table[f"{kind}_scaled"] = np.array(
+                [
+                    flag_columns(alignment, [each for each in own if each.kind == kind])[1]
+                    for alignment, own in zip(alignments, shades, strict=True)
+                ]
+            )
         return table
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:

@@ -4,10 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
-import pandas as pd
 
 from treesim.data.overlap import sentence_key
 from treesim.data.pairs import Dataset, Pair
@@ -18,6 +17,13 @@ from treesim.runtime import components
 from treesim.runtime.devices import checked_device
 from treesim.text.edited import Span
 from treesim.treelstm.aligned.phrases import PhraseMatch, in_reading_order
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Columns: TypeAlias = Mapping[str, np.ndarray]
+# Making a data frame takes as long as scoring a pair, so the quickest families give plain columns.
+Table: TypeAlias = "Columns | pd.DataFrame"
 
 KINDS = {
     "treelstm": "treesim.features.treelstm:TreeLSTMScore",
@@ -117,12 +123,12 @@ class Family(ABC):
     def embeds(self) -> bool:
         return isinstance(self, Embeds)
 
-    def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+    def fit_transform(self, analysis: Analysis, training: Training) -> Table:
         """Fit on the training pairs. Columns that learn from labels come back out-of-fold."""
         return self.transform(analysis)
 
     @abstractmethod
-    def transform(self, analysis: Analysis) -> pd.DataFrame: ...
+    def transform(self, analysis: Analysis) -> Table: ...
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:  # noqa: B027
         """Add to the findings on each pair. `transform` has just been given the same `analysis`.
@@ -168,6 +174,10 @@ class Family(ABC):
 
     def load(self, folder: Path) -> None:  # noqa: B027
         """Read what `save` wrote."""
+
+
+def by_column(rows: Sequence[Sequence[float]], names: Sequence[str]) -> dict[str, np.ndarray]:
+    return dict(zip(names, np.array(rows, float).reshape(-1, len(names)).T, strict=True))
 
 
 @runtime_checkable

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from pydantic import PositiveInt
 
 from treesim.alignment.similarity import Source
@@ -17,7 +16,7 @@ from treesim.encoders.student import sentence_vectors
 from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis, Detail
 from treesim.features.differences import explain_differences
-from treesim.features.family import Family, Findings, Training
+from treesim.features.family import Columns, Family, Findings, Training
 from treesim.features.network_files import (
     find_networks,
     load_networks,
@@ -93,7 +92,7 @@ class TreeLSTMScore(Family):
         vectors = pipeline_vectors(self.model_pipeline)
         return sentence_vectors(self._maker.student or {}, texts, vectors, exact=False)
 
-    def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+    def fit_transform(self, analysis: Analysis, training: Training) -> Columns:
         self.scale_, self.seen_ = training.data.scale, super().seen_pairs()
         self.curves_: dict[str, list[dict[str, float]]] = {}
         if self.checkpoint:
@@ -101,13 +100,13 @@ class TreeLSTMScore(Family):
             return self.transform(analysis)
         if self.student:
             self._maker = replace(self._maker, student=student_of(self.student))
-        return pd.DataFrame({"score": training.networks.fit(self, analysis, training)})
+        return {"score": training.networks.fit(self, analysis, training)}
 
-    def transform(self, analysis: Analysis) -> pd.DataFrame:
+    def transform(self, analysis: Analysis) -> Columns:
         pairs = self.maker_.inputs(analysis)
         if analysis.detail:
             analysis.shared(("nodes", id(self)), lambda: pairs)
-        return pd.DataFrame({"score": self.predict(pairs)})
+        return {"score": self.predict(pairs)}
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
         maker = self.maker_

@@ -20,6 +20,10 @@ class Average(Learner):
         # Saved models then record every setting, and outlive a change of defaults.
         self.members = {name: describe_learner(member) for name, member in self.members_.items()}
 
+    @property
+    def forks(self) -> bool:
+        return all(member.forks for member in self.members_.values())
+
     def fit(self, examples: Examples, seed: int) -> Self:
         for member in self.members_.values():
             member.fit(examples, seed)

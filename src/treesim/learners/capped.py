@@ -17,15 +17,24 @@ class Capped(Wrapper):
     column: NonNegativeInt
     start: float
     limit: float
+    private: bool = False  # the column is the last, and the learner is not shown it
 
     @classmethod
-    def around(cls, fitted: Learner, column: int, start: float, limit: float) -> Self:
-        capped = cls(describe_learner(fitted), column, start, limit)
+    def around(
+        cls, fitted: Learner, column: int, start: float, limit: float, private: bool = False
+    ) -> Self:
+        capped = cls(describe_learner(fitted), column, start, limit, private)
         capped.learner_ = fitted
         return capped
 
     def predict(self, features: np.ndarray) -> np.ndarray:
-        return self.hold(self.learner_.predict(features), features)
+        return self.hold(self.uncapped(features), features)
+
+    def shown(self, columns: np.ndarray) -> np.ndarray:
+        return columns[..., : self.column] if self.private else columns
+
+    def uncapped(self, features: np.ndarray) -> np.ndarray:
+        return self.learner_.predict(self.shown(features))
 
     def hold(self, raw: np.ndarray, features: np.ndarray) -> np.ndarray:
         room = max(self.limit - self.start, 1e-9)

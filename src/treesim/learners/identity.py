@@ -14,6 +14,10 @@ from treesim.learners.learner import Examples, Learner
 class Identity(Learner):
     learns: ClassVar[bool] = False
 
+    @property
+    def forks(self) -> bool:
+        return True
+
     def fit(self, examples: Examples, seed: int) -> Self:
         if (columns := examples.features.shape[1]) != 1:
             raise ConfigError(

@@ -81,6 +81,11 @@ class Learner(ABC):
 
     learns: ClassVar[bool] = True
 
+    @property
+    def forks(self) -> bool:
+        """Whether `predict` needs only Python and NumPy, so that a forked process may call it."""
+        return False
+
     @abstractmethod
     def fit(self, examples: Examples, seed: int) -> Self: ...
 
@@ -157,6 +162,10 @@ class Learner(ABC):
 
 class ArrayLearner(Learner):
     """A learner that tunes its open settings, and keeps what it learns as named arrays."""
+
+    @property
+    def forks(self) -> bool:
+        return True
 
     @abstractmethod
     def learn(self, examples: Examples, seed: int) -> dict[str, np.ndarray]: ...

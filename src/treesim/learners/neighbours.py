@@ -17,6 +17,10 @@ class Neighbours(ArrayLearner):
     def candidates(self, examples: Examples, seed: int) -> list[Self]:
         return [self] if self.k else [replace(self, k=k) for k in (5, 10, 20, 40, 80)]
 
+    @property
+    def forks(self) -> bool:
+        return False  # scikit-learn's distances may start threads
+
     def learn(self, examples: Examples, seed: int) -> dict[str, np.ndarray]:
         scaling = fit_scaling(examples.features)
         points = standardise(examples.features, scaling)

@@ -55,7 +55,8 @@ def _design(
     knots = np.linspace(scale.low, scale.high, KNOTS)
     nearness = [np.interp(scores, knots, one) for one in np.eye(KNOTS)]
     arrays = {name: np.array(each) for name, each in scaling.items()}
-    return np.column_stack([*nearness, standardise(features, arrays)])
+    fitted_to = features[:, : len(arrays["mean"])]  # a column that serves only the cap is last
+    return np.column_stack([*nearness, standardise(fitted_to, arrays)])
 
 
 def _quantile(design: np.ndarray, errors: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -17,6 +17,10 @@ class Wrapper(Learner):
         self.learner_ = build_learner(self.learner)
         self.learner = describe_learner(self.learner_)
 
+    @property
+    def forks(self) -> bool:
+        return self.learner_.forks
+
     def fit(self, examples: Examples, seed: int) -> Self:
         self.learner_.fit(examples, seed)
         return self

@@ -1,11 +1,12 @@
 """One pass of every family over a batch. All dividing of that work among processes is here."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from treesim.data.pairs import Pair
 from treesim.features.analysis import Analysis, Detail
@@ -20,14 +21,19 @@ from treesim.text.parsing.treebank import load_treebank
 # The fewest items that repay a process: for the whole pass, for reading, and for the families.
 WHOLE_SHARE, READ_SHARE, FAMILY_SHARE = 64, 400, 48
 
-Tables = dict[str, pd.DataFrame]
-
 
 class Analysed(NamedTuple):
     plan: Any
     # For each of the plan's pairs.
     features: np.ndarray
     findings: list[Findings]
+
+
+class Deferral(NamedTuple):
+    """A family that runs last, and only for some pairs. Its columns are 0 for the others."""
+
+    family: str
+    needed: Callable[[Sequence[Any], np.ndarray], np.ndarray]  # from the plans and other columns
 
 
 @dataclass(frozen=True)
@@ -38,28 +44,35 @@ class Extraction:
     read: Callable[[Any], Any]  # only Python and NumPy, so it may run in a fork
     plan: Callable[[Any], tuple[Any, Sequence[Pair]]]  # the pairs to analyse for what was read
     detail: Detail
+    deferral: Deferral | None = None
 
-    def __call__(self, items: Sequence[Any]) -> list[Analysed]:
-        if is_light(self.families):
-            return in_shares(self._whole, items, WHOLE_SHARE, portable=True)
-        read = in_shares(lambda share: list(map(self.read, share)), items, READ_SHARE)
-        return self._planned(read, [name for name, it in self.families.items() if it.forks])
+    def __call__(
+        self, items: Sequence[Any], conclude: Callable[[list[Analysed]], list[Any]], forks: bool
+    ) -> list[Any]:
+        """If `conclude` and the deferral may run in a fork, only results leave other processes."""
+        if not is_light(self.families):
+            read = in_shares(lambda share: list(map(self.read, share)), items, READ_SHARE)
+            return conclude(self._planned(read, forking=True))
+        if forks:
+            return in_shares(partial(self._whole, conclude), items, WHOLE_SHARE, portable=True)
+        eager = partial(replace(self, deferral=None)._whole, list)
+        return conclude(in_shares(eager, items, WHOLE_SHARE, portable=True))
 
-    def _whole(self, items: Sequence[Any]) -> list[Analysed]:
-        return self._planned(list(map(self.read, items)), [])
+    def _whole(
+        self, conclude: Callable[[list[Analysed]], list[Any]], items: Sequence[Any]
+    ) -> list[Any]:
+        return conclude(self._planned(list(map(self.read, items)), forking=False))
 
-    def _planned(self, read: Sequence[Any], forking: Sequence[str]) -> list[Analysed]:
+    def _planned(self, read: Sequence[Any], forking: bool) -> list[Analysed]:
         plans = list(map(self.plan, read))
         analysis = Analysis([it for _, pairs in plans for it in pairs], self.parser, self.detail)
-        features, findings = np.empty((0, len(self.columns))), [Findings() for _ in analysis.pairs]
-        tables: Tables = {}
-        if forking and len(analysis) >= 2 * FAMILY_SHARE:
-            tables, findings = self._forked(forking, analysis)
-        if analysis.pairs:
-            tables |= self._run(
-                [it for it in self.families if it not in tables], analysis, findings
-            )
-            features = join_tables(tables)[self.columns].to_numpy(np.float64)
+        later = self.deferral
+        first = [name for name in self.families if not later or name != later.family]
+        features, findings = self._features(first, analysis, forking)
+        if later and analysis.pairs:
+            rows = np.flatnonzero(later.needed([plan for plan, _ in plans], features)).tolist()
+            some = analysis if len(rows) == len(analysis) else analysis.select(rows)
+            features[rows] += self._features([later.family], some, forking)[0]
         if self.detail is Detail.EVERYTHING and uses_parser(self.families):
             for found, sentences in zip(findings, analysis.sentences, strict=True):
                 _add_trees(found, *sentences)
@@ -67,36 +80,49 @@ class Extraction:
             _as_written(findings, analysis, load_treebank(trees).written)
         analysed, start = [], 0
         for plan, pairs in plans:
-            rows = slice(start, start := start + len(pairs))
-            analysed.append(Analysed(plan, features[rows], findings[rows] if self.detail else []))
+            own = slice(start, start := start + len(pairs))
+            analysed.append(Analysed(plan, features[own], findings[own]))
         return analysed
 
-    def _run(self, names: Sequence[str], analysis: Analysis, findings: list[Findings]) -> Tables:
-        # Those that fork explain first, whether or not they did fork.
-        names = sorted(names, key=lambda name: not self.families[name].forks)
-        tables = {}
-        for name in names:
-            tables[name] = checked_transform(self.families[name], analysis)
+    def _features(
+        self, names: Sequence[str], analysis: Analysis, forking: bool
+    ) -> tuple[np.ndarray, list[Findings]]:
+        """Every column, with 0 in those of the families that are not named."""
+        forkable = [name for name in names if self.families[name].forks]
+        # Those that fork explain first, whether or not they do fork.
+        others = [name for name in names if name not in forkable]
+        findings = [Findings() for _ in analysis.pairs] if self.detail else []
+        if not (forking and forkable and len(analysis) >= 2 * FAMILY_SHARE):
+            return self._run([*forkable, *others], analysis, findings), findings
+        features, findings = self._forked(forkable, analysis)
+        return features + self._run(others, analysis, findings), findings
+
+    def _run(
+        self, names: Sequence[str], analysis: Analysis, findings: list[Findings]
+    ) -> np.ndarray:
+        features = np.zeros((len(analysis), len(self.columns)))
+        for name in names if analysis.pairs else ():
+            table = checked_transform(self.families[name], analysis)
+            for place, column in enumerate(self.columns):
+                if column.startswith(f"{name}."):
+                    features[:, place] = table[column[len(name) + 1 :]]
             if self.detail:
                 self.families[name].explain(analysis, findings)
-        return tables
+        return features
 
-    def _forked(self, names: Sequence[str], analysis: Analysis) -> tuple[Tables, list[Findings]]:
+    def _forked(
+        self, names: Sequence[str], analysis: Analysis
+    ) -> tuple[np.ndarray, list[Findings]]:
         """Alignments stay in the other processes, so each also explains."""
         if uses_parser({name: self.families[name] for name in names}):
             _ = analysis.sentences  # parsed first, so that no text is parsed in two processes
-        columns = {}
 
         def work(rows: Sequence[int]) -> list[tuple]:
-            findings = [Findings() for _ in rows]
-            tables = self._run(names, analysis.select(rows), findings)
-            columns.update({name: table.columns for name, table in tables.items()})
-            return list(zip(findings, *(it.to_numpy(float) for it in tables.values()), strict=True))
+            features, findings = self._features(names, analysis.select(rows), forking=False)
+            return list(zip_longest(features, findings))
 
-        found, *by_family = zip(*in_shares(work, range(len(analysis)), FAMILY_SHARE), strict=True)
-        named = zip(names, by_family, strict=True)
-        tables = {name: pd.DataFrame(np.array(rows), columns=columns[name]) for name, rows in named}
-        return tables, list(found)
+        features, findings = zip(*in_shares(work, range(len(analysis)), FAMILY_SHARE), strict=True)
+        return np.array(features), list(findings) if self.detail else []
 
 
 def is_light(families: Mapping[str, Family]) -> bool:
@@ -116,11 +142,6 @@ def reads_english(families: Mapping[str, Family]) -> bool:
 def parser_for(families: Mapping[str, Family], cache: bool, memory: int = 0) -> Parser:
     entities = any(family.needs_entities for family in families.values())
     return Parser(entities, cache, memory, pipeline_of(families))
-
-
-def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """The families' tables side by side, with columns named `family.column`."""
-    return pd.concat([table.add_prefix(f"{name}.") for name, table in tables.items()], axis=1)
 
 
 def _as_written(

@@ -13,7 +13,14 @@ from treesim.features.analysis import Detail
 from treesim.features.family import Family, pipeline_of
 from treesim.learners.calibration import Calibration
 from treesim.learners.learner import Learner
-from treesim.model.extraction import Analysed, Extraction, is_light, parser_for, reads_english
+from treesim.model.extraction import (
+    Analysed,
+    Deferral,
+    Extraction,
+    is_light,
+    parser_for,
+    reads_english,
+)
 from treesim.resources.pipeline import OwnPipeline, Pipeline, vectors_source
 from treesim.text.parsing.parser import Parser
 from treesim.text.vectors.lookup import pipeline_vectors
@@ -61,10 +68,18 @@ class Model:
         read: Callable[[Any], Any],
         plan: Callable[[Any], tuple[Any, Sequence[Pair]]],
         detail: Detail = Detail.SCORES,
-    ) -> list[Analysed]:
-        """Each item is read, `plan` makes pairs of it, and the families see all pairs at once."""
+        conclude: Callable[[list[Analysed]], list[Any]] = list,
+        deferral: Deferral | None = None,
+    ) -> list[Any]:
+        """Each item is read, `plan` makes pairs of it, and the families see all pairs at once.
+
+        `conclude` gives a result for each analysed item. It may use the learner, as may `deferral`,
+        which is for when no findings are wanted.
+        """
         parser = self.shared_parser or parser_for(self.families, self.cache_parses)
-        return Extraction(self.families, list(self.columns), parser, read, plan, detail)(items)
+        columns = list(self.columns)
+        extraction = Extraction(self.families, columns, parser, read, plan, detail, deferral)
+        return extraction(items, conclude, self.learner.forks)
 
     def scores(self, features: np.ndarray) -> np.ndarray:
         if not len(features):

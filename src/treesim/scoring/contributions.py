@@ -17,13 +17,15 @@ def contributions_to(
     names = list(dict.fromkeys(owners))
     groups, typical = np.array(list(map(names.index, owners))), np.array(list(columns.values()))
     rows, weights = outcome.features[outcome.weights > 0], outcome.weights[outcome.weights > 0]
-    learned = learner.learner_ if isinstance(learner, Capped) else learner
-    bases, shares = zip(*(learned.attribute(row, typical, groups) for row in rows), strict=True)
+    held = 0.0
+    if isinstance(learner, Capped):
+        held = weights @ (learner.predict(rows) - learner.uncapped(rows))
+        rows, typical, groups = map(learner.shown, (rows, typical, groups))
+        learner, names = learner.learner_, names[: groups.max() + 1]
+    bases, shares = zip(*(learner.attribute(row, typical, groups) for row in rows), strict=True)
     base, score = float(weights @ bases), float(outcome.estimate[0])
     contributions = dict(zip(names, (weights @ np.array(shares)).tolist(), strict=True))
-    if learned is not learner and (
-        held := weights @ (learner.predict(rows) - learned.predict(rows))
-    ):
+    if held:
         contributions["cap"] = float(held)
     if outcome.lift:
         contributions["shared"] = score - float(outcome.unlifted[0])

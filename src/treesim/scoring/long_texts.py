@@ -34,6 +34,10 @@ class Parts:
     differing: list[ReadPair]
     shared: list[ReadPair]  # sentences that both texts have
 
+    @property
+    def several(self) -> bool:
+        return len(self.differing) + len(self.shared) > 1
+
     def weights(self, shares: np.ndarray, decisive: np.ndarray) -> tuple[np.ndarray, float]:
         """Each differing part's weight, given its score as a share of the scale, and the lift.
 

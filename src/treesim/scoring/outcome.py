@@ -1,6 +1,7 @@
 """What one pass of a model found for one pair, over all of the pair's parts."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from treesim.text.reading import ReadPair
 
 # Of the scale. A part with the top score still has its reasons, after the others.
 _LEAST_GAP = 1e-6
+_WHOLE = np.ones(1)
 
 
 class Cautions(NamedTuple):
@@ -33,12 +35,16 @@ class Outcome:
     findings: list[Findings]  # and for each shared part, if reasons are wanted
 
     def __post_init__(self) -> None:
-        self.shares = (self.estimates[:, 0] - self.scale.low) / (self.scale.high - self.scale.low)
-        self.weights, self.lift = np.ones(1), 0.0
-        if len(self.estimates) > 1 or self.parts.shared:
+        self.weights, self.lift = _WHOLE, 0.0
+        self.estimate = self.unlifted = self.estimates[0]
+        if self.parts.several:
             self.weights, self.lift = self.parts.weights(self.shares, self.decisive)
-        self.unlifted = self.weights @ self.estimates
-        self.estimate = self.unlifted + self.lift * (self.scale.high - self.unlifted)
+            self.unlifted = self.weights @ self.estimates
+            self.estimate = self.unlifted + self.lift * (self.scale.high - self.unlifted)
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        return (self.estimates[:, 0] - self.scale.low) / (self.scale.high - self.scale.low)
 
     def found(self) -> Findings:
         """In the caller's own text. Effects and costs are in points of the whole pair's score."""

@@ -1,11 +1,12 @@
 """A model that scores similarity, with an interval and reasons."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
+from operator import attrgetter
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from treesim.data.pairs import Pair, Scale
 from treesim.features.analysis import Detail
 from treesim.features.conflicts import DECISIVE_COLUMN
 from treesim.features.family import Findings, embedders
+from treesim.learners.capped import Capped
 from treesim.learners.spread import Spread
+from treesim.model.extraction import Analysed, Deferral
 from treesim.model.inputs import as_pair, as_pairs, in_fixed_order, text_flags
 from treesim.model.model import CHUNK, Model
 from treesim.model.saving import describe_model, save_model
@@ -29,6 +32,7 @@ from treesim.text.parsing.parser import check_lengths
 from treesim.text.reading import ReadPair, read_pair
 
 Pairs = Iterable[Sequence[str] | Pair]
+Kept = TypeVar("Kept")
 _SETTINGS = ("calibrated", "cutoff", "rewrite", "by_sentence")
 
 
@@ -79,14 +83,14 @@ class Scorer:
 
     def estimate(self, pairs: Pairs, languages: Sequence[str] | None = None) -> np.ndarray:
         """For each pair, its score and the low and high end of its 90% interval."""
-        return np.reshape([it.estimate for it in self._outcomes(pairs, languages)], (-1, 3))
+        return np.reshape(self._each(attrgetter("estimate"), pairs, languages), (-1, 3))
 
     def explain(
         self, first: str, second: str, languages: Sequence[str] | None = None
     ) -> Explanation:
         """One pair's score, with its interval and its reasons."""
         pair = as_pair((first, second), 1, checked_languages(languages or self.languages))
-        (outcome,) = self._outcomes([pair], detail=Detail.EVERYTHING)
+        (outcome,) = self._each(_whole, [pair], detail=Detail.EVERYTHING)
         found, (score, low, high) = self._found(outcome), outcome.estimate.tolist()
         base, contributions = contributions_to(outcome, self.model.learner, self.model.columns)
         reasons = found.tokens, found.links, found.differences, found.flags
@@ -104,19 +108,17 @@ class Scorer:
 
     def estimate_and_flag(self, pairs: Pairs) -> tuple[np.ndarray, list[Cautions]]:
         """`estimate`, with each pair's flags from the same pass, at next to no cost."""
-        found = [(it.estimate, self._cautions(it)) for it in self._outcomes(pairs)]
+        found = self._each(self._flagged, pairs)
         return np.reshape([it[0] for it in found], (-1, 3)), [it[1] for it in found]
 
     def estimate_and_explain(self, pairs: Pairs) -> tuple[np.ndarray, list[Findings]]:
         """`estimate`, with each pair's links, differences and flags from the same pass."""
-        found = [
-            (it.estimate, self._found(it)) for it in self._outcomes(pairs, None, Detail.REASONS)
-        ]
+        found = self._each(self._explained, pairs, detail=Detail.REASONS)
         return np.reshape([it[0] for it in found], (-1, 3)), [it[1] for it in found]
 
     def feature_matrix(self, pairs: Pairs) -> np.ndarray:
         """What the learner sees of each pair. Of a long one, the weighted mean over its parts."""
-        return np.array([it.weights @ it.features for it in self._outcomes(pairs)])
+        return np.array(self._each(_mean_features, pairs, every_column=True))
 
     def read(self, pair: Pair) -> ReadPair:
         """The pair as the families will see it."""
@@ -161,26 +163,42 @@ class Scorer:
     def _embed(self) -> Embed | None:
         return next((each.embed for each in embedders(self.model.families)), None)
 
-    def _outcomes(
-        self, pairs: Pairs, languages: Sequence[str] | None = None, detail: Detail = Detail.SCORES
-    ) -> Iterator[Outcome]:
+    def _each(
+        self,
+        keep: Callable[[Outcome], Kept],
+        pairs: Pairs,
+        languages: Sequence[str] | None = None,
+        detail: Detail = Detail.SCORES,
+        every_column: bool = False,
+    ) -> list[Kept]:
+        """What `keep` takes from each pair's outcome, in whichever process scored the pair."""
         listed = as_pairs(pairs, languages or self.languages)
+        learner, deferral = self.model.learner, None
+        if isinstance(learner, Capped) and learner.private and not (detail or every_column):
+            deferral = Deferral("conflicts", partial(_could_be_capped, learner))
+        steps = self.read, partial(self._plan, detail), detail, partial(self._concluded, keep)
         chunks = bounded_batches(listed, *CHUNK, lambda it: len(it.first) + len(it.second))
-        for chunk in track(list(chunks), f"Scoring {len(listed):,} pairs"):
-            analysed = self.model.analyse(chunk, self.read, partial(self._plan, detail), detail)
-            parts = [part for it in analysed for part in it.plan[1].differing]
-            features = np.vstack([it.features[: len(it.plan[1].differing)] for it in analysed])
-            estimates = self.finish(self.model.learner.predict(features), parts, features)
-            decisive = features @ [name == DECISIVE_COLUMN for name in self.model.columns] > 0
-            start = 0
-            for (pair, plan), _, findings in analysed:
-                rows = slice(start, start := start + len(plan.differing))
-                found = [
-                    each.mirrored() if self.calibrated and part.first > part.second else each
-                    for each, part in zip(findings, plan.differing + plan.shared, strict=False)
-                ]
-                own = features[rows], estimates[rows], decisive[rows]
-                yield Outcome(pair, plan, self.scale, *own, found)
+        return [
+            kept
+            for chunk in track(list(chunks), f"Scoring {len(listed):,} pairs")
+            for kept in self.model.analyse(chunk, *steps, deferral)
+        ]
+
+    def _concluded(self, keep: Callable[[Outcome], Kept], analysed: list[Analysed]) -> list[Kept]:
+        parts = [part for it in analysed for part in it.plan[1].differing]
+        features = np.concatenate([it.features[: len(it.plan[1].differing)] for it in analysed])
+        estimates = self.finish(self.model.learner.predict(features), parts, features)
+        decisive = features @ [name == DECISIVE_COLUMN for name in self.model.columns] > 0
+        kept, start = [], 0
+        for (pair, plan), _, findings in analysed:
+            rows = slice(start, start := start + len(plan.differing))
+            found = [
+                each.mirrored() if self.calibrated and part.first > part.second else each
+                for each, part in zip(findings, plan.differing + plan.shared, strict=False)
+            ]
+            own = features[rows], estimates[rows], decisive[rows]
+            kept.append(keep(Outcome(pair, plan, self.scale, *own, found)))
+        return kept
 
     def _plan(
         self, detail: Detail, pair: ReadPair
@@ -200,3 +218,25 @@ class Scorer:
         found = outcome.found()
         found.flags = [*self._cautions(outcome).flags, *found.flags]
         return found
+
+    def _flagged(self, outcome: Outcome) -> tuple[np.ndarray, Cautions]:
+        return outcome.estimate, self._cautions(outcome)
+
+    def _explained(self, outcome: Outcome) -> tuple[np.ndarray, Findings]:
+        return outcome.estimate, self._found(outcome)
+
+
+def _could_be_capped(
+    cap: Capped, plans: Sequence[tuple[ReadPair, Parts]], features: np.ndarray
+) -> np.ndarray:
+    """Among the parts of a long text, a conflict also decides which have a say."""
+    long = [parts.several for _, parts in plans for _ in parts.differing]
+    return (cap.uncapped(features) > cap.start) | np.array(long)
+
+
+def _mean_features(outcome: Outcome) -> np.ndarray:
+    return outcome.weights @ outcome.features
+
+
+def _whole(outcome: Outcome) -> Outcome:
+    return outcome

@@ -67,13 +67,13 @@ class CachedFamily:
         path = self.folder / f"{fingerprint(_texts(analysis.pairs))}.parquet"
         if not path.is_file():
             with new_cache_file(path) as draft:
-                checked_transform(self.family, analysis).to_parquet(draft)
+                pd.DataFrame(checked_transform(self.family, analysis)).to_parquet(draft)
         return pd.read_parquet(path)
 
     def _fit(self, analysis: Analysis) -> pd.DataFrame:
         log.info("Features %s: fitting", self.name)
         remove_drafts(self.folder)
-        table = checked_fit(self.family, analysis, self.training)
+        table = pd.DataFrame(checked_fit(self.family, analysis, self.training))
         with atomic_folder(self.folder) as draft:
             (draft / "state").mkdir()
             self.family.save(draft / "state")

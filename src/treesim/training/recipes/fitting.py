@@ -18,7 +18,7 @@ from treesim.features.conflicts import DECISIVE_COLUMN
 from treesim.features.family import Family, Training
 from treesim.learners.latent import latent_scores
 from treesim.learners.learner import Examples, Learner, describe_learner
-from treesim.model.extraction import join_tables, parser_for
+from treesim.model.extraction import parser_for
 from treesim.model.model import Model
 from treesim.resources.cache import cache_dir
 from treesim.tasks.models import Loaded
@@ -49,34 +49,37 @@ def fit_recipe(recipe: Recipe, training: Training, cache: bool, stages: Path) ->
     given, parser = training.data, parser_for(recipe.families, cache)
     training = recipe.prepared(training, parser)
     data, tables = training.data, _tables(recipe, training, parser, stages)
-    columns = _varying_columns(tables["train"])
+    learned = _varying_columns(tables["train"].drop(columns=recipe.unlearned(tables["train"])))
+    columns = list(learned)
     if recipe.cap and DECISIVE_COLUMN in tables["train"] and DECISIVE_COLUMN not in columns:
         columns.append(DECISIVE_COLUMN)
+        learned = learned if recipe.cap_only else columns
     features = {split: table[columns].to_numpy(np.float64) for split, table in tables.items()}
-    examples = examples_of(data, data.train, features["train"], training.folds)
+    shown = {split: rows[:, : len(learned)] for split, rows in features.items()}
+    examples = examples_of(data, data.train, shown["train"], training.folds)
     if data.val:
         unused_folds = np.zeros(len(data.val))
-        examples = examples.watching(Examples(features["val"], gold_scores(data.val), unused_folds))
+        examples = examples.watching(Examples(shown["val"], gold_scores(data.val), unused_folds))
     log.info("Fitting the learner to %d pairs and %d columns", *examples.features.shape)
-    learner = recipe.learner_for(columns, examples.labels is not None)
+    learner = recipe.learner_for(learned, examples.labels is not None)
     _warn_if_unweighted(learner, examples)
     learner.fit(examples, training.seed)
 
     if data.val:
-        held_out = Predicted(data.val, features["val"], learner.predict(features["val"]))
+        held_out = Predicted(data.val, features["val"], learner.predict(shown["val"]))
     else:  # synthetic pairs come last, and have no say in calibration or in the figures
         real, raw = slice(len(given.train)), learner.out_of_fold(examples, training.seed)
         held_out = Predicted(data.train[real], features["train"][real], raw[real])
     test = Predicted((), np.empty((0, len(columns))), np.empty(0))
     if data.test:
-        test = Predicted(data.test, features["test"], learner.predict(features["test"]))
+        test = Predicted(data.test, features["test"], learner.predict(shown["test"]))
     seen = [pair_hashes(given.train), *(each.seen_pairs() for each in recipe.families.values())]
     model = Model(
         name=recipe.name,
         scale=data.scale,
         languages=(given.test or given.train)[0].languages,
         families=recipe.families,
-        columns=dict(zip(columns, examples.features.mean(axis=0).tolist(), strict=True)),
+        columns=dict(zip(columns, features["train"].mean(axis=0).tolist(), strict=True)),
         learner=learner,
         calibration=recipe.calibration(data, held_out),
         training_hashes=np.unique(np.concatenate(seen)),
@@ -112,15 +115,20 @@ def _tables(
     for name in recipe.guides:
         fit(name, training)
     if recipe.guides:
-        training = _as_similarities(training, join_tables(tables["train"]))
+        training = _as_similarities(training, _joined(tables["train"]))
         analyses["train"].pairs = training.data.train  # its parses and states are kept
     for name in recipe.families:
         if name not in recipe.guides:
             fit(name, training)
     return {
-        split: join_tables({name: parts[name] for name in recipe.families})
+        split: _joined({name: parts[name] for name in recipe.families})
         for split, parts in tables.items()
     }
+
+
+def _joined(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """The families' tables side by side, with columns named `family.column`."""
+    return pd.concat([table.add_prefix(f"{name}.") for name, table in tables.items()], axis=1)
 
 
 def _as_similarities(training: Training, guide: pd.DataFrame) -> Training:

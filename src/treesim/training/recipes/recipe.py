@@ -1,7 +1,7 @@
 """A recipe: feature families and one learner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -22,6 +22,8 @@ from treesim.training.recipes.pipelines import build_families, pipeline_for, pip
 _SWITCHES = ("rewrite", "by_sentence", "spread")
 # These make a similarity symmetric, or mix its sources' scales.
 _NOT_FOR_CHECKERS = ("calibrated", "by_sentence", "spread", "cap", "network_share", "guides")
+# The share of the scale below a cap from which scores bend towards it, unless `cap_from` is set.
+CAP_BEND = 0.15
 
 
 class Predicted(NamedTuple):
@@ -49,12 +51,17 @@ class Recipe(ABC):
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
         self.network_share, self.cap = _share(model, "network_share"), _share(model, "cap")
-        self.guides = _guides(model)
+        self.cap_from = _share(model, "cap_from") or self.cap - CAP_BEND
+        self.guides, self.cap_only = _guides(model), _switch(model, "cap_only")
         self.rewrite, self.by_sentence, self.spread = (_switch(model, key) for key in _SWITCHES)
 
     @abstractmethod
     def prepared(self, training: Training, parser: Parser) -> Training:
         """With every pair read, and synthetic pairs after the other training pairs."""
+
+    def unlearned(self, columns: Iterable[str]) -> list[str]:
+        """Those of `columns` that neither the learner nor the interval reads."""
+        return [it for it in columns if self.cap_only and it.startswith("conflicts.")]
 
     @abstractmethod
     def learner_for(self, columns: Sequence[str], mixed: bool = False) -> Learner:
@@ -115,6 +122,12 @@ def check_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
             "model.cap acts on what the conflicts family finds, and the recipe has none. "
             "Add +model.features.conflicts={}, or leave out model.cap."
         )
+    for key in filter(model.get, ("cap_from", "cap_only")) if not model.get("cap") else ():
+        raise ConfigError(f"model.{key} needs model.cap. Set that too, or leave this out.")
+    if _share(model, "cap_from") > _share(model, "cap"):
+        raise ConfigError("model.cap_from is above model.cap. Set it lower.")
+    if _switch(model, "cap_only") and list(_families(model)) == ["conflicts"]:
+        raise ConfigError("model.cap_only leaves the learner no family. Add one to model.features.")
     for description in _families(model).values():
         FAMILIES.check(description)
 

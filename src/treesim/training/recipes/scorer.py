@@ -31,8 +31,6 @@ from treesim.training.recipes.recipe import Predicted, Recipe, examples_of
 log = logging.getLogger(__name__)
 
 NETWORK_COLUMN = "treelstm.score"
-# The share of the scale below a cap from which scores bend towards it.
-CAP_BEND = 0.15
 
 
 class ScorerRecipe(Recipe):
@@ -69,6 +67,8 @@ class ScorerRecipe(Recipe):
         scorer = Scorer(model, self.calibrated, None, self.rewrite, self.by_sentence)
         raw, judged = _on_scale(data, held_out)
         if self.spread and len(raw) >= LEAST_PAIRS:
+            width = len(model.columns) - len(self.unlearned(model.columns))
+            judged = replace(judged, features=judged.features[:, :width])
             scorer.spread = Spread.fit(model.calibration.scores(raw), judged, data.scale)
         elif self.spread:
             log.info(
@@ -76,10 +76,11 @@ class ScorerRecipe(Recipe):
                 LEAST_PAIRS,
             )
         if self.cap and DECISIVE_COLUMN in model.columns:
-            shares = np.array([self.cap - CAP_BEND, self.cap])
-            ends = map(model.calibration.raw_for, data.scale.convert(shares, UNIT_SCALE).tolist())
+            shares = np.array([self.cap_from, self.cap])
+            start, limit = map(model.calibration.raw_for, data.scale.convert(shares, UNIT_SCALE))
             column = list(model.columns).index(DECISIVE_COLUMN)
-            model.learner = capped = Capped.around(model.learner, column, *ends)
+            capped = Capped.around(model.learner, column, start, limit, self.cap_only)
+            model.learner = capped
             held_out, test = (
                 it._replace(raw=capped.hold(it.raw, it.features)) for it in (held_out, test)
             )
