@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 ANTONYM_FILE = Path(__file__).with_name("antonyms.tsv")
+NEAR_ANTONYM_FILE = Path(__file__).with_name("near_antonyms.tsv")
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -81,11 +82,19 @@ def _both_ways(poles: tuple[tuple[str, str], ...]) -> dict[str, set[str]]:
 OPPOSITE_RELATIONS = _both_ways(_RELATION_POLES)
 
 
+def _read(path: Path) -> tuple[tuple[str, str], ...]:
+    return tuple(line.partition("\t")[::2] for line in path.read_text("utf-8").splitlines())
+
+
 @cache
 def _listed() -> dict[str, set[str]]:
-    lines = (line.partition("\t") for line in ANTONYM_FILE.read_text("utf-8").splitlines())
     rivals = ((word, " ".join(set(group) - {word})) for group in _RIVALS for word in group)
-    return _both_ways((*((word, others) for word, _, others in lines), *_POLES, *rivals))
+    return _both_ways((*_read(ANTONYM_FILE), *_POLES, *rivals))
+
+
+@cache
+def _near() -> dict[str, set[str]]:
+    return _both_ways(_read(NEAR_ANTONYM_FILE))
 
 
 def listed_opposites(word: str) -> set[str]:
@@ -106,6 +115,11 @@ def opposites(word: str) -> frozenset[str]:
         if word.startswith(prefix) and len(word) >= len(prefix) + _SHORTEST_STEM:
             found.add(word.removeprefix(prefix))
     return frozenset(found)
+
+
+def near_opposites(word: str) -> frozenset[str]:
+    """`opposites`, and looser ones that are evidence for a model but too unsure for a rule."""
+    return opposites(word).union(_near().get(word, ()))
 
 
 def negates(word: str, base: str) -> bool:
