@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
-import pandas as pd
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # How a benchmark turns its subsets into one figure: over all pairs at once, as a mean
 # weighted by subset size, or as a plain mean.
@@ -119,6 +121,8 @@ def gold_scores(pairs: Sequence[Pair]) -> np.ndarray:
     return np.array([pair.gold for pair in pairs], dtype=np.float64)
 
 
-def pair_table(pairs: Sequence[Pair]) -> pd.DataFrame:
+def pair_table(pairs: Sequence[Pair]) -> "pd.DataFrame":
+    import pandas as pd
+
     rows = [(pair.subset, *pair.typed, pair.gold) for pair in pairs]
     return pd.DataFrame(rows, columns=["subset", "first", "second", "gold"])

@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from pydantic import NonNegativeInt
-from scipy.optimize import nnls
 
 from treesim.learners.learner import Examples, Share, load_arrays, save_arrays
 from treesim.learners.wrapper import Wrapper
@@ -59,6 +57,9 @@ class Blended(Wrapper):
 
     def _share(self, examples: Examples, held_out: np.ndarray) -> float:
         """By least squares within each source, so that no source's generosity has a say."""
+        import pandas as pd
+        from scipy.optimize import nnls
+
         table = pd.DataFrame(np.c_[held_out, examples.features[:, self.column], examples.gold])
         sources = np.zeros(len(table)) if examples.sources is None else examples.sources
         centred = (table - table.groupby(sources).transform("mean")).to_numpy()

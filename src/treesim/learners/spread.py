@@ -52,11 +52,11 @@ def _unit(scale: Scale) -> float:
 def _design(
     scores: np.ndarray, features: np.ndarray, scaling: dict[str, list[float]], scale: Scale
 ) -> np.ndarray:
-    knots = np.linspace(scale.low, scale.high, KNOTS)
-    nearness = [np.interp(scores, knots, one) for one in np.eye(KNOTS)]
+    steps = (scores.clip(scale.low, scale.high) - scale.low) / _unit(scale)
+    nearness = np.maximum(1 - abs(steps[:, None] - np.arange(KNOTS)), 0)
     arrays = {name: np.array(each) for name, each in scaling.items()}
     fitted_to = features[:, : len(arrays["mean"])]  # a column that serves only the cap is last
-    return np.column_stack([*nearness, standardise(fitted_to, arrays)])
+    return np.column_stack([nearness, standardise(fitted_to, arrays)])
 
 
 def _quantile(design: np.ndarray, errors: np.ndarray, counts: np.ndarray) -> np.ndarray:

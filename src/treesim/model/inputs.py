@@ -1,9 +1,8 @@
 """What is decided about a pair of texts before any model sees it."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
-
-import pandas as pd
 
 from treesim.data.languages import checked_languages
 from treesim.data.pairs import Pair
@@ -16,9 +15,10 @@ from treesim.text.vectors.table import WordVectors
 FOR_NO_TEXT = 'Give "" for no text: in pandas, .fillna("").astype(str) does that.'
 
 
-def as_list(given: object, role: str, kind: str, width: int) -> list[Any]:
+def as_list(given: Any, role: str, kind: str, width: int) -> list[Any]:
     """The caller's items. A data frame gives its rows, where iterating would give its names."""
-    if isinstance(given, pd.DataFrame):
+    pandas = sys.modules.get("pandas")  # whoever has a frame has imported it, which is slow
+    if pandas and isinstance(given, pandas.DataFrame):
         if given.shape[1] != width:
             example = 'frame["text"]' if width == 1 else 'frame[["first", "second"]]'
             raise DataError(
@@ -44,7 +44,9 @@ def as_pairs(pairs: object, languages: Sequence[str]) -> list[Pair]:
 def as_pair(pair: object, number: int, languages: tuple[str, str]) -> Pair:
     if isinstance(pair, Pair):
         return pair
-    ordered = isinstance(pair, Iterable) and not isinstance(pair, str | Mapping | Set)
+    ordered = isinstance(pair, tuple | list) or (
+        isinstance(pair, Iterable) and not isinstance(pair, str | Mapping | Set)
+    )
     texts = list(pair) if ordered else []  # type: ignore[call-overload]
     if len(texts) != 2 or not all(isinstance(text, str) for text in texts):
         remedy = 'Give a list of pairs, as in [("first", "second")].'

@@ -1,7 +1,8 @@
 """Progress bars on standard error, for work that turns out to be slow."""
 
 import sys
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -10,12 +11,22 @@ from tqdm import tqdm
 
 Item = TypeVar("Item")
 
+DELAY = 2.0  # seconds
+
 _hidden = ContextVar("hidden", default=False)
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
     """Yield `items`, with a bar once two seconds have passed."""
-    yield from items if _hidden.get() else tqdm(items, description, total, **_style())
+    # Setting up a bar takes as long as scoring a pair, so it waits until it would be shown.
+    remaining, start = iter(items), time.monotonic()
+    for done, item in enumerate(remaining, start=1):
+        yield item
+        if time.monotonic() - start > DELAY and not _hidden.get():
+            total = len(items) if isinstance(items, Sized) else total
+            if done != total:
+                style = _style() | ({"delay": 0} if sys.stderr.isatty() else {})
+                yield from tqdm(remaining, description, total, initial=done, **style)
 
 
 @contextmanager
@@ -45,7 +56,7 @@ def hidden_bars() -> Iterator[None]:
 
 
 def _style() -> dict[str, Any]:
-    style = {"leave": False, "delay": 2.0, "miniters": 1}
+    style = {"leave": False, "delay": DELAY, "miniters": 1}
     if sys.stderr.isatty():
         return style | {"mininterval": 0.2}
     # At position 0, a bar within another writes no code to move the cursor.

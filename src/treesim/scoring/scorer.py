@@ -133,12 +133,11 @@ class Scorer:
 
     def finish(self, raw: np.ndarray, pairs: Sequence[Pair], features: np.ndarray) -> np.ndarray:
         """Scores and their intervals, from the learner's output for these `features`."""
-        scores, intervals = (
-            self.model.calibration.scores(raw),
-            self.model.calibration.intervals(raw),
-        )
+        scores = self.model.calibration.scores(raw)
         if self.spread:
             intervals = self.spread.intervals(scores, features, self.scale)
+        else:
+            intervals = self.model.calibration.intervals(raw)
         estimates = np.column_stack([scores, intervals])
         for row, pair in enumerate(pairs if self.calibrated else ()):
             if (settled := self.read(pair).settled_score(self.scale)) is not None:

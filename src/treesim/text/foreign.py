@@ -1,12 +1,13 @@
 """Signs that a text is beyond a model that reads only English."""
 
 import re
-import unicodedata
+from unicodedata import name
 
 from treesim.text.lexicons.words import STOP_WORDS
 from treesim.text.vectors.table import WordVectors
 
 UNKNOWN_WORDS = "has mostly unknown words"
+_WORD = re.compile(r"[^\W\d_]+")
 # The English vectors know these words, so only a list can tell that they are not English.
 _FOREIGN_FUNCTION_WORDS = frozenset(
     """
@@ -19,12 +20,14 @@ _FOREIGN_FUNCTION_WORDS = frozenset(
 
 
 def doubt_about(text: str, vectors: WordVectors) -> str | None:
-    words = re.findall(r"[^\W\d_]+", text)
-    latin = [word for word in words if "LATIN" in unicodedata.name(word[0], "")]
-    foreign = sum(word.lower() in _FOREIGN_FUNCTION_WORDS for word in words)
-    english = sum(word.lower() in STOP_WORDS for word in words)
-    if 2 * len(latin) < len(words) or foreign > max(1, english):
+    words = _WORD.findall(text)
+    lower = list(map(str.lower, words))
+    latin = words if text.isascii() else [it for it in words if "LATIN" in name(it[0], "")]
+    foreign = sum(map(_FOREIGN_FUNCTION_WORDS.__contains__, lower))
+    outnumber = foreign > 1 and foreign > sum(word in STOP_WORDS for word in lower)
+    if 2 * len(latin) < len(words) or outnumber:
         return "seems to be in another language than English"
-    if 2 * sum(vectors.row(word) is None for word in words) > len(words):
+    unknown = [it for it, own in zip(words, lower, strict=True) if vectors.find(own) is None]
+    if 2 * sum(vectors.find(word) is None for word in unknown) > len(words):
         return UNKNOWN_WORDS
     return None

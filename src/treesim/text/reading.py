@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 from typing import Self
 
 from treesim.data.pairs import Pair, Scale
@@ -9,10 +10,11 @@ from treesim.resources.pipeline import Pipeline, given_trees
 from treesim.text.cleaning.pair import Texts, clean_pair
 from treesim.text.edited import EditedText
 from treesim.text.objects import where_objects_differ
+from treesim.text.plain import is_plain
 from treesim.text.rewriting.pair import rewrite_pair, same_but_for_notation
 from treesim.text.sentences import squeeze
 
-_FIELDS = [each.name for each in fields(Pair)][2:]
+_rest_of = attrgetter(*(each.name for each in fields(Pair)[2:]))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,7 +31,8 @@ class ReadPair(Pair):
         return self.texts[0].typed, self.texts[1].typed
 
     def mirrored(self) -> Self:
-        return replace(Pair.mirrored(self), texts=self.texts[::-1])
+        languages, texts = self.languages[::-1], self.texts[::-1]
+        return replace(self, first=self.second, second=self.first, languages=languages, texts=texts)
 
     def settled_score(self, scale: Scale) -> float | None:
         """The top of the scale for the same text, and the bottom when only one is empty."""
@@ -48,13 +51,15 @@ def read_pair(
     if given_trees(pipeline) is not None:  # they are trees of the texts as typed
         typed = squeeze(EditedText(pair.first)), squeeze(EditedText(pair.second))
         return with_texts(pair, typed, False)
-    # A checker prepares its own texts, and has its own rules for objects.
-    objects = where_objects_differ(pair.first, pair.second) if rewrite and not prepare else None
-    parts, keys = objects or ((EditedText(pair.first), EditedText(pair.second)), [])
-    first, second = map(grafted, clean_pair(parts[0].text, parts[1].text), parts)
-    if prepare:
-        first, second = prepare((first, second))
-    texts = squeeze(first), squeeze(second)
+    texts, keys = (EditedText(pair.first), EditedText(pair.second)), list[str]()
+    if prepare or not (is_plain(pair.first) and is_plain(pair.second)):
+        # A checker prepares its own texts, and has its own rules for objects.
+        objects = where_objects_differ(pair.first, pair.second) if rewrite and not prepare else None
+        parts, keys = objects or (texts, keys)
+        first, second = map(grafted, clean_pair(parts[0].text, parts[1].text), parts)
+        if prepare:
+            first, second = prepare((first, second))
+        texts = squeeze(first), squeeze(second)
     if not rewrite:
         return with_texts(pair, texts, False)
     (first, second), typos, doubts = rewrite_pair(texts, english, pipeline)
@@ -72,7 +77,6 @@ def grafted(text: EditedText, onto: EditedText) -> EditedText:
 
 
 def with_texts(pair: Pair, texts: Texts, rewritten: bool) -> ReadPair:
-    first, second = (each.text.replace("\n", " ") for each in texts)
+    first, second = texts[0].text.replace("\n", " "), texts[1].text.replace("\n", " ")
     same = first == second or (rewritten and same_but_for_notation(first, second))
-    rest = (getattr(pair, name) for name in _FIELDS)
-    return ReadPair(first, second, *rest, texts=texts, same=same)
+    return ReadPair(first, second, *_rest_of(pair), texts=texts, same=same)

@@ -8,6 +8,7 @@ _SPACE = re.compile(r"\s{2,}|[^\S ]|^ | $")
 _END = re.compile(
     r"""(?<=[.!?])["')\]]{0,3} (?=["'(\[¿¡]?\w)|\n|(?<=[。؟])|(?<=[\u2e80-\ud7ff][!?])"""
 )
+_MAY_END = re.compile(r"[.!?\n](?:(?<=\n)|\S{0,3} )")  # far quicker, for ASCII
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Capt|Rev|Inc|Corp|Co|Ltd|No"
     r"|vs|etc|approx|Fig|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|[A-Za-z])|(?:^|\s)\d\d?|\.\.)\.$"
@@ -20,7 +21,8 @@ _LEANING = re.compile(r"(?:It|He|She|They)\b|(?:\S+|\W?\d\S* \S+|\w+(?: \w+)?: \
 
 def squeeze(text: EditedText) -> EditedText:
     """One character for each run of white space: a line break where a passage ends."""
-    plain = text.text
+    if (plain := text.text) == " ".join(plain.split()):
+        return text
 
     def single(match: re.Match[str]) -> str:
         if not match.start() or match.end() == len(plain):
@@ -35,7 +37,7 @@ def squeeze(text: EditedText) -> EditedText:
 def sentence_spans(text: str, joining: bool = True) -> list[Span]:
     """`text` has been squeezed. With `joining`, a sentence stays with one that it leans on."""
     spans, start = [], 0
-    for end in _END.finditer(text):
+    for end in _END.finditer(text) if _MAY_END.search(text) or not text.isascii() else ():
         stop = end.start() + len(end[0].rstrip())
         tail = text[max(start, end.start() - 8) : end.start()]
         short = end[0] != "\n" and _ABBREVIATION.search(tail)
@@ -46,7 +48,7 @@ def sentence_spans(text: str, joining: bool = True) -> list[Span]:
             spans.append((start, stop))
             start = end.end()
     spans += [(start, len(text))] * (start < len(text))
-    return _with_dependents(text, spans) if joining else spans
+    return _with_dependents(text, spans) if joining and len(spans) > 2 else spans
 
 
 def _with_dependents(text: str, spans: list[Span]) -> list[Span]:

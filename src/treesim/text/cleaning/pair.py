@@ -5,6 +5,7 @@ from treesim.text.cleaning.characters import clean_characters
 from treesim.text.cleaning.markup import MARKED, link_targets, strip_markup
 from treesim.text.cleaning.placeholders import unify_placeholders
 from treesim.text.edited import EditedText
+from treesim.text.plain import is_plain
 
 Texts = tuple[EditedText, EditedText]
 
@@ -22,7 +23,7 @@ def clean_pair(first: str, second: str) -> Texts:
 
 def clean(text: str) -> str:
     """One text, with no other to go by."""
-    return clean_pair(text, "")[0].text
+    return text if is_plain(text) else clean_pair(text, "")[0].text
 
 
 def _stripped(text: EditedText, other: str, keep_targets: bool) -> EditedText:

@@ -37,6 +37,10 @@ class Emoji(NamedTuple):
     mood: int  # 1 for approval, -1 for disapproval, and 0 for a picture of a thing
 
 
+def may_hold_emoji(text: str) -> bool:
+    return ":" in text or not text.isascii()
+
+
 def find_emoji(text: str) -> Iterator[Emoji]:
     """A run of one emoji is one emoji, but a run of stars is a rating."""
     for face in _EMOTICON.finditer(text) if ":" in text else ():

@@ -36,8 +36,6 @@ if TYPE_CHECKING:
 
 # Sentences that spaCy takes at once, and that are parsed between two writes to the cache.
 BATCH, BLOCK = 64, 2048
-# Sentences and characters that the small parser takes at once.
-SMALL_BATCH = 400, 20_000
 _IOB = ("", "I", "O", "B")
 # In one text, and in one batch. spaCy's parser needs about 500 MB for so many.
 MAX_CHARACTERS = 100_000
@@ -115,8 +113,7 @@ class Parser:
         if self._source != "small":
             renew_if_grown(self._pipeline)  # before the work is shared out
             return in_shares(self._annotate, texts, BATCH)
-        parse = load_small_parser(SMALL_FOLDER).parse
-        parsed = [it for batch in bounded_batches(texts, *SMALL_BATCH, len) for it in parse(batch)]
+        parsed = load_small_parser(SMALL_FOLDER).parse(texts)
         if not self.entities:
             return parsed
         named = zip(parsed, self.parse_tokens([each.words for each in parsed]), strict=True)

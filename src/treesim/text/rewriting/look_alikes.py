@@ -1,6 +1,7 @@
 """Words of two texts that are spelt nearly alike, and may be one word or two terms."""
 
 import re
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
@@ -9,6 +10,7 @@ from Stemmer import Stemmer
 from treesim.text.lexicons.dictionary import dictionary, is_everyday
 from treesim.text.lexicons.nomenclature import TECHNICAL, are_other_terms
 from treesim.text.lexicons.words import STOP_WORDS
+from treesim.text.plain import RECENT
 
 _WORD, _VOWEL = re.compile(r"[\w@/\\]+"), re.compile("[aeiou]")
 _COMPARED = re.compile(r"(?<![\w@/\\])[a-z]{4,30}(?![\w@/\\])")
@@ -36,7 +38,7 @@ _LATIN_PLURALS = [{"a", "um"}, {"a", "on"}, {"i", "us"}, {"is", "es"}]
 
 def look_alikes(first: str, second: str) -> list[str]:
     """A doubt about each two English words that vectors and models may take for each other."""
-    words = [set(_COMPARED.findall(text.lower())) for text in (first, second)]
+    words = _compared(first), _compared(second)
     ours, theirs = list(words[0] - words[1]), list(words[1] - words[0])
     scorer = OSA.normalized_similarity
     alike = [
@@ -69,13 +71,20 @@ def sound_alike(word: str, other: str) -> bool:
     return _sound(word) == _sound(other)
 
 
+@lru_cache(RECENT)
+def _compared(text: str) -> frozenset[str]:
+    return frozenset(_COMPARED.findall(text.lower()))
+
+
 def _places(text: str) -> dict[str, tuple[str, ...]]:
     """By its lower case, each word as typed, and the words before and after it."""
-    words = ["", *_WORD.findall(text), ""]
-    lower = [word.lower() for word in words]
-    return {lower[at]: (words[at], lower[at - 1], lower[at + 1]) for at in range(1, len(words) - 1)}
+    words = _WORD.findall(text)
+    lower = list(map(str.lower, words))
+    places = zip(words, ["", *lower], [*lower[1:], ""], strict=False)
+    return dict(zip(lower, places, strict=True))
 
 
+@lru_cache(RECENT)
 def _are_confusable(typed: str, other_typed: str, same_place: bool) -> bool:
     word, other = typed.lower(), other_typed.lower()
     letters, edits = min(len(word), len(other)), OSA.distance(word, other)
@@ -109,6 +118,7 @@ def _are_forms(word: str, other: str) -> bool:
     return stems[0] == stems[1] or endings in _LATIN_PLURALS
 
 
+@lru_cache(RECENT)
 def _sound(word: str) -> str:
     for pattern, written in _SOUNDS:
         word = pattern.sub(written, word)

@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from treesim.resources.pipeline import Pipeline
 from treesim.text.cleaning.capitals import borrow_case
 from treesim.text.cleaning.pair import Texts
-from treesim.text.edited import Splice
+from treesim.text.edited import EditedText, Splice
 from treesim.text.language import language_of
-from treesim.text.lexicons.emoji_senses import find_emoji
+from treesim.text.lexicons.emoji_senses import find_emoji, may_hold_emoji
 from treesim.text.lexicons.nomenclature import are_other_symbols
+from treesim.text.plain import RECENT, letter_runs
 from treesim.text.rewriting.look_alikes import look_alikes
 from treesim.text.rewriting.typos import missing_apostrophes, typos
 from treesim.text.values.notation import common_notation
 from treesim.text.values.reader import read_values
 
 _TOKEN = re.compile(r"\w+|[^\w\s\"`]")
-_INFORMAL = re.compile(r"\b(?:[Nn](?:ope|ah)|[Yy](?:ep|up|eah))\b")
+_INFORMAL = ("nope", "nah", "yep", "yup", "yeah")
+_INFORMAL_ANSWER = re.compile(rf"\b(?:{'|'.join([*_INFORMAL, *map(str.title, _INFORMAL)])})\b")
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
 _CONTRACTIONS |= {"'re": " are", "'ve": " have", "'m": " am", "'ll": " will", " & ": " and "}
 _CONTRACTION = re.compile("|".join(_CONTRACTIONS), re.IGNORECASE)
@@ -35,12 +38,7 @@ def rewrite_pair(
     else:
         languages = ["en" if english else language_of(each.text) for each in texts]
     a, b = borrow_case(a, b.text), borrow_case(b, a.text)
-    a, b = (
-        text.spliced(missing_apostrophes(text.text)).replaced(_INFORMAL, _plain_answer)
-        if language == "en"
-        else text
-        for text, language in zip((a, b), languages, strict=True)
-    )
+    a, b = _formal(a, languages[0]), _formal(b, languages[1])
     # A misspelt text is often taken for another language, so the other's is what counts.
     mended = (
         list(typos(a.text, b.text, languages[1], pipeline if english else None)),
@@ -53,12 +51,22 @@ def rewrite_pair(
     ]
     a, b = a.spliced(mended[0]), b.spliced(mended[1])
     doubts = look_alikes(a.text, b.text) if languages == ["en", "en"] else []
-    a, b = a.spliced(_emoji_words(a.text, b.text)), b.spliced(_emoji_words(b.text, a.text))
+    if may_hold_emoji(a.text + b.text):
+        a, b = a.spliced(_emoji_words(a.text, b.text)), b.spliced(_emoji_words(b.text, a.text))
     values = read_values(a.text, languages[0]), read_values(b.text, languages[1])
     if any(values):
         splices, guesses = common_notation((a.text, b.text), values, english)
         a, b, doubts = a.spliced(splices[0]), b.spliced(splices[1]), doubts + guesses
     return (a, b), sorted(set(notes)), sorted(set(doubts))
+
+
+def _formal(text: EditedText, language: str) -> EditedText:
+    if language != "en":
+        return text
+    text = text.spliced(missing_apostrophes(text.text))
+    if letter_runs(text.text).isdisjoint(_INFORMAL):
+        return text
+    return text.replaced(_INFORMAL_ANSWER, _plain_answer)
 
 
 def _plain_answer(match: re.Match[str]) -> str:
@@ -81,9 +89,12 @@ def _emoji_words(text: str, other: str) -> Iterator[Splice]:
 
 
 def without_contractions(text: str) -> str:
+    if "'" not in text and "&" not in text and "cannot" not in text.lower():
+        return text
     return _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], text)
 
 
+@lru_cache(RECENT)
 def wording_key(text: str) -> tuple:
     """Equal for texts that differ only in spaces, quotes, contractions, initials and their end."""
     # By itself, a letter may be a symbol: 1 T of sugar is not 1 t. Nor is Bb bb.
@@ -108,6 +119,8 @@ def _is_genotype(word: str) -> bool:
 
 def same_but_for_notation(first: str, second: str) -> bool:
     if abs(len(first) - len(second)) > 8 + len(first) // 5:
+        return False
+    if letter_runs(without_contractions(first)) != letter_runs(without_contractions(second)):
         return False
     if wording_key(first) != wording_key(second) or {first[-1:], second[-1:]} == {"?", "."}:
         return False

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterator
+from functools import lru_cache
 
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from treesim.resources.pipeline import Pipeline
@@ -13,18 +13,23 @@ from treesim.text.cleaning.markup import mask_code
 from treesim.text.edited import Splice
 from treesim.text.lexicons.dictionary import DICTIONARIES, dictionary, is_everyday
 from treesim.text.lexicons.nomenclature import TECHNICAL
+from treesim.text.plain import RECENT, letter_runs
 from treesim.text.rewriting.look_alikes import is_plain_slip
 from treesim.text.vectors.lookup import cosine, pipeline_ranks, pipeline_vectors
 
 _WORD = re.compile(r"(?<![\w./\\@'-])[^\W\d_]{3,30}(?![\w@/\\(]|[.']\w)")
+_CONTRACTED = """can't won't don't doesn't didn't isn't aren't wasn't weren't hasn't haven't hadn't
+    couldn't shouldn't wouldn't you're you've they're they've i'm i've that's what's
+    there's""".split()  # noqa: SIM905
+_UNMARKED = frozenset(each.replace("'", "") for each in _CONTRACTED)
 _NO_APOSTROPHE = re.compile(
-    r"\b(?:(?:ca|wo|do|does|did|is|are|was|were|has|have|had|could|should|would)n(?=t\b)"
-    r"|(?:you|they)(?=[rv]e\b)|i(?=m\b|ve\b)|(?:that|what|there)(?=s\b))",
+    r"\b(?:" + "|".join(each.replace("'", "(?=") + r"\b)" for each in _CONTRACTED) + ")",
     re.IGNORECASE,
 )
 _OPPOSED = re.compile(r"hyp(?:er|o)|m[ia]cro|int(?:er|ra)|[ie][mnx]")
 _KEYS = "qwertyuiop asdfghjkl zxcvbnm"
 _REACH = 25  # words on either side in the alphabet, so that a long text costs no square
+_TRIED = 5  # of the nearest words
 _LONG = 8  # letters, from which two slips are allowed
 # The dictionaries lack new words and most names. A word this common in the vectors' corpus is real.
 _COMMON, _COMMON_NAME = 60_000, 200_000
@@ -32,6 +37,8 @@ _SAME_SENSE = 0.5
 
 
 def missing_apostrophes(text: str) -> Iterator[Splice]:
+    if text.isascii() and _UNMARKED.isdisjoint(letter_runs(text)):
+        return
     for match in _NO_APOSTROPHE.finditer(mask_code(text)):
         if not text[match.start() : match.end() + 1].isupper():  # IM
             yield Splice(match.start(), match.end(), match[0] + "'")
@@ -39,11 +46,9 @@ def missing_apostrophes(text: str) -> Iterator[Splice]:
 
 def typos(text: str, other: str, language: str, pipeline: Pipeline | None) -> Iterator[Splice]:
     """Only a word in no dictionary is a typo, so "desert" never stands for "dessert"."""
-    plain = mask_code(text)
-    ours = set(_WORD.findall(plain.lower()))
-    theirs = set(_WORD.findall(mask_code(other).lower()))
     if language not in DICTIONARIES:
         return
+    ours, theirs = _words(text), _words(other)
     # The first letter is seldom wrong, and a prefix such as "un" is no slip.
     by_initial: dict[str, list[str]] = {}
     for word in sorted(theirs - ours):
@@ -52,16 +57,28 @@ def typos(text: str, other: str, language: str, pipeline: Pipeline | None) -> It
     for word in ours - theirs:
         if candidates := by_initial.get(_bare(word[0])):
             middle, slips = bisect(candidates, word), 1 + (len(word) >= _LONG)
-            nearby = {it: _bare(it) for it in candidates[max(middle - _REACH, 0) : middle + _REACH]}
-            near = process.extract(_bare(word), nearby, scorer=OSA.distance, score_cutoff=slips)
-            if found := [each for _, _, each in near if _is_slip(word, each, language)]:
-                meant[word] = found[0]
-    cased = {word.lower(): word for word in _WORD.findall(other)} if meant else {}
-    for match in _WORD.finditer(plain) if meant else ():
+            near = [
+                (edits, each)
+                for each in candidates[max(middle - _REACH, 0) : middle + _REACH]
+                if (edits := OSA.distance(_bare(word), _bare(each))) <= slips
+            ]
+            for _, each in sorted(near)[:_TRIED]:
+                if _is_slip(word, each, language):
+                    meant[word] = each
+                    break
+    if not meant:
+        return
+    cased = {word.lower(): word for word in _WORD.findall(other)}
+    for match in _WORD.finditer(mask_code(text)):
         word = match[0]
         if (right := meant.get(word.lower())) and not _is_real(word, right, pipeline):
             mended = word[0] + cased.get(right, right)[1:] if word[0].isupper() else right
             yield Splice(*match.span(), mended)
+
+
+@lru_cache(RECENT)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(mask_code(text).lower()))
 
 
 def _is_slip(word: str, right: str, language: str) -> bool:

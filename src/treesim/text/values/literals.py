@@ -10,7 +10,11 @@ from treesim.text.values.value import Meaning, Value
 _EXTENSIONS = """txt csv tsv json xml yaml yml toml ini cfg conf log md rst pdf doc docx xls xlsx
     ppt pptx odt png jpg jpeg gif svg mp3 mp4 wav mov zip tar gz exe dll sh bat py js ts jsx tsx
     java cpp hpp rb rs php html htm css sql db env lock bak com org net edu gov io uk de fr"""
-MAY_HOLD_CODE = re.compile(r"[`_/\\@#+]|[\w)]\.\w|\w\(|[- ]-[A-Za-z]|[a-z][A-Z]")
+# A pattern that opens with one set of characters is searched for several times as quickly.
+MAY_HOLD_CODE = re.compile(
+    r"[`_/\\@#+.(A-Z-]"
+    r"(?:(?<![.(A-Z-])|(?<=[\w)]\.)\w|(?<=\w\()|(?<=[- ]-)[A-Za-z]|(?<=[a-z][A-Z]))"
+)
 _CODE = re.compile(
     rf"""(?<!`)`++(?P<quoted>[^`]{{1,2000}}+)`+
     | (?<![\w@./\\-])(?:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from text_to_num import find_numbers
 
+from treesim.text.plain import letter_runs
 from treesim.text.values.value import Meaning, Value
 
 CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -50,6 +51,7 @@ _GROUPED = {
 _NUMBER_WORD = "|".join(
     [*CARDINALS, *ORDINALS[1:], "hundred", "thousand", "[mb]illion", r"(?:eleven|\w+teen|\w+tie)th"]
 )
+_SPELT = {*CARDINALS, *ORDINALS, "hundred", "thousand", "million", "billion", "eleventh", "twelfth"}
 _COMMA = r"(?:(?<=thousand)|(?<=illion)), (?=\w+ hundred)"
 _ENGLISH = re.compile(
     rf"\b(?:{_NUMBER_WORD}|twelfth)\b"
@@ -91,7 +93,8 @@ class _Word(NamedTuple):
 
 
 def number(start: int, stop: int, figure: Fraction | int, dimension: str = "") -> Value:
-    return Value(start, stop, (Meaning(dimension, Fraction(figure)),), figure=Fraction(figure))
+    figure = figure if isinstance(figure, Fraction) else Fraction(figure)
+    return Value(start, stop, (Meaning(dimension, figure),), figure=figure)
 
 
 def in_digits(text: str, language: str) -> Iterator[Value]:
@@ -149,9 +152,15 @@ def _figure(match: re.Match[str], language: str) -> Value | None:
     return value
 
 
+def may_be_spelt(text: str) -> bool:
+    """Whether the text may hold an English number in words."""
+    lower = text.lower()
+    return not letter_runs(text).isdisjoint(_SPELT) or "teenth" in lower or "tieth" in lower
+
+
 def in_words(text: str, language: str) -> Iterator[Value]:
     """`text` is in lower case."""
-    for run in _ENGLISH.finditer(text):
+    for run in _ENGLISH.finditer(text) if may_be_spelt(text) else ():
         found = [it for span in _numbers_in(text, run) for it in _spelt(text, span, "en")]
         figures = [each.meanings[0].amount for each in found if each.bare]
         if len(found) == len(figures) == 2 and 15 <= figures[0] <= 20 and 10 <= figures[1] < 100:

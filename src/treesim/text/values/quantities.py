@@ -115,6 +115,8 @@ def _complete(text: str, value: Value, free: int, language: str) -> int:
             sign, value.stop = -1, value.stop + len(_BELOW_ZERO)
 
     def amounts(meanings: Iterable[Meaning]) -> list[Fraction]:
+        if not half and sign == scale == 1:  # a fraction's arithmetic is slow
+            return [each.amount for each in meanings]
         return [sign * (each.amount + half) * scale for each in meanings]
 
     figures = amounts(value.meanings)
@@ -146,10 +148,10 @@ def _read_sign(text: str, value: Value, free: int) -> int:
     return -1
 
 
-def _read_half(text: str, value: Value) -> Fraction:
+def _read_half(text: str, value: Value) -> Fraction | int:
     if match := _AND_A_HALF.match(text, value.stop):
         value.stop = match.end()
-    return Fraction(bool(match), 2)
+    return Fraction(1, 2) if match else 0
 
 
 def _is_money(text: str, start: int, names: dict[str, tuple[Unit, ...]]) -> bool:

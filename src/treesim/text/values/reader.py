@@ -4,19 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from treesim.text.plain import letter_runs
 from treesim.text.values import dates, literals, numerals
 from treesim.text.values.quantities import quantities
 from treesim.text.values.value import Value
 
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞²³₀-₉]")
-_WORD = re.compile(r"[a-z]+")
-# Without a digit or one of these, an English text holds no number, date or time.
-_CUES = frozenset(numerals.CARDINALS) | frozenset(numerals.ORDINALS)
-_CUES |= frozenset(
-    """hundred thousand million billion trillion half dozen couple twice thrice quarter noon midday
-    midnight eleventh twelfth minute hour day week fortnight month year decade century mile kilo
-    kilometre kilometer metre meter litre liter pound dollar euro inch ton tonne cup teaspoon
-    tablespoon""".split()  # noqa: SIM905
+# Without a digit, a spelt number or one of these, an English text holds no number, date or time.
+_CUES = frozenset(
+    """trillion half dozen couple twice thrice quarter noon midday midnight minute hour day week
+    fortnight month year decade century mile kilo kilometre kilometer metre meter litre liter pound
+    dollar euro inch ton tonne cup teaspoon tablespoon""".split()  # noqa: SIM905
 )
 
 
@@ -40,13 +38,14 @@ def read_values(text: str, language: str = "en") -> Sequence[Value]:
     if literals.MAY_HOLD_CODE.search(text):
         claim(literals.read_code(text))
     digits = _DIGIT.search(rest)
-    if digits or language != "en" or _has_cue(_lower(rest)):
+    if digits or language != "en" or _has_cue(rest):
         claim(dates.read_dates(_lower(rest), language))
         claim(dates.read_clocks(_lower(rest), language))
         if digits:
             claim(each for each in literals.read_versions(rest) if not _has_unit(rest, each))
             claim(literals.read_identifiers(rest))
-        numbers = [*numerals.in_digits(rest, language), *numerals.in_words(_lower(rest), language)]
+        numbers = list(numerals.in_digits(rest, language)) if digits else []
+        numbers += numerals.in_words(_lower(rest), language)
         claim(quantities(rest, sorted(numbers, key=lambda it: (it.start, -it.stop)), language))
     if literals.MAY_HOLD_OPERATOR.search(text):
         # To an operator, any value is an operand.
@@ -62,7 +61,8 @@ def _lower(text: str) -> str:
 
 
 def _has_cue(text: str) -> bool:
-    return not _CUES.isdisjoint(_WORD.findall(text)) or "teenth" in text or "tieth" in text
+    text = text.replace("İ", "i")
+    return not _CUES.isdisjoint(letter_runs(text)) or numerals.may_be_spelt(text)
 
 
 def _has_unit(text: str, version: Value) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import reduce
 
 import numpy as np
 
@@ -11,16 +11,18 @@ from treesim.text.parsing.small.tokeniser import Token
 _REPEATS = re.compile(r"(.)\1{4,}", re.DOTALL)
 
 
+def _shape(mark: str) -> str:
+    return ("X" if mark.isupper() else "x") if mark.isalpha() else "d" if mark.isdigit() else mark
+
+
+_ASCII_SHAPES = {code: _shape(chr(code)) for code in range(128)}
+
+
 def spellings(token: Token) -> tuple[str, str, str, str]:
     """Its normal form, first letter, last three letters and shape, such as Xxxxx."""
     word, norm = token
-    shape = "".join(
-        [
-            ("X" if it.isupper() else "x") if it.isalpha() else "d" if it.isdigit() else it
-            for it in word
-        ]
-    )
-    return norm, word[:1], word[-3:], _REPEATS.sub(r"\1\1\1\1", shape)
+    shape = word.translate(_ASCII_SHAPES) if word.isascii() else "".join(map(_shape, word))
+    return norm, word[:1], word[-3:], _REPEATS.sub(lambda run: run[0][:4], shape)
 
 
 class TokenEncoder:
@@ -28,43 +30,54 @@ class TokenEncoder:
 
     def __init__(self, weights: Mapping[str, np.ndarray], known: Sequence[Sequence[str]]) -> None:
         self.weights = weights
-        self.depth = (
-            sum(name.startswith("layer") and name.endswith(".gain") for name in weights) - 1
+        count = sum(name.startswith("layer") and name.endswith(".gain") for name in weights)
+        self.first, *self.layers = (
+            _Layer(*(weights[f"layer{number}.{it}"] for it in ("weight", "bias", "gain", "shift")))
+            for number in range(count)
         )
         self.numbers = [dict(zip(each, range(len(each)), strict=True)) for each in known]
-        self._rows = lru_cache(maxsize=20_000)(self._numbered)
 
-    def encode(self, sentences: Sequence[Sequence[Token]]) -> np.ndarray:
-        """A row for each token, in order."""
-        kinds: dict[Token, int] = {}
-        tokens = [kinds.setdefault(token, len(kinds)) for each in sentences for token in each]
-        embedded = [
-            self.weights[f"table{number}"][self.weights[f"rows{number}"][column]].sum(axis=1)
-            for number, column in enumerate(np.array(list(map(self._rows, kinds))).T)
-        ]
-        mixed = self._layer(0, np.hstack(embedded))
-        # Blank rows keep each sentence out of the next one's reach.
-        gaps = np.arange(1, len(sentences) + 1).repeat(list(map(len, sentences))) * self.depth
-        places = np.arange(len(tokens)) + gaps
-        states = np.zeros((places[-1] + self.depth + 1, mixed.shape[1]), np.float32)
-        states[places] = mixed[tokens]
-        for number in range(1, self.depth + 1):
-            states[1:-1] += self._layer(number, np.hstack([states[:-2], states[1:-1], states[2:]]))
-        return states[places]
+    def embed(self, tokens: Sequence[Token]) -> np.ndarray:
+        """A row for each token, from its spelling alone."""
+        columns = zip(self.numbers, zip(*map(spellings, tokens), strict=True), strict=True)
+        embedded = []
+        for number, (known, column) in enumerate(columns):
+            rows = self.weights[f"rows{number}"].take([known.get(it, -1) for it in column], 0)
+            embedded.append(np.add.reduce(self.weights[f"table{number}"].take(rows.T, 0)).T)
+        return self.first(embedded).T
 
-    def _numbered(self, token: Token) -> list[int]:
-        return [known.get(it, -1) for known, it in zip(self.numbers, spellings(token), strict=True)]
+    def encode(self, embedded: np.ndarray, lengths: Sequence[int]) -> np.ndarray:
+        """The rows of `embed` for sentences of these lengths, with their neighbours mixed in."""
+        # Blank places keep each sentence out of the next one's reach.
+        depth = len(self.layers)
+        places = np.arange(depth, depth * len(lengths) + 1, depth).repeat(lengths)
+        places += np.arange(len(embedded))
+        spaced = np.zeros((places[-1] + depth + 1, embedded.shape[1]), np.float32)
+        spaced[places] = embedded
+        states = spaced.T.copy()
+        window = states[:, :-2], states[:, 1:-1], states[:, 2:]
+        for layer in self.layers:
+            np.add(window[1], layer(window), out=window[1])
+        return states.T[places]
 
-    def _layer(self, number: int, inputs: np.ndarray) -> np.ndarray:
-        """Maxout, and then layer normalisation."""
-        matrices, biases, gain, shift = (
-            self.weights[f"layer{number}.{name}"] for name in ("weight", "bias", "gain", "shift")
-        )
-        pieces = inputs @ matrices
-        pieces += biases[:, None]
-        outputs = pieces.max(axis=0)
-        outputs -= np.einsum("ij->i", outputs)[:, None] / len(gain)
-        outputs /= np.sqrt(np.einsum("ij,ij->i", outputs, outputs) / len(gain) + 1e-8)[:, None]
-        outputs *= gain
-        outputs += shift
+
+class _Layer:
+    """Maxout, and then layer normalisation. A column for each token keeps NumPy's loops long."""
+
+    def __init__(
+        self, weight: np.ndarray, bias: np.ndarray, gain: np.ndarray, shift: np.ndarray
+    ) -> None:
+        self.width = width = len(gain)
+        self.matrix = np.column_stack([np.hstack(list(weight)).T, bias.ravel()])
+        self.mean = np.full(width, 1 / width, np.float32)
+        self.gain, self.shift = gain[:, None], shift[:, None]
+
+    def __call__(self, inputs: Sequence[np.ndarray]) -> np.ndarray:
+        ones = np.ones((1, inputs[0].shape[1]), np.float32)
+        pieces = self.matrix.dot(np.concatenate([*inputs, ones]))
+        outputs = reduce(np.maximum, pieces.reshape(-1, self.width, pieces.shape[1]))
+        outputs -= self.mean.dot(outputs)
+        outputs /= np.sqrt(self.mean.dot(outputs * outputs) + 1e-8)
+        outputs *= self.gain
+        outputs += self.shift
         return outputs

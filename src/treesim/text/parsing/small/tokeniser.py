@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from treesim.text.parsing.sentence import LONGEST_RUN, cut_long_run
 
@@ -20,7 +20,6 @@ class Tokeniser:
         norms: Mapping[str, str],
     ) -> None:
         self.patterns, self.special, self.norms = patterns, special, norms
-        self.split = lru_cache(maxsize=20_000)(self._split)
 
     @cached_property
     def _rules(self) -> dict[str, re.Pattern[str]]:
@@ -29,7 +28,7 @@ class Tokeniser:
     def plain(self, *words: str) -> tuple[Token, ...]:
         return tuple([(word, self.norms.get(word) or word.lower()) for word in words if word])
 
-    def _split(self, run: str) -> tuple[Token, ...]:
+    def split(self, run: str) -> tuple[Token, ...]:
         """The tokens of characters with no space between them."""
         if len(run) > LONGEST_RUN:
             return self.plain(*cut_long_run(run))
