@@ -54,9 +54,9 @@ class Extraction:
             read = in_shares(lambda share: list(map(self.read, share)), items, READ_SHARE)
             return conclude(self._planned(read, forking=True))
         if forks:
-            return in_shares(partial(self._whole, conclude), items, WHOLE_SHARE, portable=True)
+            return self.parser.memory.in_shares(partial(self._whole, conclude), items, WHOLE_SHARE)
         eager = partial(replace(self, deferral=None)._whole, list)
-        return conclude(in_shares(eager, items, WHOLE_SHARE, portable=True))
+        return conclude(self.parser.memory.in_shares(eager, items, WHOLE_SHARE))
 
     def _whole(
         self, conclude: Callable[[list[Analysed]], list[Any]], items: Sequence[Any]

@@ -17,7 +17,6 @@ from treesim.model.extraction import (
     Analysed,
     Deferral,
     Extraction,
-    is_light,
     parser_for,
     reads_english,
 )
@@ -88,8 +87,6 @@ class Model:
 
     def remembering(self, sentences: int) -> Self:
         """The same model for one job, in which the latest `sentences` are not parsed again."""
-        if is_light(self.families):  # it parses in other processes, and quickly
-            return self
         return replace(self, shared_parser=parser_for(self.families, self.cache_parses, sentences))
 
     def has_seen(self, pairs: Iterable[Pair]) -> np.ndarray:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from treesim.features.pretrained import NLIFamily
+from treesim.model.extraction import is_light
 from treesim.scoring.scorer import Scorer
 from treesim.tasks.journal import Journal
 from treesim.tasks.models import Loaded
@@ -17,6 +18,8 @@ log = logging.getLogger(__name__)
 
 # Pairs scored at once. It is also the most work that an interruption can lose.
 BATCH = 500
+# A light model would spend much of so short a batch on starting its processes.
+LIGHT_BATCH = 2000
 # A batch of long texts is cut short, so that its memory stays near that of any other.
 BATCH_CHARACTERS = 200_000
 # With an NLI model, this many pairs take about half an hour on two cores.
@@ -50,6 +53,10 @@ def warn_if_slow(scorer: Loaded, pairs: int) -> None:
         )
 
 
+def batch_size(scorer: Scorer) -> int:
+    return LIGHT_BATCH if is_light(scorer.model.families) else BATCH
+
+
 def score_pairs(scorer: Scorer, pairs: Sequence[tuple[str, str]], journal: Journal) -> list[Scored]:
     def score(batch: list[tuple[str, str]]) -> bytes:
         estimates, cautions = scorer.estimate_and_flag(batch)
@@ -57,6 +64,6 @@ def score_pairs(scorer: Scorer, pairs: Sequence[tuple[str, str]], journal: Journ
 
     return [
         Scored(value, *map(tuple, cautions))
-        for batch in batched(pairs, BATCH)
+        for batch in batched(pairs, batch_size(scorer))
         for value, cautions in json.loads(journal.keep(["scored", batch], partial(score, batch)))
     ]

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import treesim
+from treesim.runtime import parallel
+from treesim.tasks.batches import Scored
 from treesim.tasks.search import merging
 
 LOOK_ALIKES = [
@@ -55,6 +57,25 @@ def test_a_look_alike_is_found_among_the_many_members_of_a_group(fast):
     whole, apart = treesim.dedupe(texts, model=fast, threshold=3.9)  # one more word may join
     assert (len(whole.members), apart.members) == (len(texts) - 1, (len(texts) - 1,))
     assert PROD_A in apart.near_match.doubts[0]
+
+
+def test_the_groups_are_the_same_on_any_number_of_cores(fast, monkeypatch):
+    texts = ["The server is down.", *(text for pair in LOOK_ALIKES for text in pair), *TYPO]
+    texts += [text for pair in DUPLICATES.splitlines() for text in pair.split("|")]
+    texts += [PROD_B, PROD_B.replace(" ", "\n"), f" {PROD_A}", TYPO[1]]
+    monkeypatch.setattr(parallel, "_can_fork", lambda: True)
+    monkeypatch.setattr(merging, "_SHARE", 1)
+    found = []
+    for count in 1, 3:
+        monkeypatch.setattr(parallel, "cores", lambda count=count: count)
+        found.append(treesim.dedupe(texts, model=fast, threshold=3.5))
+    assert found[0] == found[1]
+
+
+def test_a_tie_under_the_threshold_has_its_doubts_for_the_page(fast):
+    ties = [None, merging.Tie(0, Scored(3)), None, merging.Tie(2, Scored(3))]
+    found = merging.vetted_below([PROD_A, PROD_B, *TYPO], ties, fast, 4)
+    assert [it and bool(it.scored.doubts) for it in found] == [None, True, None, False]
 
 
 def test_a_group_names_its_near_match_and_its_members_flags(fast):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from treesim.encoders.matching import unit
-from treesim.tasks.search.shortlist import meaning
+from treesim.tasks.search.shortlist import meaning, spelling
 from treesim.tasks.search.shortlist.spelling import SpellingSearch
 
 
@@ -20,6 +20,7 @@ def clustered(seed, count):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_exact_search_in_blocks_equals_a_full_sort(seed, monkeypatch):
     monkeypatch.setattr(meaning, "BLOCK", 200)
+    monkeypatch.setattr(meaning, "_FEW", 30 * seed)
     queries, items = np.split(clustered(seed, 90), [31])
     search = meaning.VectorSearch()
     search.add(items[:20]), search.add(items[20:]), search.link()
@@ -46,7 +47,8 @@ def test_the_graph_finds_nearly_all_the_closest_and_is_the_same_each_time(monkey
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_spelling_equals_a_plain_sum_over_shared_grams(seed):
+def test_spelling_equals_a_plain_sum_over_shared_grams(seed, monkeypatch):
+    monkeypatch.setattr(spelling, "_BLOCK", 4)
     chance = random.Random(seed)
     texts = ["".join(chance.choices("ab猫c", k=chance.randrange(30))) for _ in range(70)]
     queries, texts = texts[:10], texts[10:]
@@ -64,6 +66,16 @@ def test_spelling_equals_a_plain_sum_over_shared_grams(seed):
         total = sum(map(weight, grams(query)))
         expected = {at: sum(map(weight, own)) / total for at, own in shared.items() if own}
         assert dict(found) == pytest.approx(expected)
+    for at, found in enumerate(search.similar(texts, 60, earlier_only=True)):
+        assert set(dict(found)) == {it for it in range(at) if grams(texts[it]) & grams(texts[at])}
+
+
+def test_spelling_reads_the_rarest_grams_up_to_its_budget(monkeypatch):
+    monkeypatch.setattr(spelling, "BUDGET", 4)
+    search = SpellingSearch()
+    search.add([*["aaaa"] * 5, "bb", "cc", "cc"])
+    for found in search.similar(["aaaa bb cc"] * 2, 8):
+        assert [it.number for it in found] == [5, 6, 7]
 
 
 def test_spelling_ignores_case_accents_and_punctuation():

@@ -9,11 +9,13 @@ from treesim.tables.write.written import added_text
 from treesim.tasks.search.files.dedupe import Grouped
 from treesim.tasks.search.fuzzy import changes
 from treesim.tasks.search.items import id_columns
+from treesim.tasks.search.merging import vetted_below
 from treesim.text.edited import stretches
 
 
 def write_group_page(path: Path, grouped: Grouped) -> None:
     items, texts, scale, rows = grouped.items, grouped.texts, grouped.scorer.scale, []
+    ties = vetted_below(grouped.messages, grouped.ties, grouped.scorer, grouped.threshold)
     for number, (text, message) in enumerate(zip(texts, grouped.messages, strict=True)):
         row = {"key": text, "old": text, "text": stretches(message, [])}
         row |= {"typed": text} if text != message else {}
@@ -27,7 +29,7 @@ def write_group_page(path: Path, grouped: Grouped) -> None:
                 "line": items.rows[number].line,
                 "others": [it.text for it in items.cells(number)],
             }
-            if tie := grouped.ties[number]:
+            if tie := ties[number]:
                 marks = [
                     (*it.new, "missing") for it in changes(grouped.messages[tie.leader], message)
                 ]

@@ -6,9 +6,10 @@ the leader counts, so no chain of small steps joins unlike texts.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
-from rapidfuzz.fuzz import token_sort_ratio
+from rapidfuzz.fuzz import ratio
 from rapidfuzz.utils import default_process
 
 from treesim.runtime.progress import job_bar
@@ -16,6 +17,8 @@ from treesim.tasks.search.shortlist.meaning import Nearest, VectorSearch, closes
 from treesim.tasks.search.shortlist.spelling import SpellingSearch, Spelt
 
 Positions = tuple[int, int]  # the earlier text first
+# The leaders that are close, with their closeness, and those that are spelt alike.
+Shortlist = tuple[list[tuple[float, int]], list[int]]
 
 # Batches grow, so that the leaders of large groups are known early.
 FIRST_BATCH, LARGEST_BATCH = 100, 1500
@@ -70,6 +73,7 @@ class Leaders:
     ) -> None:
         self.texts, self.encode, self.score, self.rounds = texts, encode, score, rounds
         self.meaning, self.spelling = VectorSearch(), SpellingSearch()
+        self.wordings = [" ".join(sorted(default_process(text).split())) for text in texts]
         self.places: list[int] = []  # of the searched leaders, among the texts
         self.leads = np.zeros(len(texts), bool)
         self.links: list[Link | None] = [None] * len(texts)
@@ -85,11 +89,12 @@ class Leaders:
     def _take(self, batch: range) -> None:
         texts, most = self.texts[batch.start : batch.stop], 2 * self.rounds.most
         vectors = self.encode(texts).astype(np.float32)
-        nearest = zip(texts, self.meaning.nearest(vectors, most), strict=True)
+        nearest = zip(batch, self.meaning.nearest(vectors, most), strict=True)
         close = [self._possible(text, it, self.places) for text, it in nearest]
         spelt = [_alike(it, self.places) for it in self.spelling.similar(texts, SPELT)]
         scores: list[dict[int, float]] = [{} for _ in batch]
-        self._settle(batch, scores, lambda row: (close[row], spelt[row]))
+        shortlists = list(zip(close, spelt, strict=True))
+        self._settle(batch, scores, shortlists.__getitem__)
 
         # Which texts of the batch are leaders depends on those before, and shows only by degrees.
         cosines, leads = vectors @ vectors.T, self.leads[batch.start : batch.stop]
@@ -97,16 +102,19 @@ class Leaders:
         (inner := SpellingSearch()).add(texts)
         alike = [_alike(it, batch) for it in inner.similar(texts, 2 * SPELT, earlier_only=True)]
 
-        def with_batch(row: int) -> tuple[list[tuple[float, int]], list[int]]:
+        @cache  # most rounds change none of a text's leaders
+        def with_batch(row: int, near_leads: bytes, *alike_leaders: int) -> Shortlist:
             both = close[row]
-            if len(own := near[row][leads[near[row]]]):
-                found = self._possible(
-                    texts[row], closest(cosines[row, own], most), own + batch.start
-                )
-                both = _closest_first(both + found)
-            return both, spelt[row] + [it for it in alike[row] if self.leads[it]][:SPELT]
+            if len(own := near[row][np.frombuffer(near_leads, bool)]):
+                found = closest(cosines[row, own], most)
+                both = _closest_first(both + self._possible(batch[row], found, own + batch.start))
+            return both, [*spelt[row], *alike_leaders[:SPELT]]
 
-        self._settle(batch, scores, with_batch)
+        def shortlist(row: int) -> Shortlist:
+            alike_leaders = [it for it in alike[row] if self.leads[it]]
+            return with_batch(row, leads[near[row]].tobytes(), *alike_leaders)
+
+        self._settle(batch, scores, shortlist)
         if batch.stop < len(self.texts):
             new = np.flatnonzero(leads)
             self.meaning.add(vectors[new])
@@ -115,16 +123,18 @@ class Leaders:
             self.places += (new + batch.start).tolist()
 
     def _settle(
-        self,
-        batch: range,
-        scores: list[dict[int, float]],
-        shortlist: Callable[[int], tuple[list[tuple[float, int]], list[int]]],
+        self, batch: range, scores: list[dict[int, float]], shortlist: Callable[[int], Shortlist]
     ) -> None:
         """Decide in order by the scores so far, and score what that asks for, until nothing is."""
+        settled: list[Shortlist | None] = [None] * len(batch)  # the list that asked for no more
         while True:
             missing = []
             for row, text in enumerate(batch):
-                missing += [(it, text) for it in self.rounds.wanted(*shortlist(row), scores[row])]
+                if (own := shortlist(row)) is settled[row]:
+                    continue
+                wanted = self.rounds.wanted(*own, scores[row])
+                missing += [(it, text) for it in wanted]
+                settled[row] = None if wanted else own
                 known = [(score, -it) for it, score in scores[row].items() if self.leads[it]]
                 link = Link(-max(known)[1], max(known)[0]) if known else None
                 self.links[text] = link
@@ -135,14 +145,12 @@ class Leaders:
                 scores[text - batch.start][leader] = score
 
     def _possible(
-        self, text: str, found: Nearest, places: Sequence[int] | np.ndarray
+        self, text: int, found: Nearest, places: Sequence[int] | np.ndarray
     ) -> list[tuple[float, int]]:
-        def wording(leader: int) -> float:
-            return token_sort_ratio(text, self.texts[leader], processor=default_process) / 100 - 0.5
-
-        pairs = zip(found.cosines, (int(places[it]) for it in found.numbers), strict=True)
+        own, wordings = self.wordings[text], self.wordings
+        pairs = zip(found.cosines, [int(places[it]) for it in found.numbers], strict=True)
         return _closest_first(
-            (cosine + WORDING * wording(it), it)
+            (cosine + WORDING * (ratio(own, wordings[it]) / 100 - 0.5), it)
             for cosine, it in pairs
             if cosine >= self.rounds.possible
         )

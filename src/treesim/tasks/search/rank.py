@@ -8,7 +8,7 @@ from treesim.errors import ConfigError
 from treesim.model.inputs import checked_texts
 from treesim.runtime.progress import job_bar
 from treesim.scoring.scorer import Scorer
-from treesim.tasks.batches import BATCH, Scored, score_pairs, warn_if_slow
+from treesim.tasks.batches import Scored, batch_size, score_pairs, warn_if_slow
 from treesim.tasks.journal import NO_JOURNAL, Journal
 from treesim.tasks.search import texts
 from treesim.tasks.search.collection import Collection
@@ -86,7 +86,7 @@ class Ranking:
         texts.warn_if_foreign(rows, collection.scorer)
         warn_if_slow(collection.scorer, len(rows) * min(search.size, len(collection.texts)))
         with job_bar("Searching", len(rows), "queries") as bar:
-            for batch in batched(rows, max(BATCH // search.size, 1)):
+            for batch in batched(rows, max(batch_size(search.scorer) // search.size, 1)):
                 for query, scores in zip(batch, search.scores(batch), strict=True):
                     # Only a distance tells the copies of a query apart.
                     shared = [] if distance else search.matches(query, scores, None)

@@ -13,7 +13,7 @@ from treesim.text.parsing.sentence import normalise
 
 log = logging.getLogger(__name__)
 
-# The parses that a search keeps in memory, at about 2 KB each.
+# The parses that a search keeps in memory, at about 0.6 KB each.
 REMEMBERED = 200_000
 # From this share of the scale on, two texts say the same: 4 of 5.
 SAME_MEANING = 0.8

@@ -1,6 +1,5 @@
 """Dependency parsing, once for each distinct sentence."""
 
-from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -24,6 +23,7 @@ from treesim.runtime.parallel import in_shares
 from treesim.runtime.progress import track
 from treesim.text.batching import bounded_batches
 from treesim.text.parsing.cache import ParseCache
+from treesim.text.parsing.memory import ParseMemory
 from treesim.text.parsing.sentence import LONGEST_RUN, Sentence, cut_long_run, normalise
 from treesim.text.parsing.small.pipeline import load_small_parser
 from treesim.text.parsing.spacy_pipeline import load_own_pipeline, load_pipeline, renew_if_grown
@@ -68,10 +68,9 @@ class Parser:
         self.pipeline = pipeline
         self.entities = entities
         self.cache = cache
-        self.memory = memory
+        self.memory = ParseMemory(memory)
         self._source = source = parser_source(pipeline)
         self._names = entities and (not isinstance(source, OwnPipeline) or source.entities)
-        self._recent: OrderedDict[str, Sentence] = OrderedDict()
 
     def parse(self, texts: Sequence[str]) -> list[Sentence]:
         texts = [normalise(text) for text in texts]
@@ -79,7 +78,7 @@ class Parser:
             return load_treebank(trees).parse(texts)
         cached = self.cache and self._source != "small"
         store = ParseCache(parser_version(self.pipeline)) if cached else None
-        parsed = {text: self._recent.pop(text) for text in texts if text in self._recent}
+        parsed = self.memory.read(texts)
         if store:
             parsed |= store.read(set(texts) - parsed.keys(), self._names)
         missing = [text for text in dict.fromkeys(texts) if text not in parsed]
@@ -90,9 +89,7 @@ class Parser:
             parsed |= fresh
             if store:
                 store.write(fresh)
-        self._recent.update(parsed)
-        while len(self._recent) > self.memory:
-            self._recent.popitem(last=False)
+        self.memory.write(parsed)
         return [parsed[text] for text in texts]
 
     def parse_tokens(self, token_lists: Sequence[Sequence[str]]) -> list[Sentence]:

@@ -16,6 +16,7 @@ EXACT = 20_000
 BLOCK = 10_000_000
 _BREADTH = 96  # of a search in the graph, for a query or for a new vector's place
 _SPARE = 8
+_FEW = 100  # cosines, which are sooner sorted than partitioned
 _STEP = 2000  # vectors added to it at once. Those that fill no step yet are all compared.
 
 
@@ -122,7 +123,9 @@ def _exactly(queries: np.ndarray, vectors: np.ndarray, count: int) -> list[Neare
 
 def closest(cosines: np.ndarray, count: int) -> Nearest:
     """Of equal cosines, the earlier comes first."""
-    least = np.partition(cosines, -count)[-count] if count < len(cosines) else -np.inf
-    places = np.flatnonzero(cosines >= least)
-    places = places[np.argsort(-cosines[places], kind="stable")[:count]]
+    if len(cosines) <= count + _FEW:
+        places = (-cosines).argsort(kind="stable")[:count]
+    else:
+        (places,) = (cosines >= np.partition(cosines, -count)[-count]).nonzero()
+        places = places[(-cosines[places]).argsort(kind="stable")[:count]]
     return Nearest(places.tolist(), cosines[places].tolist())

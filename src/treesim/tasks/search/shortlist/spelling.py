@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from treesim.tasks.search.shortlist.meaning import closest
 from treesim.text.batching import bounded_batches
 
 GRAM = 4
 # A search reads the texts of its rarest grams, up to this many. So its cost does not grow.
 BUDGET = 1500
+_BLOCK = 32  # queries at once, whose hits fit a core's cache
+_GRAM_BITS = 25  # enough to number a block's grams
 _MARKS = re.compile(r"[^\w\s]")  # punctuation and accents: XK-41 is XK41
 _MIXER, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 _LOW = np.uint64(2**32 - 1)
@@ -42,38 +46,45 @@ class SpellingSearch:
         self, queries: Sequence[str], count: int, earlier_only: bool = False
     ) -> list[list[Spelt]]:
         """With `earlier_only`, the queries are the index's own texts."""
+        if not len(self._sizes):
+            return [[] for _ in queries]
+        return [
+            found
+            for start in range(0, len(queries), _BLOCK)
+            for found in self._best(queries[start : start + _BLOCK], count, start, earlier_only)
+        ]
+
+    def _best(
+        self, queries: Sequence[str], count: int, first: int, earlier_only: bool
+    ) -> Iterator[list[Spelt]]:
         own = _postings(queries)
         starts, stops = (np.searchsorted(self._postings, it) for it in (own & ~_LOW, own | _LOW))
         owners, counts = (own & _LOW).astype(np.int64), stops - starts
-        order = np.lexsort((counts, owners))
-        starts, counts = starts[order], counts[order]
+        order = np.lexsort((counts, owners))  # each query's grams, the rarest first
+        owners, starts, counts = owners[order], starts[order], counts[order]
+        sizes = np.bincount(owners, minlength=len(queries))
+        before = counts.cumsum() - counts
+        read = before + counts - before[(sizes.cumsum() - sizes)[owners]] <= BUDGET
+        owners, starts, counts = owners[read], starts[read], counts[read]
         # Squared, as in a tf-idf cosine. A gram that no other text has is as rare as any.
         weights = np.log1p(len(self._sizes) / np.maximum(counts - earlier_only, 1)) ** 2
-        ends = np.searchsorted(owners[order], np.arange(len(queries) + 1)).tolist()
-        found = []
-        for query in range(len(queries)):
-            grams = slice(ends[query], ends[query + 1])
-            limit = query if earlier_only else len(self._sizes)
-            found.append(self._best(starts[grams], counts[grams], weights[grams], count, limit))
-        return found
+        weights /= np.bincount(owners, weights)[owners]
 
-    def _best(
-        self, starts: np.ndarray, counts: np.ndarray, weights: np.ndarray, count: int, limit: int
-    ) -> list[Spelt]:
-        """The grams are one query's, the rarest first."""
-        size, ends = len(counts), np.cumsum(counts)
-        read = int(np.searchsorted(ends, BUDGET, side="right"))
-        if not (read and ends[read - 1]):
-            return []
-        starts, counts, weights, ends = starts[:read], counts[:read], weights[:read], ends[:read]
-        places = np.arange(ends[-1]) + np.repeat(starts - (ends - counts), counts)
-        numbers, owners = np.unique(self._postings[places] & _LOW, return_inverse=True)
-        shares = np.bincount(owners, np.repeat(weights / weights.sum(), counts))
-        numbers = numbers[numbers < limit].astype(np.int64)
+        # One sort brings together the grams that a query shares with a text.
+        places = np.arange(counts.sum()) + (starts - counts.cumsum() + counts).repeat(counts)
+        numbers = (self._postings[places] & _LOW).view(np.int64)
+        hits = (owners << 32 + _GRAM_BITS | np.arange(len(owners))).repeat(counts)
+        hits |= numbers << _GRAM_BITS
+        hits = np.sort(hits[numbers < (first + owners).repeat(counts)] if earlier_only else hits)
+        pairs = hits >> _GRAM_BITS
+        is_new = np.diff(pairs, prepend=-1) != 0
+        shares = np.bincount(is_new.cumsum() - 1, weights[hits & (1 << _GRAM_BITS) - 1])
+        owners, numbers = (pairs := pairs[is_new]) >> 32, pairs & int(_LOW)
         # A long text has many grams by chance.
-        merits = shares[: len(numbers)] / np.sqrt(np.maximum(self._sizes[numbers], size))
-        best = np.argsort(-merits, kind="stable")[:count]
-        return list(map(Spelt, numbers[best].tolist(), shares[best].tolist()))
+        merits = shares / np.sqrt(np.maximum(self._sizes[numbers], sizes[owners]))
+        for start, stop in pairwise(np.searchsorted(owners, np.arange(len(queries) + 1)).tolist()):
+            best = closest(merits[start:stop], count).numbers
+            yield [Spelt(numbers.item(start + it), shares.item(start + it)) for it in best]
 
 
 def _postings(texts: Sequence[str]) -> np.ndarray:
