@@ -8,7 +8,7 @@ import pytest
 from treesim.runtime import parallel
 from treesim.text.parsing.parser import Parser
 
-TEXTS = [f"The {animal} has {count} legs." for animal in ("dog", "fly") for count in range(2, 100)]
+TEXTS = [f"A {animal} has {count} legs." for animal in ("dog", "fly") for count in range(200, 298)]
 
 
 @pytest.fixture
