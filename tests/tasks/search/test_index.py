@@ -73,7 +73,7 @@ def test_an_empty_index_can_be_saved_and_filled(fast, tmp_path):
 
 def test_format_1_opens_whole(command, tmp_path):
     """It was built from examples/faq.csv with fast, and has a graph."""
-    folder = Path(__file__).with_name("format1")
+    folder = shutil.copytree(Path(__file__).with_name("format1"), tmp_path / "index")
     assert treesim.Index.load(folder).texts == [row["question"] for row in rows(FAQ)]
     command("rank", FAQ, folder, "--top", 1, "-o", tmp_path / "out.csv")
     assert all(row["match_id"] == row["id"] for row in rows(tmp_path / "out.csv"))

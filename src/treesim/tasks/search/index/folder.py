@@ -96,6 +96,35 @@ def read(folder: Path, *roles: str) -> tuple[dict[str, Any], dict[str, bytes]]:
                 raise
 
 
+def read_renewed(folder: Path, digest: str) -> bytes:
+    """What `write_renewed` left for this state of the index. Empty if it is missing or damaged."""
+    with suppress(OSError):
+        checksum, _, data = _renewed(folder, digest).read_bytes().partition(b"\n")
+        if checksum.decode(errors="replace") == hashlib.sha256(data).hexdigest():
+            return data
+    return b""
+
+
+def write_renewed(folder: Path, digest: str, data: bytes) -> bool:
+    """Keep vectors that a reader had to make, if it may write. The index itself does not change.
+
+    No lock is needed. `index.json` does not list the file, so the next save deletes it.
+    """
+    path = _renewed(folder, digest)
+    try:
+        sealed = hashlib.sha256(data).hexdigest().encode() + b"\n" + data
+        _put(path, sealed, sorted(folder.glob("[!.]*")))
+    except OSError:
+        return False
+    if digest_in(folder) != digest:  # that save is over, and may have removed rows
+        _remove({path})
+    return True
+
+
+def _renewed(folder: Path, digest: str) -> Path:
+    return folder / f"vectors-{digest}.renewed"
+
+
 def _checked(folder: Path, role: str, name: str, sha256: str) -> bytes:
     rebuild = f"Rebuild the index from its texts: treesim index {folder} -o {folder}"
     return _LISTING.checked(folder, Path(name).name, sha256, _REMEDY if role == "rows" else rebuild)

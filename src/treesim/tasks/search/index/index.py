@@ -169,7 +169,7 @@ class Index:
         hold = origin.vectors_hold(folder, built, index.collection, index._source)
         index.items = Items.from_json_lines(parts.pop("rows"), contents)
         index.collection.enter([row.texts for row in index.items.rows])
-        vectors.restore(index.collection, parts if hold else {}, folder)
+        vectors.restore(index.collection, parts if hold else {}, folder, contents["digest"])
         index._seen[folder.resolve()] = contents["digest"]
         return index
 

@@ -29,9 +29,16 @@ def source_of(model: Model) -> str | None:
     return str(model if model in SHIPPED else Path(model).expanduser().resolve())
 
 
+def probe(collection: Collection) -> np.ndarray:
+    return collection.encode([_PROBE])[0]
+
+
+def agree(then: np.ndarray, now: np.ndarray) -> bool:
+    return then.shape == now.shape and bool(then.astype(float) @ now >= _LEAST_COSINE)
+
+
 def describe(collection: Collection, source: str | None) -> dict[str, Any]:
-    scorer, probe = collection.scorer, collection.encode([_PROBE])[0]
-    vector = " ".join(f"{value:.4g}" for value in probe.tolist())
+    scorer, vector = collection.scorer, " ".join(f"{it:.4g}" for it in probe(collection).tolist())
     return {"name": scorer.name, "version": scorer.version, "source": source, "probe": vector}
 
 
@@ -56,22 +63,31 @@ def vectors_hold(
 ) -> bool:
     """False if they are those of another version of a shipped model. Another model is refused."""
     scorer = collection.scorer
-    then, now = np.array(built["probe"].split(), float), collection.encode([_PROBE])[0]
+    holds = agree(np.array(built["probe"].split(), float), probe(collection))
     title = built["name"] + (f", version {built['version']}" if built["version"] else "")
     said = f"The index {folder} was built with {title}, and this model is {scorer.model.title}."
     command = f"{rebuild_command(folder)} --model {shlex.quote(source) if source else 'MODEL'}"
-    agree = then.shape == now.shape and bool(then @ now >= _LEAST_COSINE)
-    if source in SHIPPED and source == built["source"]:  # an upgrade, which the user did not choose
-        return agree
-    if not agree:
+    if not holds and _is_upgrade(built, collection):
+        return False
+    if not holds:
         raise ModelError(
             f"{said} Their vectors differ. Rebuild the index from the texts that it holds: "
             f"{command}"
         )
-    if (built["name"], built["version"]) != (scorer.name, scorer.version):
+    is_own = source in SHIPPED and source == built["source"]
+    if not is_own and (built["name"], built["version"]) != (scorer.name, scorer.version):
         log.warning(
             "%s Their vectors agree, so the search works, with this model's scores. To make it "
             "the index's own, rebuild: %s",
             *(said, command),
         )
     return True
+
+
+def _is_upgrade(built: Mapping[str, Any], collection: Collection) -> bool:
+    """Whether both models have their vectors from one shipped model, in whatever version."""
+    scorer = collection.scorer
+    if collection.encoder is not scorer:  # it borrows them
+        return built["name"] == scorer.name
+    names = {name.removesuffix("-adapted") for name in (built["name"], scorer.name)}
+    return bool(built["version"] and scorer.version) and len(names) == 1
