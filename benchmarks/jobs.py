@@ -12,6 +12,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from peers import MULTILINGUAL, System, load_system
+from quick_peers import WORDLLAMA
 from runs import print_table
 
 from treesim.data.benchmarks.jobs import FIVE_JOBS, QUICK_ROWS, load_job
@@ -26,6 +27,7 @@ ENGLISH = (
     "cross-encoder/stsb-roberta-base",
     "sentence-transformers/all-mpnet-base-v2",
     "sentence-transformers/all-MiniLM-L6-v2",
+    WORDLLAMA,
     OVERLAP,
 )
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from quick_peers import INT8_MINILM, cosines, int8_minilm
+from quick_peers import INT8_MINILM, WORDLLAMA, cosines, int8_minilm, wordllama
 from runs import print_table
 
 import treesim
@@ -31,6 +31,7 @@ ENGLISH = (
     INT8_MINILM,
     "sentence-transformers/all-mpnet-base-v2",
     "cross-encoder/stsb-distilroberta-base",
+    WORDLLAMA,
 )
 MULTILINGUAL = ("multilingual", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 
@@ -43,6 +44,8 @@ def load_system(name: str, device: str = "cpu") -> System:
         return treesim.load(name, device=device).score
     if name == INT8_MINILM:
         return partial(cosines, int8_minilm())
+    if name == WORDLLAMA:
+        return wordllama()
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
     if name.startswith("cross-encoder/"):

@@ -11,23 +11,32 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
+import numpy as np
 from peers import load_system
-from quick_peers import INT8_MINILM
+from quick_peers import INT8_MINILM, WORDLLAMA
 from runs import print_table
 
 from treesim.data.benchmarks.catalogue import load_benchmark
+from treesim.resources.model_folder import SHIPPED
 from treesim.runtime.parallel import cores
 from treesim.runtime.progress import hidden_bars
 
 MINILM, MPNET = (f"sentence-transformers/all-{name}" for name in ("MiniLM-L6-v2", "mpnet-base-v2"))
-PEERS = {"fast": INT8_MINILM, "best": MPNET}
+# Our model, its peer, and whether each pair is a call of its own.
+RACES = {
+    "fast": ("fast", INT8_MINILM, False),
+    "one": ("fast", INT8_MINILM, True),
+    "wordllama": ("fast", WORDLLAMA, False),
+    "best": ("best", MPNET, False),
+}
 BATCH_SIZES = (2, 4, 8, 16, 32, 64, 128)
 PAIR = ("A man is slicing an onion.", "A man cuts up an onion.")
 PEER_SCRIPT = f"""
@@ -41,15 +50,37 @@ Pairs = list[tuple[str, str]]
 Timer = Callable[[], float]
 
 
-def timings(name: str, device: str, trials: list[tuple[Pairs, int]]) -> list[float]:
-    """The seconds for each list of pairs, at its batch size."""
-    system, seconds = load_system(name, device), []
+class Trial(NamedTuple):
+    pairs: Pairs
+    batch_size: int  # a peer's
+    singly: bool = False  # each pair is a call of its own
+
+
+def timings(name: str, device: str, trials: Sequence[Trial]) -> list[tuple[float, np.ndarray]]:
+    """Each trial's seconds and scores."""
+    system, results = load_system(name, device), []
     with hidden_bars():
-        for pairs, batch_size in trials:
+        for pairs, batch_size, singly in trials:
+            score = system if name in SHIPPED else partial(system, batch_size=batch_size)
             start = time.perf_counter()
-            system(pairs) if name in PEERS else system(pairs, batch_size)
-            seconds.append(time.perf_counter() - start)
-    return seconds
+            scores = [score([pair]) for pair in pairs] if singly else [score(pairs)]
+            results.append((time.perf_counter() - start, np.concatenate(scores)))
+    return results
+
+
+def in_new_process(
+    name: str, device: str, warm_up: Pairs, *trials: Trial
+) -> list[tuple[float, np.ndarray]]:
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(timings, name, device, [Trial(warm_up, 32), *trials]).result()[1:]
+
+
+def best_batch_size(
+    peer: str, device: str, pairs: Pairs, sizes: Sequence[int], singly: bool = False
+) -> int:
+    print(f"Finding the batch size of {peer}", file=sys.stderr)
+    tried = in_new_process(peer, device, pairs, *(Trial(pairs, size, singly) for size in sizes))
+    return sizes[np.argmin([seconds for seconds, _ in tried])]
 
 
 def take_turns(ours: Timer, theirs: Timer, rounds: int) -> tuple[float, float]:
@@ -65,22 +96,16 @@ def take_turns(ours: Timer, theirs: Timer, rounds: int) -> tuple[float, float]:
     return median(times[ours]), median(times[theirs])
 
 
-def throughput(name: str, device: str, rounds: int) -> list[str]:
-    data, peer = load_benchmark("sts2016"), PEERS[name]
-    pairs, trial = ([(p.first, p.second) for p in split] for split in (data.test, data.train[::45]))
-
-    def in_new_process(system: str, *trials: tuple[Pairs, int]) -> list[float]:
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            return process.submit(timings, system, device, [(trial, 32), *trials]).result()[1:]
+def throughput(name: str, peer: str, singly: bool, device: str, rounds: int) -> list[str]:
+    data = load_benchmark("sts2016")
+    pairs, warm_up = ([pair.typed for pair in split] for split in (data.test, data.train[::45]))
+    size = best_batch_size(peer, device, warm_up, (1, 2) if singly else BATCH_SIZES, singly)
 
     def timer(system: str) -> Timer:
-        return lambda: in_new_process(system, (pairs, size))[0]
+        return lambda: in_new_process(system, device, warm_up, Trial(pairs, size, singly))[0][0]
 
-    print(f"{name} and {peer}: finding the peer's batch size", file=sys.stderr)
-    tried = in_new_process(peer, *((trial, size) for size in BATCH_SIZES))
-    size = BATCH_SIZES[tried.index(min(tried))]
     ours, theirs = take_turns(timer(name), timer(peer), rounds)
-    title = f"`{name}`, against {peer} at batch {size}"
+    title = f"`{name}`{', a pair at a time' * singly}, against {peer} at batch {size}"
     speeds = (f"{len(pairs) / seconds:.1f} pairs/s" for seconds in (ours, theirs))
     return [title, *speeds, f"{theirs / ours:.2f}×"]
 
@@ -106,13 +131,13 @@ def start_up(rounds: int) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("measures", nargs="*", help="fast, best or start (default: all)")
+    parser.add_argument("measures", nargs="*", help=f"{', '.join(RACES)} or start (default: all)")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--threads", type=int, default=cores())
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = str(arguments.threads)  # for every process started below
-    measures = {name: partial(throughput, name, arguments.device) for name in PEERS}
+    measures = {name: partial(throughput, *race, arguments.device) for name, race in RACES.items()}
     measures["start"] = start_up
     if unknown := set(arguments.measures) - measures.keys():
         parser.error(f"There is no measure {unknown.pop()}. Choose from: {', '.join(measures)}.")

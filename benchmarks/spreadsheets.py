@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 from runs import print_table
 
+import treesim
 from treesim.data import pools
 from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.tasks.search.texts import distinct_texts
@@ -44,7 +45,7 @@ def run(command: str, table: pd.DataFrame, model: str) -> tuple[list[str], pd.Da
         if status:
             sys.exit(f"treesim {command} failed")
         seconds, megabytes = time.perf_counter() - start, usage.ru_maxrss / 1024
-        return [f"{len(table):,}", f"{seconds:.0f}", f"{megabytes:,.0f}"], pd.read_csv(output)
+        return [f"{len(table):,}", f"{seconds:.1f}", f"{megabytes:,.0f}"], pd.read_csv(output)
 
 
 def score(model: str, rows: int = 100_000) -> None:
@@ -54,6 +55,12 @@ def score(model: str, rows: int = 100_000) -> None:
     table["first"] += [f" #{row}" for row in range(rows)]
     results = [run("score", table[:size], model)[0] for size in (rows // 10, rows)]
     print_table(f"score, with {model}", ["Rows", "Seconds", "Peak MB"], results)
+    # These rows are longer than those of STS, so only the same rows show what the file costs.
+    scorer, some = treesim.load(model), table[: rows // 10]
+    scorer.score(table[-300:])
+    start = time.perf_counter()
+    scorer.score(some)
+    print(f"\nIn memory, {len(some):,} of these rows take {time.perf_counter() - start:.1f} s.")
 
 
 def dedupe(model: str, rows: int = 100_000) -> None:

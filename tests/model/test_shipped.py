@@ -138,6 +138,7 @@ def test_fast_needs_no_download_no_cache_and_no_heavy_library(tmp_path):
     nowhere = str(tmp_path / "file" / "folder")
     places = dict.fromkeys(("TREESIM_CACHE", "TREESIM_PIPELINE", "HF_HOME"), nowhere)
     code = f"import sys, treesim; print(treesim.compare(*{PAIRS[1]}, model='fast').meaning);"
+    code += "assert 'pandas' not in sys.modules;"
     code += f"treesim.check(*{[[it] for it in PAIRS[0]]}, model='fast');"
     code += "print(*sys.modules)"
     printed = subprocess.check_output(

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from treesim.features.pretrained import NLIFamily
 from treesim.model.extraction import is_light
 from treesim.scoring.scorer import Scorer
 from treesim.tasks.journal import Journal
@@ -43,9 +42,12 @@ class Scored:
 
 
 def warn_if_slow(scorer: Loaded, pairs: int) -> None:
+    if pairs < SLOW_PAIRS:
+        return
+    from treesim.features.pretrained import NLIFamily  # which takes long to import
+
     families = scorer.model.families.values()
-    costly = any(isinstance(it, NLIFamily) or getattr(it, "transformers", {}) for it in families)
-    if costly and pairs >= SLOW_PAIRS:
+    if any(isinstance(it, NLIFamily) or getattr(it, "transformers", {}) for it in families):
         log.warning(
             "%s pairs can take hours with the model %s. `--model fast` is many times quicker, "
             "and less accurate.",

@@ -22,6 +22,5 @@ def is_plain(text: str) -> bool:
 @lru_cache(RECENT)
 def letter_runs(text: str) -> frozenset[str]:
     """Of a to z, in lower case. A rule about certain words can skip a text with none of them."""
-    return frozenset(
-        text.lower().encode(errors="replace").translate(_ONLY_LETTERS).decode().split()
-    )
+    spaced = text.lower().encode(errors="replace").translate(_ONLY_LETTERS)
+    return frozenset(spaced.decode().split())

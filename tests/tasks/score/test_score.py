@@ -61,7 +61,7 @@ def test_a_full_table_gains_one_column(tmp_path, fast, capsys):
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl", "parquet"])
 def test_a_flag_in_a_late_batch_reaches_every_format(tmp_path, fast, monkeypatch, caplog, suffix):
-    monkeypatch.setattr(rows, "BATCH", 2)
+    monkeypatch.setattr(rows, "batch_size", lambda _: 2)
     typo = ["012", "I lost my pasword.", "I lost my password.", ""]
     source = write(tmp_path / "in.csv", [*ROWS[:3], ROWS[4], typo, ROWS[1]])
     treesim.score_file(source, output := tmp_path / f"out.{suffix}", model=fast)
@@ -132,7 +132,7 @@ def test_a_long_job_on_the_costly_model_mentions_fast(fast, caplog):
 def test_an_interrupted_job_scores_only_the_rest(table, fast, monkeypatch):
     whole, output = table.with_name("whole.csv"), table.with_name("out.csv")
     treesim.score_file(table, whole, model=fast)
-    monkeypatch.setattr(rows, "BATCH", 2)
+    monkeypatch.setattr(rows, "batch_size", lambda _: 2)
     calls, estimate = [], Scorer.estimate_and_flag
 
     def stop_at_the_third_batch(self, pairs):
@@ -170,14 +170,14 @@ def test_a_killed_job_resumes_and_leaves_nothing_behind(table, fast, monkeypatch
     output = table.with_name("out.csv")
     code = f"""if True:
         import os, treesim, treesim.tasks.score.rows as rows
-        rows.BATCH, compute = 2, rows.score_batch
+        rows.batch_size, compute = lambda _: 2, rows.score_batch
         rows.score_batch = lambda scorer, batch: (
             os.kill(os.getpid(), 9) if batch.rows[0][0] == [""] else compute(scorer, batch)
         )
         treesim.score_file({str(table)!r}, {str(output)!r}, model="fast")"""
     assert subprocess.run([sys.executable, "-c", code]).returncode == -signal.SIGKILL
     assert not output.exists()
-    monkeypatch.setattr(rows, "BATCH", 2)
+    monkeypatch.setattr(rows, "batch_size", lambda _: 2)
     with caplog.at_level(logging.INFO, "treesim"):
         treesim.score_file(table, output, model=fast)
     assert "Resuming" in caplog.text

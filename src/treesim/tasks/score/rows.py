@@ -15,7 +15,7 @@ from treesim.runtime.ranks import ProcessGroup
 from treesim.scoring.scorer import Scorer
 from treesim.tables.table import Row, Table
 from treesim.tables.write.writing import write_extended
-from treesim.tasks.batches import BATCH, BATCH_CHARACTERS, warn_if_slow
+from treesim.tasks.batches import BATCH, BATCH_CHARACTERS, batch_size, warn_if_slow
 from treesim.tasks.destination import column_name
 from treesim.tasks.journal import Journal, journal_for
 from treesim.tasks.score.cells import Cells, Extras, RowBatch, score_batch, usable_references
@@ -100,8 +100,10 @@ class RowScorer:
         def length(row: Row) -> int:
             return sum(len(row.texts[column]) for column in self.columns)
 
-        size = max(BATCH // max(len(self.columns) - 1, self.most_references), 1)
-        return bounded_batches(self.table.rows(), size, BATCH_CHARACTERS, length)
+        pairs = batch_size(self.scorer)
+        size = max(pairs // max(len(self.columns) - 1, self.most_references), 1)
+        characters = BATCH_CHARACTERS * max(pairs // BATCH, 1)
+        return bounded_batches(self.table.rows(), size, characters, length)
 
     def scored_batches(self, journal: Journal) -> Iterator[tuple[list[Row], list[Cells]]]:
         """The batches are the same for any number of ranks, and so is the journal."""

@@ -25,6 +25,11 @@ class Sentence:
     def __len__(self) -> int:
         return len(self.words)
 
+    def __reduce__(self) -> tuple[type, tuple]:
+        """A frozen dataclass's own way takes longer than pickling its contents."""
+        tree = self.heads, self.relations
+        return Sentence, (self.words, self.lemmas, self.tags, *tree, self.spaces, self.entities)
+
     @property
     def text(self) -> str:
         return "".join(
