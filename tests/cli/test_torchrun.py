@@ -29,7 +29,7 @@ def torchrun(*arguments):
 def test_two_ranks_finish_one_process_s_job_with_the_same_output(tmp_path, fast, monkeypatch):
     # Four batches, the last short. The first is done already, so rank 1 sits out one turn.
     pairs, table = load_benchmark("sample").train[:41], tmp_path / "pairs.csv"
-    lines = [[n, pairs[n % 41].first, pairs[n % 37].second if n % 50 else ""] for n in range(1533)]
+    lines = [[n, pairs[n % 41].first, "" if n % 8 else pairs[n % 37].second] for n in range(6033)]
     with table.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([["id", "first", "second"], *lines])
     whole, output = tmp_path / "whole.csv", tmp_path / "out.csv"
@@ -47,7 +47,7 @@ def test_two_ranks_finish_one_process_s_job_with_the_same_output(tmp_path, fast,
     done = torchrun("score", table, "-o", output, "--model", "fast")
     assert done.returncode == 0, done.stderr
     assert output.read_bytes() == whole.read_bytes()
-    for message in "Resuming", "31 of the rows have no score", "Wrote 1,533 rows":
+    for message in "Resuming", "5,278 of the rows have no score", "Wrote 6,033 rows":
         assert done.stderr.count(message) == 1
     assert set(tmp_path.iterdir()) == {table, whole, output}
 

@@ -48,8 +48,8 @@ def eager(scorer):
 
 
 def test_the_learner_and_the_interval_do_not_read_the_rules(scorer):
-    *learned, last = scorer.model.columns
-    assert last == "conflicts.decisive"
+    *learned, flag, scaled = scorer.model.columns
+    assert (flag, scaled) == ("conflicts.decisive", "conflicts.decisive_scaled")
     assert {name.split(".")[0] for name in learned} == {"centroid"}
     assert len(scorer.spread.scaling["mean"]) == len(learned)
     assert scorer.model.calibration.scores(scorer.model.learner.start) == pytest.approx(3.5)
@@ -90,7 +90,7 @@ def test_other_processes_agree(scorer, eager, monkeypatch, way):
 
 
 def test_features_and_contributions_are_whole(scorer, eager):
-    assert scorer.feature_matrix(PAIRS)[eager[:, 0] < 3, -1].any()
+    assert scorer.feature_matrix(PAIRS)[eager[:, 0] < 3, -2].any()
     why = scorer.explain(*CONFLICT)
     assert list(why.contributions) == ["centroid", "cap", "calibration"]
     assert why.contributions["cap"] < 0
@@ -98,7 +98,7 @@ def test_features_and_contributions_are_whole(scorer, eager):
 
 
 def test_an_adapted_model_still_has_the_rules_column(scorer, tmp_path):
-    flagged = scorer.feature_matrix(LABELLED)[:, -1]
+    flagged = scorer.feature_matrix(LABELLED)[:, -2]
     pairs = [replace(it, gold=it.gold * (1 - no)) for it, no in zip(LABELLED, flagged, strict=True)]
     adapt(scorer, Labelled(pairs, scorer.scale, False, None)).scorer.save(tmp_path / "own")
     adapted = treesim.load(tmp_path / "own")

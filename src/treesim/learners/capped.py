@@ -17,7 +17,7 @@ class Capped(Wrapper):
     column: NonNegativeInt
     start: float
     limit: float
-    private: bool = False  # the column is the last, and the learner is not shown it
+    private: bool = False  # the learner is shown only the columns before `column`
 
     @classmethod
     def around(

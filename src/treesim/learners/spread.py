@@ -55,7 +55,7 @@ def _design(
     steps = (scores.clip(scale.low, scale.high) - scale.low) / _unit(scale)
     nearness = np.maximum(1 - abs(steps[:, None] - np.arange(KNOTS)), 0)
     arrays = {name: np.array(each) for name, each in scaling.items()}
-    fitted_to = features[:, : len(arrays["mean"])]  # a column that serves only the cap is last
+    fitted_to = features[:, : len(arrays["mean"])]  # columns that serve only the cap are last
     return np.column_stack([nearness, standardise(fitted_to, arrays)])
 
 

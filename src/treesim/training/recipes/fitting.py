@@ -12,7 +12,7 @@ import pandas as pd
 
 from treesim.data.overlap import pair_hashes
 from treesim.data.pairs import SYNTHETIC, Dataset, gold_scores, pair_table
-from treesim.errors import DataError
+from treesim.errors import ConfigError, DataError
 from treesim.features.analysis import Analysis
 from treesim.features.conflicts import DECISIVE_COLUMN
 from treesim.features.family import Family, Training
@@ -49,11 +49,7 @@ def fit_recipe(recipe: Recipe, training: Training, cache: bool, stages: Path) ->
     given, parser = training.data, parser_for(recipe.families, cache)
     training = recipe.prepared(training, parser)
     data, tables = training.data, _tables(recipe, training, parser, stages)
-    learned = _varying_columns(tables["train"].drop(columns=recipe.unlearned(tables["train"])))
-    columns = list(learned)
-    if recipe.cap and DECISIVE_COLUMN in tables["train"] and DECISIVE_COLUMN not in columns:
-        columns.append(DECISIVE_COLUMN)
-        learned = learned if recipe.cap_only else columns
+    learned, columns = _columns(recipe, tables["train"])
     features = {split: table[columns].to_numpy(np.float64) for split, table in tables.items()}
     shown = {split: rows[:, : len(learned)] for split, rows in features.items()}
     examples = examples_of(data, data.train, shown["train"], training.folds)
@@ -163,6 +159,17 @@ def _warn_if_seen(name: str, family: Family, training: Training) -> None:
                 "The %s column comes from a model trained on %d of these %d %s pairs, so %s.",
                 *(name, count, len(pairs), role, effect),
             )
+
+
+def _columns(recipe: Recipe, table: pd.DataFrame) -> tuple[list[str], list[str]]:
+    """The learner's columns, and the model's, which add those that only the cap and `fit` read."""
+    unlearned = sorted(recipe.unlearned(table.columns), key=lambda it: it != DECISIVE_COLUMN)
+    if recipe.cap_only and DECISIVE_COLUMN not in unlearned:
+        raise ConfigError("model.cap_only needs the column conflicts.decisive. Leave it out.")
+    learned = _varying_columns(table.drop(columns=unlearned))
+    if recipe.cap and DECISIVE_COLUMN in table and DECISIVE_COLUMN not in learned + unlearned:
+        learned.append(DECISIVE_COLUMN)
+    return learned, learned + unlearned
 
 
 def _varying_columns(table: pd.DataFrame) -> list[str]:
