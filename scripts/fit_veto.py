@@ -1,4 +1,4 @@
-"""Learn which conflicts a shipped model earns: python scripts/fit_veto.py best (or multilingual)
+"""Learn which conflicts a model earns: python scripts/fit_veto.py best (or fast, multilingual)
 
 No test pair is used. The table is for held-out sources. Train the model again afterwards.
 """
@@ -19,7 +19,9 @@ JUDGES = {
     "best": "cross-encoder/nli-deberta-v3-base",
     "multilingual": "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
 }
-PER_CASE = {"best": 70, "multilingual": 40}
+PER_CASE = {"best": 70, "fast": 250, "multilingual": 40}
+# With no judge, few cases are ever 95% right, and a threshold for each would rule most of them out.
+ONE_THRESHOLD = {"fast": 0.8}
 
 
 def print_precision(proposals: Sequence[Proposal], earned: np.ndarray) -> None:
@@ -33,12 +35,12 @@ def print_precision(proposals: Sequence[Proposal], earned: np.ndarray) -> None:
 
 
 def main(name: str) -> None:
-    witness, parses = Witness(JUDGES[name]), name == "best"
+    witness, parses = Witness(JUDGES[name]) if name in JUDGES else None, name != "multilingual"
     pairs = english_contrasts() + ([] if parses else foreign_contrasts())
     rules = Conflicts("vectors", False, parses)
     proposals = labelled_proposals(pairs, rules, witness, PER_CASE[name])
-    judge = {key: getattr(witness, key) for key in ("model", "revision", "layer")}
-    veto, earned = fit_veto(proposals, judge)
+    judge = witness and {key: getattr(witness, key) for key in ("model", "revision", "layer")}
+    veto, earned = fit_veto(proposals, judge, ONE_THRESHOLD.get(name))
     veto.save(SHIPPED / f"{name}.json")
     print_precision(proposals, earned)
 

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from treesim.data.pairs import Pair
@@ -5,7 +8,7 @@ from treesim.differences.veto import Veto
 from treesim.encoders.transformer import Transformer
 from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
-from treesim.features.family import Findings, build_family
+from treesim.features.family import Findings, build_family, use_device
 from treesim.scoring.reasons import reasons_for
 from treesim.text.parsing.parser import Parser
 from treesim.text.reading import read_pair
@@ -35,6 +38,33 @@ def test_a_saved_veto_decides_and_a_vetoed_conflict_is_never_a_reason(tmp_path, 
     reasons = [reasons_for(*each, 0.5) for each in zip(analysis.pairs, findings, strict=True)]
     assert [[it.kind for it in each].count("pronoun") for each in reasons] == [1, 0, 0]
     assert any('"He" against "She"' in each.description for each in reasons[1])
+
+
+def test_the_veto_with_no_judge_keeps_near_copies_and_clears_rewordings():
+    family = build_family(SETTINGS | {"veto": "fast", "shades": False}, "small")
+    analysis = analysed(
+        ("The warranty does not cover frost.", "The warranty covers frost."),
+        ("Loosen the screw.", "Tighten the screw."),
+        ("The clinic opens on Monday.", "The clinic opens on Friday."),
+        ("The baker never left the village.", "The baker stayed in the village all his life."),
+        ("Only Ana has a key to the shed.", "Nobody but Ana has a key for the shed."),
+    )
+    assert all(family.proposals(analysis)[1])
+    columns = family.transform(analysis)
+    assert list(columns) == ["decisive", "decisive_scaled"]
+    assert columns["decisive"].tolist() == [1, 1, 1, 0, 0]
+
+
+def test_only_a_judge_makes_the_family_heavy():
+    families = [build_family(SETTINGS | {"veto": name}) for name in ("fast", "best")]
+    assert [(it.forks, use_device([it], "cpu")) for it in families] == [(1, 0), (0, 1)]
+    program = f"""
+import sys
+from treesim.features.family import build_family
+build_family({SETTINGS | {"veto": "fast"}}, "small").resources()
+assert not {{"scipy", "tokenizers", "onnxruntime"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_an_unknown_veto_is_refused():

@@ -36,3 +36,11 @@ def test_what_holds_in_one_source_alone_earns_nothing():
         if each.source != "source 2"
     ]
     assert not fit_veto(given, None)[1].any()
+
+
+def test_one_threshold_keeps_the_likelier_half_of_a_case_that_is_never_sure():
+    given = proposals("negation", 0.7)
+    right = np.array([each.right for each in given])
+    veto, earned = fit_veto(given, None, 0.5)
+    assert veto.thresholds == {"any": 0.5}
+    assert right[earned].mean() > 0.6 > 0.4 > right[~earned].mean()

@@ -24,6 +24,7 @@ _NEGATIVE_WORDS = _CLAUSE_NEGATORS | word_set(
     ignore doubt oppose exclude except instead rather unless absent free empty wrong zero only
     skip omit cancel lose negative nor different"""
 )
+_ANY_NEGATIVE = _NEGATIVE_WORDS | _FIRM_WORDS | _FIRM_LEMMAS
 _IDIOMS = word_set("only just merely doubt matter wonder")
 _PREDICATE_PARTS = word_set("xcomp acomp attr oprd dobj advmod")
 _ARGUMENTS = word_set("nsubj nsubjpass dobj attr pobj advmod npadvmod dative")
@@ -62,6 +63,11 @@ def find_negations(aligned: AlignedPair) -> None:
             focus = next((token for token in shared if side.content[token]), shared[0])
             claim = Wording("{} is negated", (side.quote([focus]),))
             aligned.only_in("negation", claim, side, [cue.token, focus], side.across([focus]))
+
+
+def is_negative(lemma: str) -> bool:
+    """Whether a word may negate, or stand for a negation."""
+    return lemma in _ANY_NEGATIVE or has_negative_affix(lemma)
 
 
 def _may_negate(side: Side) -> bool:

@@ -2,12 +2,10 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
-
-from rapidfuzz.distance import Indel
 
 from treesim.alignment.aligner import Alignment
 from treesim.differences.difference import Difference
@@ -19,6 +17,7 @@ READ = frozenset({"number, values read", "code", "operator", "term", "emoji", "a
 ANY_CASE = "any"  # stands in for a case that is too rare to measure
 
 Evidence = Mapping[str, float]
+Proposed = tuple[Alignment, Sequence[Difference]]  # one pair's conflicts
 
 
 def case_of(conflict: Difference) -> str:
@@ -40,7 +39,7 @@ class Veto:
 
     def earns(self, case: str, evidence: Evidence) -> bool:
         threshold = self.thresholds.get(case, self.thresholds[ANY_CASE])
-        return self.probability(case, evidence) >= threshold
+        return case in READ or self.probability(case, evidence) >= threshold
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), indent=1) + "\n", encoding="utf-8")
@@ -54,22 +53,3 @@ class Veto:
         if name not in (names := sorted(each.stem for each in SHIPPED.glob("*.json"))):
             raise ConfigError(f"There is no veto {name!r}. Choose from {', '.join(names)}.")
         return cls.load(SHIPPED / f"{name}.json")
-
-
-def surface_evidence(alignment: Alignment, conflict: Difference) -> dict[str, float]:
-    """What needs no model. A rule is surest where nothing else differs."""
-    sides = (alignment.first, conflict.first), (alignment.second, conflict.second)
-    named = ["".join(sentence.words[t] for t in tokens).lower() for sentence, tokens in sides]
-    rest = [
-        [word.lower() for t, word in enumerate(it.words) if t not in tokens and word.isalnum()]
-        for it, tokens in sides
-    ]
-    both = set(rest[0]) & set(rest[1])
-    shared = [word in both for word in rest[0] + rest[1]]
-    return {
-        "constant": 1.0,
-        "same_words": (sum(shared) / len(shared)) ** 2 if shared else 1.0,
-        "same_order": Indel.normalized_similarity(*rest) ** 4,
-        "nothing_else": float(rest[0] == rest[1]),
-        "spelling": Indel.normalized_similarity(*named),
-    }

@@ -14,6 +14,8 @@ from treesim.text.lexicons.words import is_content
 
 DECISIVE_COLUMN = "conflicts.decisive"
 
+ByPair = list[list[Difference]]
+
 
 @dataclass
 class Conflicts(Differences):
@@ -24,11 +26,14 @@ class Conflicts(Differences):
         return self.parse and self.entities
 
     def transform(self, analysis: Analysis) -> Columns:
-        alignments, conflicts = self.proposals(analysis)
-        rows = list(map(flag_columns, alignments, conflicts))
+        rows = list(map(flag_columns, *self.counted(analysis)))
         return by_column(rows, ["decisive", "decisive_scaled"])
 
-    def proposals(self, analysis: Analysis) -> tuple[list[Alignment], list[list[Difference]]]:
+    def counted(self, analysis: Analysis) -> tuple[list[Alignment], ByPair]:
+        """Each pair's alignment, and the conflicts that the columns count."""
+        return self.proposals(analysis)
+
+    def proposals(self, analysis: Analysis) -> tuple[list[Alignment], ByPair]:
         """Each pair's alignment, and the conflicts that the rules find in it."""
         if self.parse:
             options = analysis, self.similarity, self.entities

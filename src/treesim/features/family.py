@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 
@@ -111,7 +111,7 @@ class Family(ABC):
     """
 
     # Whether `transform` needs only Python and NumPy, so that forked processes can share it out.
-    forks: ClassVar[bool] = False
+    forks: bool = False
     # Whose parses and word vectors it gets. The recipe or the saved model sets this.
     model_pipeline: Pipeline = "large"
 

@@ -6,14 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_softmax
 
-from treesim.alignment.aligner import Alignment
 from treesim.differences.difference import Difference
-from treesim.differences.veto import Evidence, surface_evidence
+from treesim.differences.veto import Evidence, Proposed
 from treesim.encoders.matching import Matching
 from treesim.features.analysis import Analysis
 from treesim.features.contextual import WordStates
-
-Proposed = tuple[Alignment, Sequence[Difference]]
 
 
 @dataclass
@@ -36,20 +33,6 @@ class Witness(WordStates):
             best = Matching(*np.split(states.astype(float), [len(alignment.first)])).best
             whole = {label: it / 4 for label, it in zip(model.labels, verdict, strict=True)}
             yield [whole | _match(best, each) for each in conflicts]
-
-
-def gather_evidence(
-    proposed: Sequence[Proposed], witness: Witness | None, analysis: Analysis
-) -> list[list[Evidence]]:
-    """For each pair and conflict."""
-    found: list[list[Evidence]] = [
-        [surface_evidence(alignment, each) for each in conflicts]
-        for alignment, conflicts in proposed
-    ]
-    if not (witness and proposed):
-        return found
-    both = zip(found, witness.evidence(proposed, analysis), strict=True)
-    return [[{**a, **b} for a, b in zip(*each, strict=True)] for each in both]
 
 
 def _match(best: Sequence[np.ndarray], conflict: Difference) -> dict[str, float]:

@@ -15,7 +15,8 @@ from treesim.differences.edits import minimal_edits
 from treesim.differences.veto import ANY_CASE, READ, Evidence, Veto, case_of
 from treesim.features.analysis import Analysis
 from treesim.features.conflicts import Conflicts
-from treesim.features.witness import Witness, gather_evidence
+from treesim.features.earned import gather_evidence
+from treesim.features.witness import Witness
 from treesim.model.inputs import in_fixed_order
 from treesim.text.parsing.parser import Parser
 from treesim.text.parsing.sentence import Sentence
@@ -97,9 +98,12 @@ def _without_an_item(sentence: Sentence) -> Iterator[tuple[str, str]]:
 
 
 def fit_veto(
-    proposals: Sequence[Proposal], judge: Mapping[str, Any] | None
+    proposals: Sequence[Proposal], judge: Mapping[str, Any] | None, threshold: float | None = None
 ) -> tuple[Veto, np.ndarray]:
-    """The veto, and whether each proposal is earned when its whole source is held out."""
+    """The veto, and whether each proposal is earned when its whole source is held out.
+
+    Unless one `threshold` is given for all, each case gets its own.
+    """
     cases, sources = (
         np.array([getattr(it, key) for it in proposals]) for key in ("case", "source")
     )
@@ -116,8 +120,11 @@ def fit_veto(
         veto = fitted(asked & (sources != source))
         for row in np.flatnonzero(asked & (sources == source)).tolist():
             held_out[row] = veto.probability(cases[row], proposals[row].evidence)
-    groups = {ANY_CASE: asked} | {case: cases == case for case in own}
-    thresholds = {case: _threshold(held_out[it], right[it]) for case, it in groups.items()}
+    if threshold is None:
+        groups = {ANY_CASE: asked} | {case: cases == case for case in own}
+        thresholds = {case: _threshold(held_out[it], right[it]) for case, it in groups.items()}
+    else:
+        thresholds = {ANY_CASE: threshold}
     needed = np.array([thresholds.get(case, thresholds[ANY_CASE]) for case in cases])
     return replace(fitted(asked), thresholds=thresholds), ~asked | (held_out >= needed)
 
