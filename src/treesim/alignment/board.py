@@ -58,15 +58,14 @@ class Board:
 
     def gaps(self) -> Counter[Link]:
         """The free pairs right beside a link, and on how many sides they have one."""
-        first, second = self.free
+        first, second = set(self.free_words(0)), set(self.free_words(1))
         return Counter(
-            (i + step, j + step)
-            for i, j in self.links
-            for step in (-1, 1)
-            if 0 <= i + step < len(first)
-            and 0 <= j + step < len(second)
-            and first[i + step]
-            and second[j + step]
+            [
+                (i + step, j + step)
+                for step in (-1, 1)
+                for i, j in self.links
+                if i + step in first and j + step in second
+            ]
         )
 
     def link_best_first(self, scores: Mapping[Link, float]) -> None:

@@ -23,7 +23,8 @@ def link_by_dependencies(board: Board) -> None:
     """Link content words of one class whose neighbours match, and then those neighbours."""
     first, second = board.views
     candidates = _without_second_bests(board, board.free_pairs(content=True))
-    for word_class in EQUIVALENT if candidates else ():
+    shared = {first.classes[i] for i, j in candidates if first.classes[i] == second.classes[j]}
+    for word_class in filter(shared.__contains__, EQUIVALENT):
         support = {
             (i, j): neighbours
             for i, j in candidates
@@ -58,12 +59,13 @@ def link_by_neighbourhood(board: Board) -> None:
 
 def link_stop_words_by_dependencies(board: Board) -> None:
     first, second = board.views
-    if not board.free_pairs(content=False):
-        return
     ours, theirs = (set(board.free_of_kind(side, content=False)) for side in (0, 1))
+    if not (ours := board.similarity.having_match(ours, theirs)):
+        return
     evidence: Counter[Link] = Counter()
     for direction in PARENTS, CHILDREN:
-        for i, j in board.links:
+        beside = {i for word in ours for i, _ in first.neighbours[1 - direction][word]}
+        for i, j in (link for link in board.links if link[0] in beside):
             left = _among(ours, first.neighbours[direction][i])
             if left and (right := _among(theirs, second.neighbours[direction][j])):
                 evidence.update(board.similarity.pairs(left, right))
@@ -105,6 +107,8 @@ def _matching_neighbours(board: Board, i: int, j: int) -> Iterator[Link]:
         (CHILDREN, PARENTS, crossed),
     ):
         one, two = first.neighbours[left][i], second.neighbours[right][j]
+        if not (one and two):
+            continue
         if len(one) * len(two) <= MANY_NEIGHBOURS:
             pairs = list(product(one, two))
         else:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import Literal, Protocol, get_args
 
 import numpy as np
@@ -105,12 +106,18 @@ class WordSimilarity:
     def __call__(self, i: int, j: int) -> float:
         return self._rows[i].get(self._kinds[1][j], 0.0)
 
+    def having_match(self, first: Iterable[int], second: Iterable[int]) -> set[int]:
+        """The words of `first` that have any similarity to one of `second`."""
+        kinds = {self._kinds[1][j] for j in second}
+        return {i for i in first if not kinds.isdisjoint(self._rows[i])}
+
     def pairs(self, first: Iterable[int], second: Iterable[int]) -> Iterator[Link]:
         """The pairs of these words that have any similarity."""
         left, right = defaultdict(list), defaultdict(list)
         for i in first:
-            left[self._kinds[0][i]].append(i)
-        for j in second:
+            if self._rows[i]:
+                left[self._kinds[0][i]].append(i)
+        for j in second if left else ():
             right[self._kinds[1][j]].append(j)
         for kind, positions in left.items():
             for other in self._table[kind]:
@@ -126,10 +133,13 @@ class WordSimilarity:
 
 def within_reach(first: Sequence[int], second: Sequence[int]) -> Iterator[Link]:
     """Every pair of the two lists' positions, or if both are long, those of similar rank."""
-    reach = REACH if min(len(first), len(second)) > REACH else max(len(first), len(second))
-    for rank, i in enumerate(first):
-        for j in second[max(rank - reach, 0) : rank + reach + 1]:
-            yield i, j
+    if len(first) <= REACH or len(second) <= REACH:
+        return product(first, second)
+    return (
+        (i, j)
+        for rank, i in enumerate(first)
+        for j in second[max(rank - REACH, 0) : rank + REACH + 1]
+    )
 
 
 _Kind = tuple[str, str, bool]  # form, lemma, and whether it is a number word

@@ -12,6 +12,8 @@ from treesim.text.lexicons.stems import root
 
 FINAL_MARKS = {".", "!"}
 
+Bigram = tuple[str, str]
+
 
 def link_final_punctuation(board: Board) -> None:
     first, second = (view.forms for view in board.views)
@@ -65,6 +67,8 @@ def link_compounds(board: Board) -> None:
 def link_hyphen_parts(board: Board) -> None:
     """Link "London-based" to "London"."""
     for side, view in enumerate(board.views):
+        if "-" not in "".join(view.forms):
+            continue
         hyphenated = [n for n, form in enumerate(view.forms) if "-" in form and board.free[side][n]]
         others = board.views[1 - side]
         waiting: dict[str, deque[int]] = defaultdict(deque)
@@ -79,10 +83,11 @@ def link_hyphen_parts(board: Board) -> None:
 
 def _shared_runs(first: View, second: View) -> Iterator[tuple[int, int, int]]:
     """The length and starts of each maximal shared run of two or more words that has content."""
-    starts = _bigram_starts(second)
+    shared = set(pairwise(first.forms)).intersection(pairwise(second.forms))
+    starts = _bigram_starts(second, shared)
     seeds = [
         seed
-        for bigram, positions in _bigram_starts(first).items()
+        for bigram, positions in _bigram_starts(first, shared).items()
         if bigram in starts
         for seed in within_reach(positions, starts[bigram])
     ]
@@ -100,9 +105,9 @@ def _shared_runs(first: View, second: View) -> Iterator[tuple[int, int, int]]:
         yield end - start, start, start + shift
 
 
-def _bigram_starts(view: View) -> dict[tuple[str, str], list[int]]:
+def _bigram_starts(view: View, wanted: set[Bigram]) -> dict[Bigram, list[int]]:
     starts = defaultdict(list)
-    for word in range(len(view) - 1):
-        if view.content[word] or view.content[word + 1]:
-            starts[view.forms[word], view.forms[word + 1]].append(word)
+    for word, bigram in enumerate(pairwise(view.forms)):
+        if bigram in wanted and (view.content[word] or view.content[word + 1]):
+            starts[bigram].append(word)
     return starts

@@ -23,11 +23,14 @@ class View:
         self.forms = [word.lower() for word in self.written]
         self.lemmas = [lemma.lower() for lemma in self._joined(sentence.lemmas)]
         self.tags = [sentence.tags[span[-1]] for span in self.tokens]
-        self.classes = [_CLASSES.get(tag[:2], "") for tag in self.tags]
         self.content = list(map(is_content, self.lemmas))
 
     def __len__(self) -> int:
         return len(self.tokens)
+
+    @cached_property
+    def classes(self) -> list[str]:
+        return [_CLASSES.get(tag[:2], "") for tag in self.tags]
 
     @cached_property
     def neighbours(self) -> tuple[Neighbours, Neighbours]:

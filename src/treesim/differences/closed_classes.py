@@ -55,9 +55,8 @@ def find_questions(aligned: AlignedPair) -> None:
 
 def _asked(side: Side) -> tuple[range, set[str]] | None:
     """The words that open a question, and what they ask for."""
-    for token, word in enumerate(side.words):
-        opens = token == 0 or ("?" in side.words[-2:] and not side.content[token - 1])
-        if word in _WH and opens:
+    for token, word in enumerate(side.words if "?" in side.words[-2:] else side.words[:1]):
+        if word in _WH and not (token and side.content[token - 1]):
             following = " ".join(side.words[token : token + 4])
             for opening, things in _ASKED:
                 if match := opening.match(following):

@@ -11,9 +11,11 @@ _LONGEST_ITEM = 3  # tokens
 
 def find_list_items(aligned: AlignedPair, spare: dict[Side, list[range]]) -> None:
     """`spare` holds each sentence's phrases with no link. Nearly all of them must be items."""
+    if not any(spare.values()) or aligned.overlap < 0.5:
+        return
     items = {side: _items(side, other, spare[side]) for side, other in aligned.directions}
     others = sum(len(spare[side]) - len(items[side]) for side in spare)
-    if others > 1 or aligned.overlap < 0.5 or all(items.values()):
+    if others > 1 or all(items.values()):
         return
     # An item that has a counterpart may be the same thing in other words.
     for side, other in aligned.directions:
@@ -26,7 +28,7 @@ def find_list_items(aligned: AlignedPair, spare: dict[Side, list[range]]) -> Non
 
 def _items(side: Side, other: Side, phrases: Sequence[range]) -> list[range]:
     """The phrases that are joined by "and" or a comma to a word that the other sentence has."""
-    if not phrases or not {",", "and", "or"} & set(side.words):
+    if not phrases or {",", "and", "or"}.isdisjoint(side.words):
         return []
     lists = list(range(len(side.words)))  # each token's first item
     for token in side.top_down:

@@ -46,6 +46,9 @@ def name_spans(side: Side) -> list[range]:
 
 def find_names(aligned: AlignedPair) -> None:
     left, right = aligned.left, aligned.right
+    # Only a name with a word that the other sentence lacks can differ.
+    if not (_may_have_own_name(left, right) and _may_have_own_name(right, left)):
+        return
     ours = name_spans(left)
     theirs = name_spans(right) if ours else []
     if not theirs:
@@ -77,6 +80,14 @@ def find_names(aligned: AlignedPair) -> None:
             else:
                 aligned.contrast("entity", "different names", span, other)
             break
+
+
+def _may_have_own_name(side: Side, other: Side) -> bool:
+    own = set(side.words).difference(other.words)
+    return any(
+        word in own and (not side.sentence.words[t].islower() or side.tags[t][:3] == "NNP")
+        for t, word in enumerate(side.words)
+    )
 
 
 def _is_name(side: Side, token: int) -> bool:

@@ -25,6 +25,7 @@ _MODALS = _strengths(
     1 may might could can ca possibly perhaps maybe possible allow permit able optional allegedly"""
 )
 _NECESSITY = _MODALS["must"]
+_MODAL_LEMMAS = {*_MODALS, "have", "need"}
 # These change a plain statement. "Can" and "will" often do not.
 _MARKED = word_set("may might must should ought possibly perhaps maybe probably allegedly")
 _GOVERNED = word_set("xcomp ccomp acomp")
@@ -37,13 +38,14 @@ class Operator(NamedTuple):
 
 
 def find_quantifiers(aligned: AlignedPair) -> None:
-    ours = _quantifiers(aligned.left)
-    if ours:
-        theirs = _quantifiers(aligned.right)
-        _compare(aligned, "quantifier", "different quantifiers", ours, theirs)
+    sides = aligned.left, aligned.right
+    if not any(_QUANTIFIERS.keys().isdisjoint(side.words) for side in sides):
+        _compare(aligned, "quantifier", "different quantifiers", *map(_quantifiers, sides))
 
 
 def find_modals(aligned: AlignedPair) -> None:
+    if all(_MODAL_LEMMAS.isdisjoint(side.lemmas) for side in (aligned.left, aligned.right)):
+        return
     # In a question, "can I", "should I" and "do I" ask the same thing.
     if aligned.left.is_question() and aligned.right.is_question():
         return

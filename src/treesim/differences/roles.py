@@ -33,6 +33,7 @@ CONVERSES = word_set(
 _RESULTS = word_set("so therefore thus hence consequently")
 _ORDERING = {"if": "if", "before": "before", "after": "after", "because": "cause", "since": "cause"}
 _PRONOUNS = {"me": "i", "him": "he", "her": "she", "us": "we", "them": "they"}
+_MODIFIERS = word_set("amod compound poss nummod")
 _THIRD_PERSON = word_set("it he him she her they them")
 
 Slot = tuple[int, str]  # the word that gives a role, and the role
@@ -57,9 +58,10 @@ def find_swaps(aligned: AlignedPair) -> None:
         elif not _harmless(aligned, before, after, (i, partner[0])):
             _report(aligned, (partner[0], i), (partner[1], j))
     _cancel_converses(aligned)
-    reversed_edges = {(b, a, label) for a, b, label in _ordered(right)}
-    for a, b, label in _ordered(left):
-        if a in pairs and b in pairs and (pairs[a], pairs[b], label) in reversed_edges:
+    edges = [(a, b, label) for a, b, label in _ordered(left) if a in pairs and b in pairs]
+    others = set(_ordered(right) if edges else ())
+    for a, b, label in edges:
+        if (pairs[b], pairs[a], label) in others:
             _report(aligned, (a, b), (pairs[a], pairs[b]))
 
 
@@ -89,8 +91,7 @@ def _participants(left: Side, right: Side) -> dict[int, int]:
         j = links[-1]
         if left.content[i] or left.tags[i] == "PRP" or left.tags[i][:2] in ("NN", "VB"):
             unique = counts[0][left.lemmas[i]] == counts[1][right.lemmas[j]] == 1
-            modifiers = left.dependents(i, ("amod", "compound", "poss", "nummod"))
-            if unique or left.across(modifiers) & set(right.children[j]):
+            if unique or left.across(left.dependents(i, _MODIFIERS)) & set(right.children[j]):
                 pairs[i] = j
     ours, theirs = (
         {_PRONOUNS.get(word, word): t for t, word in enumerate(side.words) if side.tags[t] == "PRP"}

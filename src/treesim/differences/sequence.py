@@ -26,13 +26,19 @@ _ALL_BUT, _MOST = 0.85, 0.5  # overlaps
 _THEN = word_set("then afterwards finally subsequently followed dann danach luego puis ensuite poi")
 _RELATIVE = {"before": 1, "prior": 1, "bevor": 1, "antes": 1, "avant": 1}
 _RELATIVE |= {"after": -1, "nachdem": -1, "después": -1, "après": -1}
+_STEP_WORDS = _THEN.union(_RELATIVE, ["next"])
 
 
 def find_reversal(aligned: AlignedPair) -> None:
     left, right = aligned.left, aligned.right
-    if len(aligned.anchors) < 2 or not (ours := _marked(left, aligned.parsed)):
+    if aligned.parsed and not _may_reverse(left, right):
         return
-    theirs = _marked(right, aligned.parsed)
+    ours, theirs = (_marked(side, aligned.parsed) for side in (left, right))
+    turned = {(left.lemmas[i], it, not after) for i, own in ours.items() for it, after in own}
+    if turned.isdisjoint((right.lemmas[j], *it) for j, own in theirs.items() for it in own):
+        return
+    if len(aligned.anchors) < 2:
+        return
     moved: dict[tuple[str, bool], list[tuple[int, int]]] = defaultdict(list)
     for i, j in aligned.anchors.items():
         # Before a verb, "to" marks no goal.
@@ -55,6 +61,11 @@ def find_reversal(aligned: AlignedPair) -> None:
             spans = range(here[0], here[1] + 1), range(there[0], there[1] + 1)
             if max(map(len, spans)) <= 2 * _PHRASE and not aligned.is_reported(*spans):
                 aligned.contrast("direction", "opposite directions", *spans)
+
+
+def _may_reverse(left: Side, right: Side) -> bool:
+    """Whether both have a marker. A source counts only beside one."""
+    return not any(_MARKERS.keys().isdisjoint(side.words) for side in (left, right))
 
 
 def _marked(side: Side, parsed: bool) -> dict[int, set[tuple[str, bool]]]:
@@ -106,6 +117,8 @@ def _either_way(aligned: AlignedPair, marker: str) -> bool:
 
 def find_reordering(aligned: AlignedPair) -> None:
     left, right = aligned.left, aligned.right
+    if any(_STEP_WORDS.isdisjoint(side.words) for side in (left, right)):
+        return
     if not (ours := _steps(left)) or not (theirs := _steps(right)):
         return
     if aligned.overlap < _MOST:

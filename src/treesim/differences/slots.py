@@ -12,15 +12,24 @@ _ACTIVE = {"nsubjpass": "dobj", "acomp": "attr", "compound": "amod", "nmod": "am
 def pair_slots(aligned: AlignedPair) -> None:
     """Pair words between the same links, then heads of links, then dependents of pairs."""
     left, right = aligned.left, aligned.right
-    _pair_unique(aligned, lambda side, token: _gap(side, token, side is left))
+    free = [
+        [t for t in range(len(side.words)) if t not in side.counterparts and _free(side, t)]
+        for side in (left, right)
+    ]
+    if not all(free):
+        return
+    _pair_unique(aligned, free, lambda side, token: _gap(side, token, side is left))
+    heads = set(free[0])
     for i in reversed(left.top_down):
-        for j in left.counterparts.get(i, ()) if _class(left, i) else ():
+        if left.governor(i) not in heads or not _class(left, i):
+            continue
+        for j in left.counterparts.get(i, ()):
             above = left.governor(i), right.governor(j)
             if _free(left, above[0]) and _free(right, above[1]):
                 classes = _class(left, above[0]), _class(right, above[1])
                 if classes[0] == classes[1]:
                     aligned.pair(*above)
-    _pair_unique(aligned, lambda side, token: _place(side, token, side is left))
+    _pair_unique(aligned, free, lambda side, token: _place(side, token, side is left))
 
 
 def _class(side: Side, token: int) -> str | None:
@@ -56,11 +65,13 @@ def _place(side: Side, token: int, is_left: bool) -> Hashable:
     return None if above is None else (above, _ACTIVE.get(relation, relation))
 
 
-def _pair_unique(aligned: AlignedPair, key: Callable[[Side, int], Hashable]) -> None:
+def _pair_unique(
+    aligned: AlignedPair, free: list[list[int]], key: Callable[[Side, int], Hashable]
+) -> None:
     groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for index, side in enumerate((aligned.left, aligned.right)):
-        for token, content in enumerate(side.content):
-            if content and _free(side, token) and (place := key(side, token)) is not None:
+        for token in free[index]:
+            if token not in side.counterparts and (place := key(side, token)) is not None:
                 groups[place][index].append(token)
     for left, right in groups.values():
         if len(left) == len(right) == 1:

@@ -16,7 +16,7 @@ _SHORT = 6  # content words, in both sentences
 def find_literals(aligned: AlignedPair) -> None:
     left, right = aligned.left, aligned.right
     kinds = {each.dimension for each in left.values}.intersection(EXACT)
-    for dimension in sorted(kinds) if _related(aligned) else ():
+    for dimension in sorted(kinds) if kinds and _related(aligned) else ():
         for a, b in zip(_own(left, right, dimension), _own(right, left, dimension), strict=False):
             ours, theirs = left.tokens_at(a.start, a.stop), right.tokens_at(b.start, b.stop)
             if aligned.is_reported(ours, theirs):
