@@ -1,6 +1,6 @@
 """Conflicts that a rule proposes and a model confirms, and the shades that cap nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -51,7 +51,7 @@ class EarnedConflicts(Conflicts):
         return self._decided(analysis)[:2]
 
     def transform(self, analysis: Analysis) -> Columns:
-        table = super().transform(analysis)
+        table = dict(super().transform(analysis))
         for kind in SHADES if self.parse and self.shades else ():
             shades = shared_shades(analysis, self.similarity, self.entities)
             table[f"{kind}_scaled"] = np.array(
@@ -103,12 +103,11 @@ def gather_evidence(
     proposed: Sequence[Proposed], witness: "Witness | None", analysis: Analysis
 ) -> list[list[Evidence]]:
     """For each pair and conflict."""
-    further: Iterable[Sequence[Evidence]]
+    further: list[list[Evidence]]
     if witness and proposed:
-        further = witness.evidence(proposed, analysis)
+        further = list(witness.evidence(proposed, analysis))
     else:
-        further = ([word_evidence(pair, it, own) for it in own] for pair, own in proposed)
-    return [
-        [{**surface_evidence(pair, it), **why} for it, why in zip(own, each, strict=True)]
-        for (pair, own), each in zip(proposed, further, strict=True)
-    ]
+        further = [[word_evidence(pair, it, own) for it in own] for pair, own in proposed]
+    surface = ([surface_evidence(pair, it) for it in own] for pair, own in proposed)
+    both = zip(surface, further, strict=True)
+    return [[{**a, **b} for a, b in zip(*each, strict=True)] for each in both]
