@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save_file
 from treesim.alignment.similarity import Source
 from treesim.data.pairs import gold_scores
 from treesim.differences.difference import LEFTOVERS, Difference
-from treesim.encoders.student import UNKNOWN_SCALE, student_vectors
+from treesim.encoders.student import load_student
 from treesim.features.alignment import shared_alignments
 from treesim.features.analysis import Analysis
 from treesim.features.differences import shared_differences
@@ -23,6 +23,7 @@ from treesim.text.parsing.roles import ROLES, with_roles
 from treesim.text.parsing.sentence import Sentence
 from treesim.text.vectors.lookup import pipeline_vectors
 from treesim.treelstm.aligned.inputs import ParsedPair, aligned_pairs
+from treesim.treelstm.aligned.lexical import links_and_marks
 from treesim.treelstm.aligned.pairs import MARKS, AlignedPairs
 from treesim.treelstm.aligned.words import Weighted, WordTable, centred_vectors, word_table
 from treesim.treelstm.kinds import NetworkInputs
@@ -46,7 +47,8 @@ class InputMaker:
 
     @property
     def aligns(self) -> bool:
-        return self.settings.aligned and (self.settings.links or self.settings.marks)
+        settings = self.settings
+        return settings.aligned and (settings.links or settings.marks) and not settings.lexical
 
     def resources(self) -> dict[str, str]:
         listed = {"ppdb": ppdb_identity()} if self.aligns and self.similarity == "ppdb" else {}
@@ -65,10 +67,10 @@ class InputMaker:
         # A transformer's states have their own cache, and are too large to keep twice.
         if self.transformers or not (settings.aligned and analysis.parser.cache and len(analysis)):
             return replace(self.inputs(analysis), gold=gold)
-        options = settings.relations, settings.links, settings.marks, self.similarity, self.entities
         key = [
             analysis.texts,
-            options,
+            [settings.relations, settings.links, settings.marks, settings.lexical, settings.single],
+            [self.similarity, self.entities],
             self.student,
             self.resources(),
             parser_version(self.pipeline),
@@ -82,6 +84,8 @@ class InputMaker:
         return AlignedPairs(**load_file(path), gold=gold)
 
     def readings(self, analysis: Analysis) -> list[ParsedPair]:
+        if self.settings.lexical:
+            return [self.listed(*pair) for pair in analysis.sentences]
         readings = [ParsedPair(*pair) for pair in analysis.sentences]
         options = self.similarity, self.entities
         if self.aligns and self.entities and not analysis.parser.entities:
@@ -96,6 +100,10 @@ class InputMaker:
                 readings[row] = readings[row]._replace(marks=_marks(differences))
         return readings
 
+    def listed(self, first: Sentence, second: Sentence) -> ParsedPair:
+        links, marks = links_and_marks(first, second)
+        return ParsedPair(first, second, links * self.settings.links, marks * self.settings.marks)
+
     def of_readings(self, readings: Sequence[ParsedPair], analysis: Analysis) -> AlignedPairs:
         """`analysis` holds what the transformers have read already."""
         states = None
@@ -104,17 +112,14 @@ class InputMaker:
             states = zip(
                 *(it.states(pairs, analysis) for it in self.transformers.values()), strict=True
             )
-        return aligned_pairs(readings, self.word_table, self.settings.relations, states)
+        return aligned_pairs(readings, self.word_table, self.settings, states)
 
     def word_table(self, words: Sequence[str]) -> WordTable:
         vectors = self._student_vectors if self.student else centred_vectors
         return word_table(words, vectors, self.pipeline)
 
     def _student_vectors(self, words: Sequence[str], pipeline: Pipeline) -> Weighted:
-        known = pipeline_vectors(pipeline)
-        table = known.embed(words).astype(np.float64)
-        table[[known.row(word) is None for word in words]] *= UNKNOWN_SCALE
-        table = student_vectors(self.student or {}, table, exact=False)
+        table = load_student(self.student or {}, pipeline, self.settings.single).vectors(words)
         return table, np.linalg.norm(table, axis=1)
 
 

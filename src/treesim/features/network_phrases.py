@@ -7,12 +7,15 @@ import numpy as np
 from treesim.differences.mismatches import Matched, find_mismatches
 from treesim.features.family import Findings
 from treesim.text.parsing.chunks import find_phrases
+from treesim.text.parsing.sentence import Sentence
 from treesim.treelstm.aligned.costs import Predict, with_costs
 from treesim.treelstm.aligned.inputs import ParsedPair
+from treesim.treelstm.aligned.lexical import links_and_marks
 from treesim.treelstm.aligned.matches import own_cosines, word_matches
 from treesim.treelstm.aligned.pairs import AlignedPairs
 from treesim.treelstm.aligned.phrases import PhraseMatch, Phrases, in_reading_order, match_phrases
 from treesim.treelstm.aligned.scoring import soft_alignment
+from treesim.treelstm.settings import Settings
 from treesim.treelstm.trained import TrainedNetwork
 
 # Of a word's match. The rest is the encoder's, which knows synonyms better.
@@ -51,9 +54,15 @@ def explain_phrases(
     pair = make([reading])
     attention = np.mean([soft_alignment(each.weights, pair.evidence) for each in networks], axis=0)
     matches = match_phrases(pair, attention, *(phrases or map(find_phrases, sentences)))
-    linked = networks[0].settings.links
-    links = [[(i, i) for i in range(len(each) * linked)] for each in sentences]
+    links = [_own_links(each, networks[0].settings) for each in sentences]
     mended = make(list(map(ParsedPair, sentences, sentences, links)))
     ours, theirs = ([word.casefold() for word in each.words] for each in sentences)
     reworded = [[ours[i] for i in it.first] != [theirs[j] for j in it.second] for it in matches]
     return with_costs(matches, np.array(reworded), pair, mended, predict)
+
+
+def _own_links(sentence: Sentence, settings: Settings) -> list[tuple[int, int]]:
+    """Those of a sentence beside itself."""
+    if settings.links and settings.lexical:
+        return links_and_marks(sentence, sentence)[0]
+    return [(i, i) for i in range(len(sentence) * settings.links)]

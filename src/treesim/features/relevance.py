@@ -10,13 +10,12 @@ import pandas as pd
 from safetensors.numpy import load_file, save_file
 
 from treesim.encoders.matching import unit
-from treesim.encoders.student import sentence_vectors
+from treesim.encoders.student import load_student
 from treesim.features.analysis import Analysis
 from treesim.features.answers import marked
 from treesim.features.family import Family, Training
 from treesim.features.network_files import STUDENT, student_of
 from treesim.text.sentences import sentence_spans
-from treesim.text.vectors.lookup import pipeline_vectors
 
 COLUMNS = ("cosine", "new_cosine", "beyond_question")
 
@@ -32,8 +31,7 @@ class StudentRelevance(Family):
         return self.transform(analysis)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
-        vectors = pipeline_vectors(self.model_pipeline)
-        return relevance(analysis, lambda it: sentence_vectors(self.weights_, it, vectors, False))
+        return relevance(analysis, load_student(self.weights_, self.model_pipeline, False).sums)
 
     def resources(self) -> dict[str, str]:
         return self.parser_resources()

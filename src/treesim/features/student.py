@@ -14,7 +14,7 @@ from treesim.data import pools
 from treesim.data.overlap import sentence_key
 from treesim.encoders.bags import COLUMNS, compare_bags
 from treesim.encoders.hub import find_pretrained
-from treesim.encoders.student import Words, sentence_vectors, split_words, student_vectors
+from treesim.encoders.student import Words, split_words, student_vectors
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
@@ -70,7 +70,9 @@ class StudentVectors(Family):
         return pd.DataFrame(np.array(rows).round(9), columns=COLUMNS)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        return sentence_vectors(self.weights_, texts, pipeline_vectors(self.model_pipeline), True)
+        words = Words.of(texts, pipeline_vectors(self.model_pipeline))
+        table = student_vectors(self.weights_, words.table.astype(np.float64))
+        return np.array([table[rows].sum(axis=0) for rows in words.rows])
 
     def resources(self) -> dict[str, str]:
         return self.parser_resources()

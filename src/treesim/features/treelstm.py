@@ -12,7 +12,7 @@ from pydantic import PositiveInt
 from treesim.alignment.similarity import Source
 from treesim.data.overlap import pair_hashes
 from treesim.data.pairs import Scale, gold_scores
-from treesim.encoders.student import sentence_vectors
+from treesim.encoders.student import load_student
 from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis, Detail
 from treesim.features.differences import explain_differences
@@ -28,7 +28,6 @@ from treesim.features.network_inputs import InputMaker
 from treesim.features.network_phrases import add_mismatches, explain_phrases
 from treesim.resources import model_folder
 from treesim.runtime.components import locate, targets
-from treesim.text.vectors.lookup import pipeline_vectors
 from treesim.treelstm.aligned.matches import WordMatches, mutual_links, word_matches
 from treesim.treelstm.aligned.pairs import AlignedPairs
 from treesim.treelstm.kinds import NetworkInputs
@@ -89,8 +88,8 @@ class TreeLSTMScore(Family):
         return self._maker.student is not None
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        vectors = pipeline_vectors(self.model_pipeline)
-        return sentence_vectors(self._maker.student or {}, texts, vectors, exact=False)
+        maker = self.maker_
+        return load_student(maker.student or {}, maker.pipeline, maker.settings.single).sums(texts)
 
     def fit_transform(self, analysis: Analysis, training: Training) -> Columns:
         self.scale_, self.seen_ = training.data.scale, super().seen_pairs()
@@ -122,7 +121,7 @@ class TreeLSTMScore(Family):
             found.tokens = reading.first.words, reading.second.words
             for each in maker.transformers.values():
                 each.flag(reading[:2], found)
-            if maker.transformers and not found.links and all(found.tokens):
+            if not maker.aligns and not found.links and all(found.tokens):
                 found.links = mutual_links(self.word_matches(analysis, row))
             if any(joint) and all(found.tokens):
                 add_mismatches(found, reading, self._nodes(analysis), row, joint)

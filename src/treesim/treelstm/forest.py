@@ -56,7 +56,7 @@ def height_levels(children: np.ndarray, parents: np.ndarray, nodes: int) -> np.n
     reached = parents
     while len(reached):
         levels[reached] += 1
-        reached = np.unique(above[reached])
+        reached = above[reached]
         reached = reached[reached >= 0]
     return levels
 

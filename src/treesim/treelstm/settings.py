@@ -13,6 +13,7 @@ STRUCTURES = ("tree", "chain", "pooled")
 _LEAST = {"memory": 1, "hidden": 1, "classes": 2, "batch_size": 1, "max_epochs": 1, "patience": 1}
 _LEAST |= {"projection": 1}
 _SWITCHES = ("relations", "aligned", "links", "marks", "learned_alignment", "second_round")
+_SWITCHES += ("lexical", "directed", "single")
 
 
 @dataclass(frozen=True)
@@ -40,16 +41,18 @@ class Settings:
     projection: int = 48
     links: bool = True
     marks: bool = True
+    lexical: bool = False
     learned_alignment: bool = False
     second_round: bool = False
     ranking: float = 0.0
     directed: bool = False
+    single: bool = False
     transformer_count: int = 0  # the family sets it
 
     def __post_init__(self) -> None:
         self._require("engine", self.engine in ENGINES, " or ".join(ENGINES))
         self._require("structure", self.structure in STRUCTURES, " or ".join(STRUCTURES))
-        for name in (*_SWITCHES, "directed"):
+        for name in _SWITCHES:
             self._require(name, type(getattr(self, name)) is bool, "true or false")
         for name, least in _LEAST.items():
             value = getattr(self, name)

@@ -46,12 +46,17 @@ class TrainedNetwork:
         if self.probe is not None:
             scores = [self.in_torch.scores(pairs, rows) for rows in batches]
             return np.concatenate([np.empty(0), *scores]).round(9)
-        # Single precision rounds differently in each batch, enough to cross a boosted tree's split.
-        weights = {name: values.astype(np.float64) for name, values in self.weights.items()}
+        weights = self._at_precision
         kind, logits = KINDS[self.settings.kind], [np.empty((0, self.settings.classes))]
         logits += [kind.logits(weights, pairs.forest(it, self.settings)) for it in batches]
         points = np.linspace(self.low, self.high, self.settings.classes)
         return (softmax(np.vstack(logits)) @ points).round(9)
+
+    @cached_property
+    def _at_precision(self) -> Weights:
+        """Single precision rounds differently in each batch, which may cross a boosted tree's split."""
+        dtype = np.float32 if self.settings.single else np.float64
+        return {name: values.astype(dtype) for name, values in self.weights.items()}
 
     @cached_property
     def in_torch(self) -> Any:
@@ -62,7 +67,7 @@ class TrainedNetwork:
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process may have other classes, so it checks the probe for itself."""
-        return {name: value for name, value in vars(self).items() if name != "in_torch"}
+        return {name: value for name, value in vars(self).items() if name in self.__match_args__}
 
 
 def with_current_names(weights: Mapping[str, T], prefix: str = "") -> dict[str, T]:

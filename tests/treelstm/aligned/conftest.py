@@ -29,7 +29,12 @@ def nodes(monkeypatch):
         return known.embed(given), np.array([0.2 + 0.1 * len(word) for word in given])
 
     table = partial(words.word_table, vectors=vectors)
-    return lambda readings, gold=None: replace(aligned_pairs(readings, table, True), gold=gold)
+
+    def make(readings, gold=None, **settings):
+        settings = Settings(aligned=True, relations=True, **settings)
+        return replace(aligned_pairs(readings, table, settings), gold=gold)
+
+    return make
 
 
 @pytest.fixture

@@ -17,3 +17,17 @@ def are_paraphrases(lemma: str, other: str) -> bool:
 def _listed() -> dict[str, str]:
     lines = (line.partition("\t") for line in SYNONYM_FILE.read_text("utf-8").splitlines())
     return {word: f" {others} " for word, _, others in lines}
+
+
+def synonyms_of(lemma: str) -> list[str]:
+    return _both_ways().get(lemma, [])
+
+
+@cache
+def _both_ways() -> dict[str, list[str]]:
+    table: dict[str, list[str]] = {}
+    for word, others in _listed().items():
+        for other in others.split():
+            table.setdefault(word, []).append(other)
+            table.setdefault(other, []).append(word)
+    return table

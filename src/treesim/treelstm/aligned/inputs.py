@@ -1,17 +1,22 @@
 """Each node's inputs, for a whole batch of pairs at once."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
+from itertools import count as numbers
 from typing import NamedTuple
 
 import numpy as np
 
+from treesim.encoders.grid import UNIT_BITS, on_grid
 from treesim.encoders.matching import maxima, products, unit
 from treesim.resources.scratch import scratch_zeros
 from treesim.runtime.progress import track
 from treesim.text.parsing.roles import ROLES, with_roles
 from treesim.text.parsing.sentence import Sentence
 from treesim.treelstm.aligned.comparing import Nodes, Sides, compare, sides_of
+from treesim.treelstm.aligned.lexical import classes
 from treesim.treelstm.aligned.pairs import (
     CANDIDATES,
     EVIDENCE,
@@ -24,6 +29,7 @@ from treesim.treelstm.aligned.pairs import (
 )
 from treesim.treelstm.aligned.words import WordTable
 from treesim.treelstm.engines.plain import softmax
+from treesim.treelstm.settings import Settings
 
 # Pairs of like lengths are padded to one block of about this many nodes, which fits a core's cache.
 BLOCK_NODES = 600
@@ -48,18 +54,20 @@ class ParsedPair(NamedTuple):
 def aligned_pairs(
     readings: Sequence[ParsedPair],
     word_table: Callable[[Sequence[str]], WordTable],
-    relations: bool,
+    settings: Settings,
     states: Iterable[Sequence[np.ndarray]] | None = None,
 ) -> AlignedPairs:
-    """Empty text becomes one unknown word. Without `relations`, all nodes have the same role.
+    """Empty text becomes one unknown word.
 
     `states` has an array for each pair and transformer, with a row for each node. They are compared
     and projected in place of the word vectors.
     """
     sentences = [side if len(side) else _EMPTY for each in readings for side in each[:2]]
-    words, nodes = _nodes(sentences, relations)
+    words, nodes = _nodes(sentences, settings.relations)
     table = word_table(words)
     table.vectors[0] = 0
+    if settings.single:
+        table = table._replace(vectors=on_grid(table.vectors, UNIT_BITS))
     sizes = np.array(list(map(len, sentences)), np.int64).reshape(-1, 2)
     totals, count = sizes.sum(axis=1), int(sizes.sum())
     starts, heads = totals.cumsum() - totals, nodes.heads[:-1]
@@ -78,17 +86,30 @@ def aligned_pairs(
         evidence=scratch_zeros((count, CANDIDATES, len(EVIDENCE)), np.float16),
         vectors=table.vectors if nodes.states is None else nodes.states,
     )
+    # Off the grid, single precision would round differently in each block.
+    sides = partial(sides_of, nodes, table, np.float32 if settings.single else np.float64)
     for block in track(list(_blocks(sizes)), "Comparing words"):
         links = [(row, i, j) for row, pair in enumerate(block) for i, j in readings[pair].links]
-        first = sides_of(nodes, table, starts[block], sizes[block, 0])
-        second = sides_of(nodes, table, starts[block] + sizes[block, 0], sizes[block, 1])
+        first = sides(starts[block], sizes[block, 0])
+        second = sides(starts[block] + sizes[block, 0], sizes[block, 1])
         _fill(pairs, first, second, np.array(links, np.int64).reshape(-1, 3).T)
     for start, (size, _), reading in zip(starts.tolist(), sizes.tolist(), readings, strict=True):
         for side, token, mark in reading.marks:
             pairs.features[start + side * size + token, _MARKS + MARKS.index(mark)] = 1
     best, whole = cosines.transpose(2, 0, 1)
     pairs.features[:, FEATURES:] = np.hstack([best, 5 * pairs.features[:, :1] * (1 - best), whole])
-    return pairs
+    return _with_classes(pairs, sentences) if settings.lexical else pairs
+
+
+def _with_classes(pairs: AlignedPairs, sentences: Sequence[Sentence]) -> AlignedPairs:
+    """A word's row becomes one for each tag that it has, with the columns of its classes."""
+    words = [word for each in sentences for word in each.words]
+    tags = [tag for each in sentences for tag in each.tags]
+    latest = dict(zip(keys := list(zip(pairs.words.tolist(), tags, strict=True)), numbers()))
+    rows, nodes = dict(zip(latest, numbers())), list(latest.values())
+    added = classes([words[node] for node in nodes], [tags[node] for node in nodes])
+    vectors = np.hstack([pairs.vectors[pairs.words[nodes]], added], dtype=pairs.vectors.dtype)
+    return replace(pairs, words=np.array([rows[key] for key in keys], int), vectors=vectors)
 
 
 def _gather(

@@ -18,13 +18,15 @@ from treesim.treelstm.engines.plain import Weights, hidden_states, linear, softm
 
 def soft_alignment(weights: Weights, evidence: np.ndarray) -> np.ndarray:
     """How each node divides its attention among its candidates."""
-    learned = LEARNED_STRIDE * weights.get("alignment", np.zeros(1))
-    return softmax(evidence.astype(np.float64) @ (FIXED_WEIGHTS + learned))
+    learned = LEARNED_STRIDE * weights.get("alignment", 0.0)
+    dtype = weights["read.weight"].dtype
+    return softmax(evidence.astype(dtype, copy=False) @ (FIXED_WEIGHTS + learned))
 
 
 def node_states(weights: Weights, forest: AlignedForest) -> tuple[np.ndarray, Callable]:
     """Each node's h, and the mean over its partners."""
-    features, evidence = forest.features.astype(np.float64), forest.evidence.astype(np.float64)
+    dtype = weights["read.weight"].dtype
+    features, evidence = forest.features.astype(dtype, copy=False), forest.evidence.astype(dtype)
     attention = soft_alignment(weights, evidence)[:, None]
 
     def layer(name: str, *inputs: np.ndarray) -> np.ndarray:
@@ -53,6 +55,7 @@ def sentence_states(forest: AlignedForest, h: np.ndarray) -> np.ndarray:
 
 
 def aligned_logits(weights: Weights, forest: AlignedForest) -> np.ndarray:
-    first, second = np.split(sentence_states(forest, node_states(weights, forest)[0]), 2)
+    sentences = sentence_states(forest, node_states(weights, forest)[0])
+    first, second = sentences.reshape(2, len(sentences) // 2, -1)
     compared = linear(weights, "head.compare", np.hstack([first + second, abs(first - second)]))
     return linear(weights, "head.classify", np.maximum(compared, 0))

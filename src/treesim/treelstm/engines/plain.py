@@ -26,7 +26,9 @@ def softmax(values: np.ndarray) -> np.ndarray:
 
 
 def linear(weights: Weights, name: str, inputs: np.ndarray) -> np.ndarray:
-    return inputs @ weights[f"{name}.weight"].T + weights.get(f"{name}.bias", 0.0)
+    outputs = inputs @ weights[f"{name}.weight"].T
+    outputs += weights.get(f"{name}.bias", 0.0)
+    return outputs
 
 
 def paper_logits(weights: Weights, forest: SharedForest) -> np.ndarray:
@@ -45,17 +47,18 @@ def hidden_states(
         weights[f"encoder.cell.{name}.weight"].T for name in ("children_gates", "child_forget")
     )
     memory = len(u_f)
-    h, c = np.zeros((2, len(projected), memory))
+    h, c = np.zeros((2, len(projected), memory), projected.dtype)
+    firsts = np.diff(levels.parents, prepend=-1) > 0  # each parent's first edge
     for nodes, edges in zip(spans(levels.sizes), spans(levels.edges), strict=True):
-        iou = projected[nodes, : 3 * memory].copy()
+        iou = projected[nodes, : 3 * memory]
         if edges.stop > edges.start:
             children, parents = levels.children[edges], levels.parents[edges]
-            inner, starts = np.unique(parents, return_index=True)
+            inner = parents[starts := firsts[edges].nonzero()[0]]
             below = h[children]
             forget = expit(projected[parents, 3 * memory :] + below @ u_f)
             c[inner] = np.add.reduceat(forget * c[children], starts)
             iou[inner - nodes.start] += np.add.reduceat(below, starts) @ u_iou
-        i, o, u = np.split(iou, 3, axis=1)
-        c[nodes] += expit(i) * np.tanh(u)
-        h[nodes] = expit(o) * np.tanh(c[nodes])
+        gates = expit(iou[:, : 2 * memory])
+        c[nodes] += gates[:, :memory] * np.tanh(iou[:, 2 * memory :])
+        h[nodes] = gates[:, memory:] * np.tanh(c[nodes])
     return h
