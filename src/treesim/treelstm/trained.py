@@ -54,7 +54,7 @@ class TrainedNetwork:
 
     @cached_property
     def _at_precision(self) -> Weights:
-        """Single precision rounds differently in each batch, which may cross a boosted tree's split."""
+        """Single precision rounds by the batch, which may cross a boosted tree's split."""
         dtype = np.float32 if self.settings.single else np.float64
         return {name: values.astype(dtype) for name, values in self.weights.items()}
 
