@@ -1,11 +1,11 @@
 # @package _global_
-# The word vectors that fast_network matches by. They learn from the pairs' text, and not their labels.
+# The word vectors that fast_network matches by. They learn from text, and not from labels.
 defaults:
-  - override /data: taught
+  - override /data: mixture_best
   - override /learner: ridge
 
 model:
   name: fast_student
   pipeline: small
   features:
-    student: {sentences: 0, hidden: 512, epochs: 12}
+    student: {sentences: 42000, hidden: 320, size: 192, epochs: 12}

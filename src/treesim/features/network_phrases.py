@@ -52,7 +52,8 @@ def explain_phrases(
         exchanged = explain_phrases(reading.mirrored(), make, networks, predict, phrases[::-1])
         return in_reading_order([each.mirrored() for each in exchanged])
     pair = make([reading])
-    attention = np.mean([soft_alignment(each.weights, pair.evidence) for each in networks], axis=0)
+    evidence = pair.evidence.astype(np.float64)
+    attention = np.mean([soft_alignment(each.weights, evidence) for each in networks], axis=0)
     matches = match_phrases(pair, attention, *(phrases or map(find_phrases, sentences)))
     links = [_own_links(each, networks[0].settings) for each in sentences]
     mended = make(list(map(ParsedPair, sentences, sentences, links)))

@@ -29,9 +29,10 @@ class StudentVectors(Family):
     forks = True
 
     teacher: str = "sentence-transformers/all-MiniLM-L6-v2"
-    sentences: NonNegativeInt = 40_000  # from the English pools, beside the training sentences
+    sentences: NonNegativeInt = 40_000  # of other English text, beside the training sentences
     hidden: PositiveInt = 768
     epochs: PositiveInt = 10
+    size: PositiveInt | None = None  # of a vector. None: the teacher's
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         from treesim.encoders.distillation import distil
@@ -51,6 +52,9 @@ class StudentVectors(Family):
 
         key = ["teacher", teacher.identity, ROWS_VERSION] if analysis.parser.cache else None
         targets = pair_rows([(text, "") for text in texts], teach, "Running the teacher", key)
+        if self.size:
+            # The directions that hold most of the teacher's vectors, and so of their cosines.
+            targets = targets @ np.linalg.eigh(targets.T @ targets)[1][:, ::-1][:, : self.size]
         examples = Words.of(texts, pipeline_vectors(self.model_pipeline))
         student = distil(examples, targets, self.hidden, self.epochs, training.seed)
         self._adopt(
@@ -103,7 +107,9 @@ class StudentVectors(Family):
     def _from_pools(self, training: Training) -> list[str]:
         if not self.sentences:
             return []
-        lines = list(pools.monolingual("en"))
+        from treesim.data.benchmarks.unlabelled import english_texts
+
+        lines = english_texts()
         # Most lines are very short and repeat a few words, so long ones get better odds.
         odds = np.array([min(len(line.split()), 20) ** 2.0 for line in lines])
         count = min(self.sentences, len(lines))

@@ -37,7 +37,7 @@ CORPORA = {
     "clinc150": Corpus(paraphrases.clinc_pairs, "yes_no", "questions"),
     "post_edits": Corpus(translations.post_edit_pairs, "graded", "translations"),
     "mlqe": Corpus(partial(translations.mlqe_pairs, "train"), "graded", "translations"),
-    "rewordings": Corpus(rewordings.written_pairs, "similarity"),
+    **{it: Corpus(partial(rewordings.written_pairs, it), "similarity") for it in rewordings.FILES},
     "restatements": Corpus(rewordings.restatement_pairs, "yes_no", "entailment"),
 }
 

@@ -8,12 +8,13 @@ from treesim.data.pairs import STS_SCALE, Pair, yes_or_no
 
 # A hypothesis that is much shorter than its premise leaves something out, even if it follows.
 LEAST_LENGTH, MOST_WORDS = 0.85, 24
+FILES = ("rewordings", "more_rewordings")
 
 
-def written_pairs() -> list[Pair]:
+def written_pairs(name: str = "rewordings") -> list[Pair]:
     """Model-written and model-labelled. A text's four pairs share an origin and a subject."""
     pairs = []
-    for row in read_rows(Path(__file__).with_name("rewordings.tsv"))[1:]:
+    for row in read_rows(Path(__file__).with_name(f"{name}.tsv"))[1:]:
         subject, _, text, reworded, kept, changed, *marks = row
         same, different = map(float, marks)
         pairs += [

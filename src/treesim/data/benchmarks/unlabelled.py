@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 
 from treesim.data import pools
-from treesim.data.benchmarks import answers, paraphrases, translations
+from treesim.data.benchmarks import answers, facts, paraphrases, rewordings, translations
 from treesim.data.benchmarks.corpora import sick_pairs, year_pairs
 from treesim.data.benchmarks.jobs import FIVE_JOBS, JOBS
 from treesim.data.neighbours import near_pairs
@@ -19,9 +19,7 @@ LONG_LINE = 70
 
 def unlabelled_pairs() -> list[Pair]:
     """A pair's subset says where it comes from. No text is one of `test_sentences`."""
-    released = [pair for year in range(2012, 2016) for pair in year_pairs(year, unscored=True)]
-    sts = [pair for pair in released if pair.domain not in _RESTRICTED]
-    lines = list(pools.unrestricted_english())
+    sts, lines = _sts_pairs(), list(pools.unrestricted_english())
     students, trivia = answers.scientsbank_pairs("train"), answers.triviaqa_pairs("train")
     intents = [*paraphrases.banking_questions(), *paraphrases.clinc_questions()]
     translated = (row for code in ("es", "tr") for row in pools.parallel(code))
@@ -39,9 +37,9 @@ def unlabelled_pairs() -> list[Pair]:
         "trivia": _texts(trivia),
         "post_edits": _sample(_texts(translations.post_edit_pairs()), 8000),
         "paws": _texts(paraphrases.paws_pairs("train")),
+        "entailments": _texts(it for it in _protocol_pairs() if it.gold),
     }
-    # SMTeuroparl's training file repeats two pairs of MSRpar.
-    banned = test_sentences() | _keys(pair for pair in released if pair.domain == "MSRpar")
+    banned = banned_sentences()
     return [
         Pair(first.strip(), second.strip(), subset=name, domain=name)
         for name, texts in sources.items()
@@ -50,10 +48,40 @@ def unlabelled_pairs() -> list[Pair]:
     ]
 
 
+def english_texts() -> list[str]:
+    """Each distinct text of the same sources, and of the rewordings, in a fixed order."""
+    pairs = [*_sts_pairs(), *_protocol_pairs(), *facts.wikipedia_pairs()]
+    pairs += [*answers.scientsbank_pairs("train"), *translations.post_edit_pairs()]
+    pairs += [pair for name in rewordings.FILES for pair in rewordings.written_pairs(name)]
+    texts = [text for pair in _texts(pairs) for text in pair]
+    texts += [it for it, _ in (*paraphrases.banking_questions(), *paraphrases.clinc_questions())]
+    texts += [english for code in ("es", "tr") for english, _ in pools.parallel(code)]
+    distinct = dict.fromkeys(map(str.strip, [*texts, *pools.unrestricted_english()]))
+    banned = banned_sentences()
+    return [it for it in distinct if 0 < len(it) <= _LONGEST and sentence_key(it) not in banned]
+
+
+def banned_sentences() -> set[str]:
+    """SMTeuroparl's training file repeats two pairs of MSRpar."""
+    return test_sentences() | _keys(it for it in _released_pairs() if it.domain == "MSRpar")
+
+
 def test_sentences() -> set[str]:
     """Of STS 2016, SICK and the five jobs."""
     jobs = (pair for name in FIVE_JOBS for pair in JOBS[name].test())
     return _keys([*year_pairs(2016), *sick_pairs("test"), *jobs])
+
+
+def _released_pairs() -> list[Pair]:
+    return [pair for year in range(2012, 2016) for pair in year_pairs(year, unscored=True)]
+
+
+def _sts_pairs() -> list[Pair]:
+    return [pair for pair in _released_pairs() if pair.domain not in _RESTRICTED]
+
+
+def _protocol_pairs() -> list[Pair]:
+    return [pair for name in facts.PROTOCOL_NAMES for pair in facts.entailment_pairs(name)]
 
 
 def _keys(pairs: Iterable[Pair]) -> set[str]:

@@ -19,8 +19,7 @@ from treesim.treelstm.engines.plain import Weights, hidden_states, linear, softm
 def soft_alignment(weights: Weights, evidence: np.ndarray) -> np.ndarray:
     """How each node divides its attention among its candidates."""
     learned = LEARNED_STRIDE * weights.get("alignment", 0.0)
-    dtype = weights["read.weight"].dtype
-    return softmax(evidence.astype(dtype, copy=False) @ (FIXED_WEIGHTS + learned))
+    return softmax(evidence @ (FIXED_WEIGHTS + learned))
 
 
 def node_states(weights: Weights, forest: AlignedForest) -> tuple[np.ndarray, Callable]:
