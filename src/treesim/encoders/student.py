@@ -62,9 +62,9 @@ def _inputs(words: Sequence[str], vectors: WordVectors) -> np.ndarray:
 
 
 def student_vectors(
-    weights: Mapping[str, np.ndarray], vectors: np.ndarray, exact: bool = True
+    weights: Mapping[str, np.ndarray], vectors: np.ndarray, exact: bool = True, single: bool = False
 ) -> np.ndarray:
-    """The trained network in NumPy, at the precision of `vectors`, so that scoring needs no torch.
+    """The trained network in NumPy, so that scoring needs no torch.
 
     Unless `exact`, GELU takes its usual tanh form, which is quicker and spares importing SciPy.
     """
@@ -75,7 +75,7 @@ def student_vectors(
         return outputs
 
     def fixed(values: np.ndarray) -> np.ndarray:
-        return on_grid(values, VALUE_BITS) if values.dtype == np.float32 else values
+        return on_grid(values, VALUE_BITS) if single else values
 
     hidden = layer("expand", vectors := fixed(vectors))
     if exact:
@@ -99,7 +99,8 @@ class Student:
     def __init__(
         self, weights: Mapping[str, np.ndarray], source: WordVectors, single: bool
     ) -> None:
-        self.source, self.dtype = source, np.float32 if single else np.float64
+        self.source, self.single = source, single
+        self.dtype = np.float32 if single else np.float64
         self.weights = {
             name: on_grid(values, WEIGHT_BITS) if single else values.astype(np.float64)
             for name, values in weights.items()
@@ -110,8 +111,8 @@ class Student:
         # Replaced and never emptied, since another thread may be reading it.
         known = self._known = self._known if len(self._known) < REMEMBERED else {}
         if new := [word for word in words if word not in known]:
-            table = _inputs(new, self.source).astype(self.dtype, copy=False)
-            known.update(zip(new, student_vectors(self.weights, table, False), strict=True))
+            table = student_vectors(self.weights, _inputs(new, self.source), False, self.single)
+            known.update(zip(new, table, strict=True))
         width = len(self.weights["direct.bias"])
         return np.array([known[word] for word in words], self.dtype).reshape(-1, width)
 
