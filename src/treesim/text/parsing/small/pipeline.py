@@ -79,17 +79,13 @@ class SmallParser:
         embedded = np.frombuffer(b"".join(rows), np.float32).reshape(len(words), -1)
         states = self.encoder.encode(embedded, lengths)
         chosen = (states @ self.weights["tags.weight"] + self.weights["tags.bias"]).argmax(axis=1)
-        tags = [self.tags[number] for number in chosen.tolist()]
+        tags = tuple([self.tags[number] for number in chosen.tolist()])
         heads, labels = self.transitions.parse(states, lengths)
         heads = np.maximum(np.array(heads) - np.array(ends[:-1]).repeat(lengths), NONE).tolist()
-        columns = [tuple(it) for it in (words, map(self.lemma, words, tags), tags, spaces)]
+        written, lemmas, gaps = tuple(words), tuple(map(self.lemma, words, tags)), tuple(spaces)
         return [
             Sentence(
-                columns[0][own],
-                columns[1][own],
-                columns[2][own],
-                *one_tree(heads[own], labels[own]),
-                columns[3][own],
+                written[own], lemmas[own], tags[own], *one_tree(heads[own], labels[own]), gaps[own]
             )
             for own in map(slice, ends, ends[1:])
         ]
