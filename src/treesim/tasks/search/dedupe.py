@@ -12,9 +12,10 @@ from treesim.scoring.scorer import Scorer
 from treesim.tasks.batches import Scored, warn_if_slow
 from treesim.tasks.journal import NO_JOURNAL, Journal
 from treesim.tasks.search import texts
-from treesim.tasks.search.leaders import Leaders, Positions, Rounds
+from treesim.tasks.search.leaders import Encode, Leaders, Positions
 from treesim.tasks.search.merging import Tie, scored_for_merging, vetted
 from treesim.tasks.search.rank import Match
+from treesim.tasks.search.rounds import Rounds
 from treesim.tasks.search.shortlist.vectors import encoder_for, half_vectors
 
 log = logging.getLogger(__name__)
@@ -77,8 +78,12 @@ class Grouping:
             return [it.merit(threshold) for it in found]
 
         reach = (scorer.scale.high - scorer.scale.low) * (1 if self.candidates else _NEAR_MISS)
-        rounds = Rounds(threshold, most, *_cosines(threshold, scorer, encoder), threshold - reach)
-        leaders = Leaders(distinct, partial(half_vectors, encoder, journal=journal), score, rounds)
+        embed_words, possible = _distilled(encoder), least_cosine(threshold, scorer)
+        # Under 1 in 100 matches is below this. Distilled vectors give the higher cosines.
+        likely = possible + (0.18 if embed_words else 0.08)
+        rounds = Rounds(threshold, most, likely, possible, threshold - reach)
+        encode = partial(half_vectors, encoder, journal=journal)
+        leaders = Leaders(distinct, encode, score, rounds, None if self.candidates else embed_words)
         places = list(rows.values())
         for number, ((first, *copies), link) in enumerate(
             zip(places, leaders.follow(), strict=True)
@@ -107,13 +112,15 @@ class Grouping:
         return [Group(rows, scores, flags, near.get(rows[0])) for rows, scores, flags in columns]
 
 
-def _cosines(threshold: float, scorer: Scorer, encoder: Scorer) -> tuple[float, float]:
-    """The cosines from which reaching the threshold is likely, and possible."""
+def least_cosine(threshold: float, scorer: Scorer) -> float:
+    """Under 1 in 500 matches has a lower one. `benchmarks/search.py cosines` checks that."""
     share = (threshold - scorer.scale.low) / (scorer.scale.high - scorer.scale.low)
     if scorer.cutoff is not None:  # the user's own idea of a match may be loose
         share = min(share, 0.4)
-    # Of the training pairs with such a score, under 1 in 500 has a cosine below `possible`, and
-    # under 1 in 100 below the other. Distilled vectors give higher cosines than a transformer's.
-    possible = 0.75 * share - 0.08
-    distilled = not isinstance(embedder_of(encoder.model.families), OnDevice)
-    return possible + (0.18 if distilled else 0.08), possible
+    return 0.75 * share - 0.08
+
+
+def _distilled(encoder: Scorer) -> Encode | None:
+    """What gives vectors that are sums of their words' own, and so cost next to nothing."""
+    embedder = embedder_of(encoder.model.families)
+    return None if embedder is None or isinstance(embedder, OnDevice) else embedder.embed

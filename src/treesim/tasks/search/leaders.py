@@ -5,54 +5,30 @@ the leader counts, so no chain of small steps joins unlike texts.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, partial
 
 import numpy as np
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.utils import default_process
 
+from treesim.runtime.parallel import in_shares
 from treesim.runtime.progress import job_bar
+from treesim.tasks.search.rounds import Close, Rounds, Shortlist
+from treesim.tasks.search.shortlist.clues import Clues
+from treesim.tasks.search.shortlist.forecast import Forecast, Line
 from treesim.tasks.search.shortlist.meaning import Nearest, VectorSearch, closest
 from treesim.tasks.search.shortlist.spelling import SpellingSearch, Spelt
 
 Positions = tuple[int, int]  # the earlier text first
-# The leaders that are close, with their closeness, and those that are spelt alike.
-Shortlist = tuple[list[tuple[float, int]], list[int]]
+Encode = Callable[[Sequence[str]], np.ndarray]
 
 # Batches grow, so that the leaders of large groups are known early.
 FIRST_BATCH, LARGEST_BATCH = 100, 1500
-# A text that does not match its closest leader is scored with this many, even if none is likely.
-LONG_SHOTS = 4
 # The weight of shared words beside the cosine, which alone predicts a match less well.
 WORDING = 0.2
 SPELT, LEAST_SPELLING_SHARE = 2, 0.45
-
-
-@dataclass(frozen=True)
-class Rounds:
-    """Which leaders a text is scored with, and in what order."""
-
-    threshold: float
-    most: int
-    likely: float  # the cosines from which a match is likely, and possible
-    possible: float
-    promising: float  # the best score among those that earns a last round
-
-    def wanted(
-        self, close: list[tuple[float, int]], spelt: list[int], scores: dict[int, float]
-    ) -> list[int]:
-        """`close` holds closeness and leaders, the closest first."""
-        leaders = [leader for _, leader in close[: self.most]]
-        likely = [leader for closeness, leader in close[: self.most] if closeness >= self.likely]
-        best = -np.inf
-        for own in leaders[:1], [*leaders[:LONG_SHOTS], *spelt], likely:
-            if best >= self.threshold or (own is likely and best < self.promising):
-                break
-            if unscored := [leader for leader in dict.fromkeys(own) if leader not in scores]:
-                return unscored
-            best = max(map(scores.__getitem__, own), default=best)
-        return []
+_SHARE = 300  # the fewest texts whose search repays a process
 
 
 @dataclass(frozen=True)
@@ -63,17 +39,33 @@ class Link:
     score: float
 
 
+@dataclass
+class _Candidates:
+    """A text's leaders from earlier batches, and what is known of it beside any leader."""
+
+    text: int
+    close: Close
+    spelt: list[int]
+    clues: dict[int, list[float]] = field(default_factory=dict)
+    scores: dict[int, float] = field(default_factory=dict)
+
+
 class Leaders:
+    """With vectors for single words, the scores so far help to choose the next pairs."""
+
     def __init__(
         self,
         texts: Sequence[str],
-        encode: Callable[[Sequence[str]], np.ndarray],
+        encode: Encode,
         score: Callable[[Sequence[Positions]], list[float]],
         rounds: Rounds,
+        embed_words: Encode | None = None,
     ) -> None:
         self.texts, self.encode, self.score, self.rounds = texts, encode, score, rounds
         self.meaning, self.spelling = VectorSearch(), SpellingSearch()
         self.wordings = [" ".join(sorted(default_process(text).split())) for text in texts]
+        self.clues = embed_words and Clues(embed_words, self.wordings)
+        self.forecast = Forecast(rounds.threshold)
         self.places: list[int] = []  # of the searched leaders, among the texts
         self.leads = np.zeros(len(texts), bool)
         self.links: list[Link | None] = [None] * len(texts)
@@ -88,13 +80,13 @@ class Leaders:
 
     def _take(self, batch: range) -> None:
         texts, most = self.texts[batch.start : batch.stop], 2 * self.rounds.most
-        vectors = self.encode(texts).astype(np.float32)
-        nearest = zip(batch, self.meaning.nearest(vectors, most), strict=True)
-        close = [self._possible(text, it, self.places) for text, it in nearest]
-        spelt = [_alike(it, self.places) for it in self.spelling.similar(texts, SPELT)]
-        scores: list[dict[int, float]] = [{} for _ in batch]
-        shortlists = list(zip(close, spelt, strict=True))
-        self._settle(batch, scores, shortlists.__getitem__)
+        vectors, line = self.encode(texts).astype(np.float32), self.forecast.line()
+        if self.clues:
+            self.clues.add(texts)
+        nearest = list(zip(batch, self.meaning.nearest(vectors, most), strict=True))
+        rows = in_shares(partial(self._candidates, line), nearest, _SHARE)
+        earlier = [self._shortlist(it, it.close, it.spelt, line) for it in rows]
+        self._settle(rows, earlier.__getitem__)
 
         # Which texts of the batch are leaders depends on those before, and shows only by degrees.
         cosines, leads = vectors @ vectors.T, self.leads[batch.start : batch.stop]
@@ -104,49 +96,80 @@ class Leaders:
 
         @cache  # most rounds change none of a text's leaders
         def with_batch(row: int, near_leads: bytes, *alike_leaders: int) -> Shortlist:
-            both = close[row]
-            if len(own := near[row][np.frombuffer(near_leads, bool)]):
-                found = closest(cosines[row, own], most)
-                both = _closest_first(both + self._possible(batch[row], found, own + batch.start))
-            return both, [*spelt[row], *alike_leaders[:SPELT]]
+            own, both = rows[row], rows[row].close
+            if len(places := near[row][np.frombuffer(near_leads, bool)]):
+                found = closest(cosines[row, places], most)
+                both = _closest_first(both + self._close(own.text, found, places + batch.start))
+            if both[:most] == own.close and not alike_leaders:
+                return earlier[row]
+            return self._shortlist(own, both[:most], [*own.spelt, *alike_leaders[:SPELT]], line)
 
         def shortlist(row: int) -> Shortlist:
             alike_leaders = [it for it in alike[row] if self.leads[it]]
             return with_batch(row, leads[near[row]].tobytes(), *alike_leaders)
 
-        self._settle(batch, scores, shortlist)
+        self._settle(rows, shortlist)
         if batch.stop < len(self.texts):
+            self._learn(rows)
             new = np.flatnonzero(leads)
             self.meaning.add(vectors[new])
             self.meaning.link()
             self.spelling.add([texts[row] for row in new.tolist()])
             self.places += (new + batch.start).tolist()
 
-    def _settle(
-        self, batch: range, scores: list[dict[int, float]], shortlist: Callable[[int], Shortlist]
-    ) -> None:
+    def _candidates(
+        self, line: Line | None, nearest: Sequence[tuple[int, Nearest]]
+    ) -> list[_Candidates]:
+        spelt = self.spelling.similar([self.texts[text] for text, _ in nearest], SPELT)
+        rows = [
+            _Candidates(text, self._close(text, found, self.places), _alike(alike, self.places))
+            for (text, found), alike in zip(nearest, spelt, strict=True)
+        ]
+        for row in rows if line else ():
+            self._find_clues(row, [*(it for _, it in row.close), *row.spelt])
+        return rows
+
+    def _shortlist(
+        self, row: _Candidates, close: Close, spelt: list[int], line: Line | None
+    ) -> Shortlist:
+        if not line:
+            return self.rounds.by_closeness(close, spelt)
+        self._find_clues(row, leaders := [*(it for _, it in close), *spelt])
+        forecasts = {it: line.forecast(row.clues[it]) for it in leaders}
+        return self.rounds.by_forecast(close, spelt, forecasts, line)
+
+    def _find_clues(self, row: _Candidates, leaders: Iterable[int]) -> None:
+        if self.clues and (new := [it for it in dict.fromkeys(leaders) if it not in row.clues]):
+            row.clues.update(zip(new, self.clues.between(row.text, new), strict=True))
+
+    def _learn(self, rows: Sequence[_Candidates]) -> None:
+        for row in rows if self.clues else ():
+            self._find_clues(row, row.scores)
+            for leader, score in row.scores.items():
+                self.forecast.learn(row.clues[leader], score)
+
+    def _settle(self, rows: Sequence[_Candidates], shortlist: Callable[[int], Shortlist]) -> None:
         """Decide in order by the scores so far, and score what that asks for, until nothing is."""
-        settled: list[Shortlist | None] = [None] * len(batch)  # the list that asked for no more
+        settled: list[Shortlist | None] = [None] * len(rows)  # the list that asked for no more
         while True:
             missing = []
-            for row, text in enumerate(batch):
-                if (own := shortlist(row)) is settled[row]:
-                    continue
-                wanted = self.rounds.wanted(*own, scores[row])
-                missing += [(it, text) for it in wanted]
-                settled[row] = None if wanted else own
-                known = [(score, -it) for it, score in scores[row].items() if self.leads[it]]
+            for place, row in enumerate(rows):
+                own = shortlist(place)
+                if own is not settled[place]:
+                    wanted = self.rounds.wanted(own, row.scores)
+                    missing += [(it, row) for it in wanted]
+                    settled[place] = None if wanted else own
+                known = [(score, -it) for it, score in row.scores.items() if self.leads[it]]
                 link = Link(-max(known)[1], max(known)[0]) if known else None
-                self.links[text] = link
-                self.leads[text] = link is None or link.score < self.rounds.threshold
+                self.links[row.text] = link
+                self.leads[row.text] = link is None or link.score < self.rounds.threshold
             if not missing:
                 return
-            for (leader, text), score in zip(missing, self.score(missing), strict=True):
-                scores[text - batch.start][leader] = score
+            scores = self.score([(leader, row.text) for leader, row in missing])
+            for (leader, row), score in zip(missing, scores, strict=True):
+                row.scores[leader] = score
 
-    def _possible(
-        self, text: int, found: Nearest, places: Sequence[int] | np.ndarray
-    ) -> list[tuple[float, int]]:
+    def _close(self, text: int, found: Nearest, places: Sequence[int] | np.ndarray) -> Close:
         own, wordings = self.wordings[text], self.wordings
         pairs = zip(found.cosines, [int(places[it]) for it in found.numbers], strict=True)
         return _closest_first(
@@ -156,7 +179,7 @@ class Leaders:
         )
 
 
-def _closest_first(close: Iterable[tuple[float, int]]) -> list[tuple[float, int]]:
+def _closest_first(close: Iterable[tuple[float, int]]) -> Close:
     return sorted(close, key=lambda it: (-it[0], it[1]))
 
 
