@@ -1,6 +1,7 @@
 """Training and scoring speed beside an earlier commit's. The two take turns, each in its process.
 
 python benchmarks/against_commit.py 2632c53 [--rounds 3] [training] [fast] [best] [compare]
+python benchmarks/against_commit.py efb6644 dedupe rank --rows 100000 --rounds 1
 
 The earlier commit needs its own dependencies too, such as snowballstemmer before 0.2.0.
 """
@@ -14,7 +15,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import pandas as pd
 from runs import print_table
+from spreadsheets import sentences
 
 from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.pairs import pair_table
@@ -36,17 +39,25 @@ start = time.perf_counter()
 scorer.score(pairs)
 print(len(pairs) / (time.perf_counter() - start))
 """
-COMPARE = ("-m", "treesim", "compare", "--model", "fast", "He cut 2 onions.", "He slices an onion.")
+# Whole commands with fast. rank has a query for every 50 rows.
+COMMANDS = {
+    "compare": ["He cut 2 onions.", "He slices an onion."],
+    "dedupe": ["rows.csv", "-o", "out.csv"],
+    "rank": ["queries.csv", "rows.csv", "-o", "out.csv"],
+}
 
 
-def speed(tree: Path, measure: str, pairs: Path) -> float:
-    folders = [str(tree / "src"), str(tree / "benchmarks"), os.environ.get("PYTHONPATH", "")]
-    paths = {"PYTHONPATH": os.pathsep.join(filter(None, folders))}
-    command = [sys.executable, "-c", TRAINING if measure == "training" else SCORING, measure, pairs]
-    if measure == "compare":  # the whole command, for one pair
+def speed(tree: Path, measure: str, pairs: Path, rows: int) -> float:
+    given = [Path(it).resolve() for it in os.environ.get("PYTHONPATH", "").split(os.pathsep) if it]
+    paths = {"PYTHONPATH": os.pathsep.join(map(str, [tree / "src", tree / "benchmarks", *given]))}
+    if measure in COMMANDS:
+        command = [sys.executable, "-m", "treesim", measure, "--model", "fast", *COMMANDS[measure]]
+        pairs.with_name("out.csv").unlink(missing_ok=True)
         start = time.perf_counter()
-        subprocess.check_output([sys.executable, *COMPARE], env=os.environ | paths)
-        return 1 / (time.perf_counter() - start)
+        subprocess.check_output(command, env=os.environ | paths, cwd=pairs.parent)
+        count = {"compare": 1, "dedupe": rows, "rank": rows // 50}[measure]
+        return count / (time.perf_counter() - start)
+    command = [sys.executable, "-c", TRAINING if measure == "training" else SCORING, measure, pairs]
     return float(subprocess.check_output(command, env=os.environ | paths).split()[-1])
 
 
@@ -55,21 +66,28 @@ def main() -> None:
     parser.add_argument("commit")
     parser.add_argument("measures", nargs="*", default=["training", "fast", "best", "compare"])
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rows", type=int, default=10_000, help="for dedupe and rank")
     arguments, rows = parser.parse_intermixed_args(), []
     with TemporaryDirectory() as folder:
         earlier, pairs = Path(folder), Path(folder) / "pairs.parquet"
         archive = subprocess.check_output(["git", "archive", arguments.commit], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         pair_table(load_benchmark("sts2016").test).to_parquet(pairs)
+        if {"dedupe", "rank"} & set(arguments.measures):
+            texts = pd.DataFrame({"text": sentences(arguments.rows + arguments.rows // 50)})
+            texts[: arguments.rows].to_csv(earlier / "rows.csv", index=False)
+            texts[arguments.rows :].to_csv(earlier / "queries.csv", index=False)
         for measure in arguments.measures:
             speeds: dict[Path, list[float]] = {ROOT: [], earlier: []}
             for turn in range(arguments.rounds):
                 for tree in list(speeds)[:: -1 if turn % 2 else 1]:
-                    speeds[tree].append(speed(tree, measure, pairs))
+                    speeds[tree].append(speed(tree, measure, pairs, arguments.rows))
                     print(f"{measure}, {tree.name}: {speeds[tree][-1]:.4g}", file=sys.stderr)
             now, then = map(median, speeds.values())
             rows.append([measure, f"{now:.4g}", f"{then:.4g}", f"{now / then:.2f}×"])
-    print_table("Pairs a second", ["Measure", "This tree", arguments.commit, "Ratio"], rows)
+    print_table(
+        "Pairs, rows or queries a second", ["Measure", "This tree", arguments.commit, "Ratio"], rows
+    )
 
 
 if __name__ == "__main__":

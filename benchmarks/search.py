@@ -1,6 +1,6 @@
 """`rank`, `dedupe` and an index, beside the cosine of all-MiniLM-L6-v2.
 
-    python benchmarks/search.py query|banking|quora|shortlist [--model best] [--rows N]
+python benchmarks/search.py query|banking|quora|shortlist|cosines|forecast [--model best] [--rows N]
 
 --validation uses training rows in place of test rows. docs/methods/search.md explains the figures.
 """
@@ -12,6 +12,7 @@ import time
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 from runs import print_table
@@ -20,10 +21,13 @@ from scipy.sparse.csgraph import connected_components
 from spreadsheets import sentences
 
 import treesim
+from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.data.benchmarks.paraphrases import banking_questions, quora_pairs
 from treesim.runtime.console import clean_exit
 from treesim.scoring.scorer import Scorer
 from treesim.tasks.models import load_scorer
+from treesim.tasks.search.dedupe import least_cosine
+from treesim.tasks.search.shortlist.forecast import Forecast
 
 PEER = "sentence-transformers/all-MiniLM-L6-v2"
 THRESHOLDS = np.arange(34, 48) / 10
@@ -132,13 +136,13 @@ def quora(model: str, rows: int | None, validation: bool) -> None:
     samples = {split: quora_sample(split, count) for split in ("train", "test")}
 
     @cache
-    def cosines(split: str) -> np.ndarray:
+    def peer_cosines(split: str) -> np.ndarray:
         return (vectors := peer_vectors(samples[split][0])) @ vectors.T
 
     def figures(name: str, split: str, threshold: float) -> list[float]:
         texts, true = samples[split]
         if name == PEER:
-            found = joined(peer_groups(cosines(split), threshold))
+            found = joined(peer_groups(peer_cosines(split), threshold))
         else:
             groups = treesim.dedupe(texts, model=scorer, threshold=threshold)
             found = joined([group.members for group in groups])
@@ -178,8 +182,52 @@ def shortlist(model: str, rows: int | None, validation: bool) -> None:
     print_table(f"{count} queries against their {reach:,} nearest, with {model}", headings, table)
 
 
+def cosines(model: str, rows: int | None, _validation: bool) -> None:
+    """Whether the cosine under which `dedupe` skips a pair suits a model. It uses training rows."""
+    pairs = [*load_benchmark("sts2016").train, *quora_pairs("train")[:5000]]
+    pairs, scorer = random.Random(0).sample(pairs, rows or 6000), remembering(model)
+    first, second = (
+        scorer.encode(it.first for it in pairs),
+        scorer.encode(it.second for it in pairs),
+    )
+    found, scores, table = (first * second).sum(axis=1), scorer.score(pairs), []
+    for threshold in 2, 3, 3.5, 4, 4.5:
+        own, least = found[scores >= threshold], least_cosine(threshold, scorer)
+        lowest = np.quantile(own, [0.002, 0.01])
+        table.append([f"{threshold:g}", len(own), least, f"{np.mean(own < least):.2%}", *lowest])
+    headings = ["Threshold", "Matches", "Limit", "Under it", "1 in 500 is under", "1 in 100"]
+    print_table(f"Cosines of {len(pairs):,} pairs, with {model}", headings, table)
+
+
+def forecast(model: str, rows: int | None, _validation: bool) -> None:
+    """What `dedupe` merges and scores, with and without its forecast. It uses training rows."""
+    count, scorer, table = rows or 3000, remembering(model), []
+    banking = sorted(banking_questions(), key=lambda it: it[1])[:count]  # few intents, so crowded
+    sets = {
+        "Mixed": sentences(count),
+        "BANKING77": [text for text, _ in random.Random(0).sample(banking, len(banking))],
+        "Quora": quora_sample("train", count)[0],
+    }
+
+    def figures(texts: list[str]) -> list[int]:
+        with patch.object(
+            Scorer, "estimate_and_flag", autospec=True, side_effect=Scorer.estimate_and_flag
+        ) as spy:
+            merged = len(texts) - len(treesim.dedupe(texts, model=scorer))
+        return [merged, sum(len(call.args[1]) for call in spy.call_args_list)]
+
+    for name, texts in sets.items():
+        with patch.object(Forecast, "line", return_value=None):
+            without = figures(texts)
+        table.append([name, len(texts), *figures(texts), *without])
+    headings = ["Texts", "Rows", "Merged", "Pairs scored", "Merged without it", "Pairs without it"]
+    print_table(f"dedupe's forecast, with {model}", headings, table)
+
+
 def main() -> None:
-    measures = {each.__name__: each for each in (query, banking, quora, shortlist)}
+    measures = {
+        each.__name__: each for each in (query, banking, quora, shortlist, cosines, forecast)
+    }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--model", default="best")

@@ -10,6 +10,7 @@ import treesim
 from treesim.data.benchmarks.catalogue import load_benchmark
 from treesim.scoring.scorer import Scorer
 from treesim.tasks.search import leaders
+from treesim.tasks.search.rounds import Rounds
 
 CASES = Path(__file__).with_name("files")
 BY_GOLD = sorted(load_benchmark("sample").test, key=lambda pair: pair.gold)
@@ -141,7 +142,7 @@ def on_a_line(points, monkeypatch):
         counts.append(len(pairs))
         return [5 - abs(points[i] - points[j]) for i, j in pairs]
 
-    links = leaders.Leaders(texts, encode, score, leaders.Rounds(4, 20, 0.9, 0.9, 0)).follow()
+    links = leaders.Leaders(texts, encode, score, Rounds(4, 20, 0.9, 0.9, 0)).follow()
     return [it.leader if it and it.score >= 4 else at for at, it in enumerate(links)], sum(counts)
 
 
@@ -198,9 +199,10 @@ def test_bad_arguments_name_their_remedy(fast, arguments, message):
 
 
 def test_only_a_near_miss_earns_a_last_round():
-    rounds, close = leaders.Rounds(4, 8, 0.7, 0.5, 3.5), [(0.9 - it / 32, it) for it in range(9)]
-    assert rounds.wanted(close, [20], {}) == [0]
-    assert rounds.wanted(close, [20], {0: 4}) == []
-    assert rounds.wanted(close, [20], {0: 1}) == [1, 2, 3, 20]
+    rounds, close = Rounds(4, 8, 0.7, 0.5, 3.5), [(0.9 - it / 32, it) for it in range(9)]
+    spelt, plain = rounds.by_closeness(close, [20]), rounds.by_closeness(close, [])
+    assert rounds.wanted(spelt, {}) == [0]
+    assert rounds.wanted(spelt, {0: 4}) == []
+    assert rounds.wanted(spelt, {0: 1}) == [1, 2, 3, 20]
     for best, wanted in (3.4, []), (3.6, [4, 5, 6]), (4.1, []):
-        assert rounds.wanted(close, [], {0: 1, 1: best, 2: 1, 3: 1}) == wanted
+        assert rounds.wanted(plain, {0: 1, 1: best, 2: 1, 3: 1}) == wanted
