@@ -12,6 +12,7 @@ import treesim
 from treesim.checking.findings import MOST_POINTS
 from treesim.checking.leniency import Credit, Leniency
 from treesim.checking.verdict import Point
+from treesim.tasks.check.decision import in_whole_points
 
 FACTS = [
     "The Basic plan costs $10 a month.",
@@ -78,6 +79,24 @@ def test_any_two_of_a_list_earn_full_marks(model):
     found = check(model, "Birds can be killed. Wind turbines are noisy.", scheme)
     assert (found.correct, found.mark, states(found)) == (True, 1, "ssm")
     assert not check(model, "Birds can be killed.", scheme).correct
+
+
+@pytest.mark.parametrize(
+    ("key", "one", "two"),
+    [
+        ("Any two of: red, green and blue (2 marks)", "red and pink", "blue, red"),
+        ("Any two from coal / oil / natural gas", "Coal", "oil and natural gas"),
+        (
+            "Any two of: they are noisy; birds can be killed; the output varies, day by day",
+            "They are noisy.",
+            "They are noisy, and birds can be killed.",
+        ),
+    ],
+)
+def test_each_of_any_two_in_one_line_earns_a_mark(model, key, one, two):
+    half, full = check(model, one, key), check(model, two, key)
+    assert (half.verdict, states(half), half.worth) == ("incorrect", "smm", 2)
+    assert (in_whole_points(half), full.correct, full.mark) == (0.5, True, 1)
 
 
 def test_items_of_a_list_earn_their_share(model):

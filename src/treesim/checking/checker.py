@@ -161,10 +161,9 @@ class Checker:
             found = [(whole.probability, whole.opposed)] * len(comparison.claims)
         else:
             found = [(shifted(it.probability), it.opposed) for it in comparison.judged]
-        # Evidence that says nothing but another point is silent on this one.
         stated = [at for at, each in enumerate(found) if each[0] >= self.limits.threshold]
         return [
-            self._point(comparison, at, chance, opposed and not comparison.serves(at, stated))
+            self._point(comparison, at, chance, opposed and not comparison.is_silent(at, stated))
             for at, (chance, opposed) in enumerate(found)
         ]
 
@@ -206,8 +205,10 @@ class Checker:
     def _overrule(self, comparison: Comparison, points: Sequence[Point], settled: bool) -> bool:
         # A rule about a name or a list has seen all of it. One about "yes" has not seen the rest.
         seen = settled and comparison.names
-        if seen or not comparison.judged or comparison.needed < len(points):
+        if seen or not comparison.judged:
             return False
+        if comparison.needed < len(points):
+            return not settled and any(it.state != STATED for it in _best(points, comparison.needed))
         if any(it.state == CONTRADICTED for it in points):
             return True
         # A rule or a user's labels may excuse a clause, but not one sentence among several.

@@ -60,9 +60,11 @@ class Comparison:
         first, *others = (it.ruling for it in self.judged)
         return first if first and first.fails and all(it == first for it in others) else None
 
-    def serves(self, at: int, stated: Sequence[int]) -> bool:
-        """Whether a claim's evidence has only the words of another claim, which it states."""
+    def is_silent(self, at: int, stated: Sequence[int]) -> bool:
+        """Whether a claim's evidence only states another claim, or names another of the choices."""
         own = self.evidence[at]
+        if self.names and self.needed < len(self.claims) and not self.claims[at].key:
+            return not says_only(self.claims[at].text, own.text)
         others = [self.claims[it] for it in stated if self.evidence[it].spans == own.spans]
         return not own.disputed and any(says_only(own.text, it.text) for it in others)
 

@@ -21,6 +21,8 @@ _ANY = re.compile(
 )
 _ALTERNATIVE = re.compile(r"(?<=\w\w) / (?=\w\w)|(?<=[^\W\d]{2}) / (?=\w)| OR ")
 _LISTED = re.compile(r", (?:or )?| or |; | / |(?<=[a-z]{3})/(?=[a-z]{3})")
+_SEMICOLON = re.compile(r"; ?(?:(?:or|and) )?")
+_CHOICE = re.compile(r", (?:(?:or|and) )?(?![^()]*\))| / | (?:or|and) (?!.*(?:, | / )|[^()]*\))")
 _ALONE = re.compile(r"\s(?:alone|on its own|by itself|unqualified|only)$|^(?:just|only)\s+")
 _LEEWAY = re.compile(
     r"\s*[(\[,;]?\s*\b(?:owtte|or words to that effect|or equivalent)\b[)\].]*\s*$"
@@ -58,6 +60,14 @@ def key_in(reference: str) -> Key | None:
         spans = key.rejected if each["no"] else key.accepted if each["yes"] else []
         spans += _parts(reference, each.end(), end, _LISTED)
     return key if directives or some or leeway or len(key.accepted) > 1 else None
+
+
+def choices_in(reference: str) -> list[Span]:
+    """The items of "Any two of: ...". Between semicolons, one may have commas of its own."""
+    if not ((key := key_in(reference)) and key.needed):
+        return []
+    start, stop = key.accepted[0]
+    return _parts(reference, start, stop, _SEMICOLON if ";" in reference[start:stop] else _CHOICE)
 
 
 def _are_directives(reference: str, found: list[re.Match[str]]) -> bool:

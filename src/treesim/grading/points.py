@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from treesim.grading.clauses import antecedent, clauses_of, is_clause
 from treesim.grading.final_answer import is_structured
-from treesim.grading.keys import key_in
+from treesim.grading.keys import choices_in, key_in
 from treesim.grading.lists import items_of
 from treesim.grading.terms import NEGATORS, Passage, has_denial
 from treesim.text.edited import EditedText, Span, token_spans
@@ -149,6 +149,11 @@ def _without_total(reference: str) -> str:
 
 def _units(piece: Piece) -> Iterator[tuple[Piece, float | None]]:
     """Points as they were written, each with its marks, and other sentences with None."""
+    if len(choices := choices_in(piece.text)) > 1 and not _MARKS.search(piece.text):
+        yield from ((piece.part(*span), 1.0) for span in choices)
+        if note := _NOTE.search(piece.text, choices[-1][1]):
+            yield piece.part(note.start(), len(piece.text)), None
+        return
     start = 0
     for found in _MARKS.finditer(piece.text):
         count = (found[1] or found[2]).lower()

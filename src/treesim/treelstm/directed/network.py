@@ -11,7 +11,7 @@ from treesim.treelstm.dropout import Dropout
 
 
 class PhraseHead(nn.Module):
-    """For each subtree of the point, the log-odds that it is contradicted, and that it is missing."""
+    """For each subtree of the point, the log-odds that it is contradicted, and missing."""
 
     def __init__(self, size: int, memory: int, hidden: int, dropout: float) -> None:
         super().__init__()
