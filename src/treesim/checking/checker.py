@@ -185,7 +185,8 @@ class Checker:
         quote = " ... ".join(comparison.case.answer[slice(*span)] for span in spans)
         doubtful = self.limits.is_doubtful(probability, False)
         own = claim.weight, doubtful, spans, evidence.context * bool(spans)
-        return Point(claim.shown, state, quote, probability, *own)
+        blamed = state != STATED and near == 1 and not evidence.disputed
+        return Point(claim.shown, state, quote, probability, *own, comparison.unstated(at) * blamed)
 
     def probability(self, comparison: Comparison, points: Sequence[Point]) -> tuple[float, bool]:
         """That the answer is correct, and whether one of its points overruled the rest."""

@@ -68,6 +68,13 @@ class Comparison:
         others = [self.claims[it] for it in stated if self.evidence[it].spans == own.spans]
         return not own.disputed and any(says_only(own.text, it.text) for it in others)
 
+    def unstated(self, at: int) -> str:
+        """A claim's least stated phrase, where the judge has read it as it was typed."""
+        claim = self.claims[at]
+        examined = self.judged[at] if self.judged else self.whole
+        phrase = examined.unstated if examined and claim.clause else ""
+        return phrase if phrase in claim.text else ""
+
     @cached_property
     def needed(self) -> int:
         return needed_of(self.reference, self.case.question, self.claims)

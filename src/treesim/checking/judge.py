@@ -11,6 +11,8 @@ from treesim.checking.inputs import Case
 from treesim.checking.verdict import Limits
 from treesim.data.overlap import sentence_key
 from treesim.data.pairs import Answer
+from treesim.features.analysis import Detail
+from treesim.features.directed import DirectedTreeLSTM
 from treesim.grading.final_answer import final_answer
 from treesim.grading.options import option_text, picked_letters
 from treesim.grading.reading import ReadAnswer, cleaned, read_answer
@@ -38,6 +40,7 @@ class Examined(NamedTuple):
     probability: float
     opposed: bool = False  # if it is not correct, it contradicts
     answer_to: int = 0  # which of the references it is
+    unstated: str = ""  # the phrase that is stated least, if the model can tell
 
     @property
     def settled(self) -> bool:
@@ -56,12 +59,18 @@ class Judge:
     def examine(self, cases: Sequence[Case]) -> Iterator[Examined | None]:
         """Each answer against the reference that counts, if it has any."""
         chunks = list(bounded_batches(cases, *CHUNK, Case.length))
+        directed = any(isinstance(it, DirectedTreeLSTM) for it in self.model.families.values())
         for chunk in track(chunks, "Judging"):
-            analysed = self.model.analyse(chunk, self._read, _plan)
+            detail = Detail.REASONS if directed else Detail.SCORES
+            analysed = self.model.analyse(chunk, self._read, _plan, detail)
             rows = np.vstack([each.features for each in analysed])
             learned = zip(rows, self.model.scores(rows).tolist(), strict=True)
-            for plan, _, _ in analysed:
-                found = (self.examined(it, *(next(learned) if own else ())) for it, own in plan)
+            for plan, _, findings in analysed:
+                phrases = (it.unstated for it in findings)
+                found = (
+                    self.examined(it, *next(learned), next(phrases, "")) if own else self.examined(it)
+                    for it, own in plan
+                )
                 yield self._counting([it._replace(answer_to=at) for at, it in enumerate(found)])
 
     def _read(self, case: Case) -> list[ReadAnswer]:
@@ -83,7 +92,7 @@ class Judge:
         return Rule.words_swapped(next(iter(marking.conflicts), turned))
 
     def examined(
-        self, answer: ReadAnswer, features: np.ndarray | None = None, learned: float = 0.0
+        self, answer: ReadAnswer, features: np.ndarray | None = None, learned: float = 0.0, unstated: str = ""
     ) -> Examined:
         ruling = self.ruling_on(answer, features)
         if features is None or (ruling and (ruling.fails or ruling.rule is Rule.refusal_in_part)):
@@ -91,7 +100,7 @@ class Judge:
         else:
             opposed = bool(np.append(features, 1) @ np.array(self.contradiction) > 0)
         probability = self.limits.bounded(float(learned), ruling)
-        return Examined(answer, features, ruling, probability, opposed)
+        return Examined(answer, features, ruling, probability, opposed, unstated=unstated)
 
     def _counting(self, examined: list[Examined]) -> Examined | None:
         if len(examined) < 2:

@@ -31,14 +31,14 @@ def _repeats(reason: str, ruled: str) -> bool:
 
 def _on_points(passes: bool, points: Sequence[Point], ruled: bool) -> list[str]:
     opposed = [
-        f"{'Perhaps contradicted' if it.doubtful else 'Contradicted'}: {_quoted(it.text)}. "
+        f"{'Perhaps contradicted' if it.doubtful else 'Contradicted'}: {_named(it)}. "
         f"The answer says {_quoted(it.evidence)}"
         + (f" under {_quoted(it.context)}." if it.context else ".")
         for it in points
         if it.state == CONTRADICTED
     ]
     missing = [
-        f"{'Perhaps missing' if it.doubtful else 'Missing'}: {_quoted(it.text)}."
+        f"{'Perhaps missing' if it.doubtful else 'Missing'}: {_named(it)}."
         for it in points
         if it.state == MISSING
     ]
@@ -53,6 +53,10 @@ def _on_points(passes: bool, points: Sequence[Point], ruled: bool) -> list[str]:
     unsure = [f"Least sure: {_quoted(it.text)}." for it in points if it.doubtful]
     every = "Both" if len(points) == 2 else f"All {len(points)}"
     return [f"{every} points seem to be covered.", *unsure[:_LISTED]]
+
+
+def _named(point: Point) -> str:
+    return _quoted(point.text) + (f", above all {_quoted(point.phrase)}" if point.phrase else "")
 
 
 def _listed(reasons: list[str], rest: str) -> list[str]:

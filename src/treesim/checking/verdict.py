@@ -28,6 +28,7 @@ class Point:
     doubtful: bool = False
     spans: tuple[Span, ...] = field(default=(), repr=False)  # of the evidence, in the answer
     context: str = ""  # the heading, item or row that the evidence stands under
+    phrase: str = ""  # of a point that is not stated, the part to blame, if one stands out
 
 
 @dataclass(frozen=True)

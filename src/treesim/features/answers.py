@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import pandas as pd
-
 from treesim.data.pairs import Pair
 from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
-from treesim.features.family import Family
+from treesim.features.family import Columns, Family, by_column
 from treesim.grading.columns import COLUMNS
 from treesim.grading.particulars import PARTICULARS
 from treesim.grading.reading import ReadAnswer
@@ -28,9 +26,9 @@ def marked(pairs: Sequence[Pair]) -> list[ReadAnswer]:
 class AnswerCoverage(Family):
     forks = True
 
-    def transform(self, analysis: Analysis) -> pd.DataFrame:
+    def transform(self, analysis: Analysis) -> Columns:
         rows = [answer.marking.columns for answer in marked(analysis.pairs)]
-        return pd.DataFrame(rows, columns=COLUMNS)
+        return by_column(rows, COLUMNS)
 
     def resources(self) -> dict[str, str]:
         return self.parser_resources()
@@ -38,6 +36,6 @@ class AnswerCoverage(Family):
 
 @dataclass
 class AnswerParticulars(AnswerCoverage):
-    def transform(self, analysis: Analysis) -> pd.DataFrame:
+    def transform(self, analysis: Analysis) -> Columns:
         rows = [answer.marking.particulars for answer in marked(analysis.pairs)]
-        return pd.DataFrame(rows, columns=PARTICULARS)
+        return by_column(rows, PARTICULARS)

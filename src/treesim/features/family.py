@@ -27,6 +27,7 @@ Table: TypeAlias = "Columns | pd.DataFrame"
 
 KINDS = {
     "treelstm": "treesim.features.treelstm:TreeLSTMScore",
+    "directed": "treesim.features.directed:DirectedTreeLSTM",
     "alignment": "treesim.features.alignment:AlignedShare",
     "centroid": "treesim.features.centroid:CentroidCosine",
     "mt": "treesim.features.mt:MTMetrics",
@@ -90,6 +91,7 @@ class Findings:
     # From a model that reads both texts together: how badly each token matches, and the worst runs.
     mismatch: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())
     mismatches: list[Difference] = field(default_factory=list)
+    unstated: str = ""  # the phrase of a point that its evidence states least
     # The scorer fills these in.
     spans: tuple[tuple[Span, ...], tuple[Span, ...]] = ((), ())
     heads: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())

@@ -68,13 +68,15 @@ def _check_classes(folder: Path, stored: Settings, declared: Settings) -> None:
         )
 
 
-def find_networks(model: str) -> tuple[Path, str]:
+def find_networks(model: str, directed: bool = False) -> tuple[Path, str]:
     """A saved model's folder, and the name of its first Tree-LSTM family."""
+    kind, recipe = ("directed", "fast_points") if directed else ("treelstm", "treelstm")
     folder = model_folder.find_model(model)
     for name, entry in model_folder.read_index(folder)["features"].items():
-        if entry.get("kind") == "treelstm":
+        if entry.get("kind") == kind:
             return folder, name
-    raise ModelError(f"{folder} holds no Tree-LSTM. Name a run of model=treelstm.")
+    wanted = "directed Tree-LSTM" if directed else "Tree-LSTM"
+    raise ModelError(f"{folder} holds no {wanted}. Name a run of model={recipe}.")
 
 
 def require_same_pipeline(index: dict[str, Any], name: str, pipeline: Pipeline, model: str) -> None:

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from safetensors.numpy import load_file, save_file
 
 from treesim.encoders.matching import unit
 from treesim.encoders.student import load_student
 from treesim.features.analysis import Analysis
 from treesim.features.answers import marked
-from treesim.features.family import Family, Training
+from treesim.features.family import Columns, Family, Training, by_column
 from treesim.features.network_files import STUDENT, student_of
 from treesim.text.sentences import sentence_spans
 
@@ -26,11 +25,11 @@ class StudentRelevance(Family):
 
     student: str = "fast"  # a model whose student vectors are copied
 
-    def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+    def fit_transform(self, analysis: Analysis, training: Training) -> Columns:
         self.weights_ = student_of(self.student)
         return self.transform(analysis)
 
-    def transform(self, analysis: Analysis) -> pd.DataFrame:
+    def transform(self, analysis: Analysis) -> Columns:
         return relevance(analysis, load_student(self.weights_, self.model_pipeline, False).sums)
 
     def resources(self) -> dict[str, str]:
@@ -46,7 +45,7 @@ class StudentRelevance(Family):
         self.weights_ = load_file(folder / STUDENT)
 
 
-def relevance(analysis: Analysis, embed: Callable[[Sequence[str]], np.ndarray]) -> pd.DataFrame:
+def relevance(analysis: Analysis, embed: Callable[[Sequence[str]], np.ndarray]) -> Columns:
     """Of an answer, the best sentence counts, or the whole if that is better."""
     answers = marked(analysis.pairs)
     pieces = [[it.first, *(it.first[a:b] for a, b in sentence_spans(it.first))] for it in answers]
@@ -66,4 +65,4 @@ def relevance(analysis: Analysis, embed: Callable[[Sequence[str]], np.ndarray]) 
         new = vectors[answer.marking.offered] @ vectors[answer.marking.asked]
         best = ((each[1:] * each[0]).sum(axis=1).max() for each in (table, rest))
         rows.append([next(best), new, next(best)])
-    return pd.DataFrame(np.round(rows, 6), columns=COLUMNS)
+    return by_column(np.round(rows, 6).tolist(), COLUMNS)

@@ -205,7 +205,7 @@ class TreeLSTMScore(Family):
             self.probes_: dict[str, Any] = {}
 
     def _adopt(self, model: str) -> None:
-        folder, name = find_networks(model)
+        folder, name = find_networks(model, self.network.directed)
         self.networks_, self._maker, rest = load_networks(folder / "features" / name, self.network)
         self._use_transformers(rest.get("transformers", {}))
         index = model_folder.read_index(folder)

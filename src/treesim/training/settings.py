@@ -130,6 +130,6 @@ def _settle_networks(config: DictConfig) -> None:
 
 def _trained_networks(config: DictConfig) -> Iterator[str]:
     for name, family in (config.model.features or {}).items():
-        is_network = family is not None and family.get("kind", name) == "treelstm"
+        is_network = family is not None and family.get("kind", name) in ("treelstm", "directed")
         if is_network and TARGET not in family and not family.get("checkpoint"):
             yield f"model.features.{name}.network"

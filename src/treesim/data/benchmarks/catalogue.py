@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from treesim.data.benchmarks.corpora import read_rows, sick_pairs, sick_rows, stsb_pairs, year_pairs
+from treesim.data.benchmarks.entailments import load_entailments
 from treesim.data.benchmarks.jobs import JOBS, load_job
 from treesim.data.benchmarks.sts2017 import load_sts2017
 from treesim.data.overlap import remove_overlap, without_test_pairs
@@ -61,5 +62,6 @@ BENCHMARKS: dict[str, Callable[[], Dataset]] = {
     "sts2015": partial(_yearly, 2015),
     "sts2016": partial(_yearly, 2016),
     "sts2017": load_sts2017,
+    "entailments": load_entailments,
     **{name: partial(load_job, name) for name in JOBS},
 }

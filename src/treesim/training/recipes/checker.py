@@ -43,6 +43,7 @@ _SIGNED_KINDS = (
     "encoder_relevance",
     "examiner",
     "treelstm",
+    "directed",
 )
 _AGAINST = re.compile(
     r"unstated|replaced|reversed|opposite|(lacking|decisive|contradiction)\w*|\w+_(lacking|changed)"

@@ -16,9 +16,7 @@ class Reading(NamedTuple):
     """By pair."""
 
     logits: np.ndarray  # of STATES
-    states: np.ndarray  # the head's, of each subtree in the measure of its odds of a fault
-    worst: np.ndarray  # the node that tops the likeliest faulty subtree, as the pairs number it
-    blame: np.ndarray  # its share of the odds of any fault
+    blames: list[np.ndarray]  # by word of the point: its subtree's share of the odds of any fault
 
 
 def read_points(weights: Weights, forest: AlignedForest) -> Reading:
@@ -34,9 +32,7 @@ def read_points(weights: Weights, forest: AlignedForest) -> Reading:
     starts = owners.searchsorted(np.arange(count))
     totals = np.add.reduceat(odds, starts)
     shares = odds.sum(axis=1) / totals.sum(axis=1)[owners]
-    worst = np.array([each.argmax() for each in np.split(shares, starts[1:])])
-    states = np.add.reduceat(shares[:, None] * hidden, starts)
-    return Reading(np.pad(np.log(totals), ((0, 0), (0, 1))), states, worst, shares[starts + worst])
+    return Reading(np.pad(np.log(totals), ((0, 0), (0, 1))), np.split(shares, starts[1:]))
 
 
 def directed_logits(weights: Weights, forest: AlignedForest) -> np.ndarray:
