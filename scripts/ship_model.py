@@ -13,7 +13,9 @@ def main(run: str, name: str, version: str) -> None:
     for family in loaded.model.families.values():
         if isinstance(family, TreeLSTMScore):
             # In place of folders that no user has.
-            family.checkpoint, family.student = (it and name for it in (family.checkpoint, family.student))
+            family.checkpoint, family.student = (
+                it and name for it in (family.checkpoint, family.student)
+            )
             family.seen_ = family.seen_[:0]  # the model has them too
     loaded.save(find_model(name))
 

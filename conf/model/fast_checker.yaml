@@ -17,7 +17,5 @@ model:
     conflicts:
       similarity: vectors
       entities: false
-    relevance:
-      student: fast
-    treelstm:
-      checkpoint: fast
+    directed:
+      checkpoint: ${model.points}

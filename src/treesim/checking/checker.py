@@ -209,7 +209,9 @@ class Checker:
         if seen or not comparison.judged:
             return False
         if comparison.needed < len(points):
-            return not settled and any(it.state != STATED for it in _best(points, comparison.needed))
+            return not settled and any(
+                it.state != STATED for it in _best(points, comparison.needed)
+            )
         if any(it.state == CONTRADICTED for it in points):
             return True
         # A rule or a user's labels may excuse a clause, but not one sentence among several.

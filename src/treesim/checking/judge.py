@@ -68,7 +68,9 @@ class Judge:
             for plan, _, findings in analysed:
                 phrases = (it.unstated for it in findings)
                 found = (
-                    self.examined(it, *next(learned), next(phrases, "")) if own else self.examined(it)
+                    self.examined(it, *next(learned), next(phrases, ""))
+                    if own
+                    else self.examined(it)
                     for it, own in plan
                 )
                 yield self._counting([it._replace(answer_to=at) for at, it in enumerate(found)])
@@ -92,7 +94,11 @@ class Judge:
         return Rule.words_swapped(next(iter(marking.conflicts), turned))
 
     def examined(
-        self, answer: ReadAnswer, features: np.ndarray | None = None, learned: float = 0.0, unstated: str = ""
+        self,
+        answer: ReadAnswer,
+        features: np.ndarray | None = None,
+        learned: float = 0.0,
+        unstated: str = "",
     ) -> Examined:
         ruling = self.ruling_on(answer, features)
         if features is None or (ruling and (ruling.fails or ruling.rule is Rule.refusal_in_part)):
