@@ -6,6 +6,7 @@ Only validation data is used. The figures are printed, and the result is saved i
 import random
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,6 +36,11 @@ LONG, GRADED = (
 )
 # People's own verdicts count as much as all the made-up ones together.
 BRIEF = {"scientsbank": 3.0, "pupils": 1.0, "two sentences": 1.0, "one sentence": 1.0}
+BARS = {
+    "risk": [1.0, *(it / 40 for it in range(24, 5, -1))],
+    "least": [it / 2 for it in range(-9, 5)],
+    "spare": [it / 2 for it in range(5)],
+}
 
 
 def validation_sets() -> dict[str, Sequence[Answer]]:
@@ -88,19 +94,18 @@ def main(name: str) -> None:
     states = [[state for _, state in it.points] for it in model_labelled("pupils", "val")]
     faulty = np.array(["c" in own or "s" not in own for own in states])
 
-    def merit(bars: Sequence[float]) -> float:
-        lender.leniency = Leniency(shift, *bars)
+    def merit(leniency: Leniency) -> float:
+        lender.leniency = leniency
         found = [(passes(key), right[key]) for key in BRIEF]
         hits = [it[own].mean() - it[~own].mean() for it, own in found]
         excess = passes("pupils")[faulty].mean() - MOST_PASSING
         return np.average(hits, weights=list(BRIEF.values())) - 10 * max(excess, 0)
 
-    # One at a time, since each hardly bears on the other.
-    bars = [1.0, -2.5]
-    for at, choices in (1, range(-9, 5)), (0, range(5)):
-        tried = [(*bars[:at], it / 2, *bars[at + 1 :]) for it in choices]
-        bars = list(max(tried, key=merit))
-    lender.leniency = Leniency(shift, *bars)
+    # One at a time, since each hardly bears on the others.
+    chosen = Leniency(shift)
+    for bar, choices in BARS.items():
+        chosen = max((replace(chosen, **{bar: it}) for it in choices), key=merit)
+    lender.leniency = chosen
 
     verdicts = {key: list(map(checker.decide, compared[key])) for key in GRADED}
     marks = {key: marks_by_credit(checker.current_credit, verdicts[key]) for key in GRADED}

@@ -3,7 +3,7 @@
 defaults:
   - /aligned@model.features.directed
   - _self_
-  - override /data: points
+  - override /data: points_fast
   - override /learner: logistic_trees
   - override /optimizer: adamw
   - override /scheduler: one_cycle

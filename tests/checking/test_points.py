@@ -106,8 +106,23 @@ def test_items_of_a_list_earn_their_share(model):
 
 
 @pytest.mark.parametrize("name", ["best", "fast"])
-def test_one_wrong_word_in_the_references_own_sentence_does_not_pass(name):
-    assert not check(name, "Muscles need more carbon dioxide.", "Muscles need more oxygen.").correct
+@pytest.mark.parametrize(
+    ("reference", "right", "wrong"),
+    [
+        ("Muscles need more oxygen.", "oxygen", "carbon dioxide"),
+        ("Plants take in carbon dioxide for photosynthesis.", "carbon dioxide", "oxygen"),
+        ("The heart pumps blood around the body.", "heart", "liver"),  # it parses as a name
+    ],
+)
+def test_one_wrong_word_in_the_references_own_sentence_does_not_pass(name, reference, right, wrong):
+    assert not check(name, reference.replace(right, wrong), reference).correct
+
+
+def test_fast_names_the_phrase_to_blame():
+    reference = "Plants take in carbon dioxide and use it to make glucose."
+    found = check("fast", "Plants absorb oxygen from the air to make glucose.", reference)
+    assert (found.correct, found.points[0].phrase) == (False, "in carbon dioxide")
+    assert found.reasons[0].endswith('above all "in carbon dioxide".')
 
 
 def test_an_item_under_the_opposite_heading_is_contradicted():

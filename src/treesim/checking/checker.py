@@ -161,11 +161,24 @@ class Checker:
             found = [(whole.probability, whole.opposed)] * len(comparison.claims)
         else:
             found = [(shifted(it.probability), it.opposed) for it in comparison.judged]
+        for at in self._risky(comparison):
+            found[at] = min(found[at][0], self._short_of_passing), found[at][1]
         stated = [at for at, each in enumerate(found) if each[0] >= self.limits.threshold]
         return [
             self._point(comparison, at, chance, opposed and not comparison.is_silent(at, stated))
             for at, (chance, opposed) in enumerate(found)
         ]
+
+    def _risky(self, comparison: Comparison) -> list[int]:
+        """The points that the whole's leniency must not cover, since they may be contradicted."""
+        if not comparison.whole or comparison.whole.settled or self.taught:
+            return []
+        most = self._lender.leniency.risk
+        return [at for at, it in enumerate(comparison.judged) if it.risk > most]
+
+    @property
+    def _short_of_passing(self) -> float:
+        return round(self.limits.threshold - 10**-DIGITS, DIGITS)
 
     def _point(self, comparison: Comparison, at: int, probability: float, opposed: bool) -> Point:
         claim, evidence = comparison.claims[at], comparison.evidence[at]
@@ -173,7 +186,7 @@ class Checker:
         near = 1.0 if alone or evidence.disputed else min(evidence.share / _SAME_SUBJECT, 1.0)
         # With few of its words there, a point must be stated beyond doubt.
         if near < 1 and probability < self.limits.high:
-            probability = min(probability, self.limits.threshold - 10**-DIGITS)
+            probability = min(probability, self._short_of_passing)
         state = STATED
         if probability < self.limits.threshold:
             # Where the point may yet be stated, to call it contradicted would be a guess.
@@ -200,7 +213,7 @@ class Checker:
             joined = self._lender.leniency.joined(judged, probability)
             probability = self.limits.bounded(joined, whole.ruling)
         if probability >= threshold and self._overrule(comparison, points, whole.settled):
-            return min(least, round(threshold - 10**-DIGITS, DIGITS)), True
+            return min(least, self._short_of_passing), True
         return probability, False
 
     def _overrule(self, comparison: Comparison, points: Sequence[Point], settled: bool) -> bool:
@@ -212,7 +225,7 @@ class Checker:
             return not settled and any(
                 it.state != STATED for it in _best(points, comparison.needed)
             )
-        if any(it.state == CONTRADICTED for it in points):
+        if self._risky(comparison) or any(it.state == CONTRADICTED for it in points):
             return True
         # A rule or a user's labels may excuse a clause, but not one sentence among several.
         excused = self.taught or settled

@@ -171,5 +171,7 @@ def _needs_points(comparison: Comparison, taught: bool, threshold: float) -> boo
     # A title such as "Love Is Blind" parses as a clause, and is a name.
     (claim,) = comparison.claims
     titled = not any(word.islower() and is_content(word) for word in claim.text.split())
-    sentence = claim.clause and not (titled and whole.answer.marking.short)
+    # The parser takes "The heart pumps blood around the body." for a name.
+    stopped = claim.text.endswith(".") and not whole.answer.marking.short
+    sentence = stopped or (claim.clause and not (titled and whole.answer.marking.short))
     return bool(passes and sentence and open_)

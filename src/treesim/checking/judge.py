@@ -23,6 +23,7 @@ from treesim.resources.pipeline import Pipeline
 from treesim.runtime.progress import track
 from treesim.text.batching import bounded_batches
 from treesim.text.foreign import UNKNOWN_WORDS, doubt_about
+from treesim.treelstm.engines.plain import expit
 
 _CONFLICT_COLUMN = "conflicts.decisive_scaled"
 # From here on, a conflict that the parser finds is all that parts the two texts.
@@ -41,6 +42,12 @@ class Examined(NamedTuple):
     opposed: bool = False  # if it is not correct, it contradicts
     answer_to: int = 0  # which of the references it is
     unstated: str = ""  # the phrase that is stated least, if the model can tell
+    opposition: float = 0.0  # the model's probability for `opposed`
+
+    @property
+    def risk(self) -> float:
+        """The probability that it contradicts."""
+        return (1 - self.probability) * self.opposition
 
     @property
     def settled(self) -> bool:
@@ -102,11 +109,12 @@ class Judge:
     ) -> Examined:
         ruling = self.ruling_on(answer, features)
         if features is None or (ruling and (ruling.fails or ruling.rule is Rule.refusal_in_part)):
-            opposed = bool(ruling and ruling.rule.contradicts)
+            opposed, opposition = bool(ruling and ruling.rule.contradicts), 0.0
         else:
-            opposed = bool(np.append(features, 1) @ np.array(self.contradiction) > 0)
+            opposition = float(expit(np.append(features, 1) @ np.array(self.contradiction)))
+            opposed = opposition > 0.5
         probability = self.limits.bounded(float(learned), ruling)
-        return Examined(answer, features, ruling, probability, opposed, unstated=unstated)
+        return Examined(answer, features, ruling, probability, opposed, 0, unstated, opposition)
 
     def _counting(self, examined: list[Examined]) -> Examined | None:
         if len(examined) < 2:

@@ -18,6 +18,8 @@ class Leniency:
     shift: float = 0.0  # added to those that the judge gives
     spare: float = 1.0  # the most that one point of a brief reference can make up for others
     least: float = -2.5  # below this, nothing makes up for a point
+    # A probability of contradiction, beyond which a brief reference's point is left to a person.
+    risk: float = 1.0
 
     def probability(self, judged: float) -> float:
         return _probability(odds(judged) + self.shift)
