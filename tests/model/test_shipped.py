@@ -22,7 +22,7 @@ PINNED = {
     "fast": [4.273, 1.681, 0.201],
     "best": [4.797, 1.782, 0.083],
     "multilingual": [4.384, 1.984, 0.117],
-    "fast-checker": [0.468, 0.11],
+    "fast-checker": [0.479, 0.12],
     "best-checker": [0.529, 0.027],
 }
 # Add a line for each rebuild: one version never stands for two models.
@@ -34,8 +34,10 @@ VERSIONS = {
     ("multilingual", "2"): "d2bc340bf2305997",
     ("multilingual", "3"): "6f343cd67bac9a41",
     ("fast-checker", "1"): "4b1cbbb0a3ae0066",
+    ("fast-checker", "2"): "0c5807024b6f976d",
     ("best-checker", "1"): "0f474a1e61134e15",
     ("fast-points", "1"): "9e57f74d4e179884",
+    ("fast-points", "2"): "8e68694542ad62c0",
     ("best-points", "1"): "dcc955d49de83907",
 }
 SAMPLE = [(pair.first, pair.second) for pair in load_benchmark("sample").test[:40]]
@@ -175,6 +177,10 @@ def test_fast_fits_in_25_megabytes_best_in_3_and_the_other_models_in_1():
         return sum(path.stat().st_size for path in files if path.is_file())
 
     assert size("models/fast") + size("pipelines") < 25e6
+    assert (
+        sum(map(size, ["pipelines", *(f"models/fast{it}" for it in ("", "-checker", "-points"))]))
+        < 30e6
+    )
     assert size("models/best") < 3e6
     own = sum(size(f"models/{it}") for it in ("best", "fast", "fast-checker", "fast-points"))
     assert size("models") - own < 1e6
