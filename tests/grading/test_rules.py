@@ -19,6 +19,7 @@ from treesim.features.family import build_family
 from treesim.grading.options import options_of
 from treesim.grading.reading import read_answer
 from treesim.grading.ruling import Outlook, Rule
+from treesim.learners.identity import Identity
 from treesim.model.model import Model
 
 # Model-labelled. "wrong" allows either verdict that is not "correct". The rule may be "none".
@@ -33,7 +34,9 @@ class Biased(Model):
         conflicts = {"kind": "conflicts", "similarity": "vectors", "entities": False}
         families = {"conflicts": build_family(conflicts, "small")}
         columns = {"conflicts.decisive_scaled": 0}
-        super().__init__("biased", Scale(0, 1), ("en", "en"), families, columns, None, None, None)
+        super().__init__(
+            "biased", Scale(0, 1), ("en", "en"), families, columns, Identity(), None, None
+        )
         self.probability = probability
 
     def scores(self, features):

@@ -18,6 +18,7 @@ from treesim.grading.terms import has_denial, quoted
 from treesim.text.lexicons.words import is_content
 
 MOST_POINTS = 200
+_SENTENCE_WORDS = 6
 _REJECTING = Rule.rejected, Rule.rejected_too
 _OPERATOR = re.compile(r"[=*^+]| [/-] ")  # around which the order matters
 
@@ -172,6 +173,6 @@ def _needs_points(comparison: Comparison, taught: bool, threshold: float) -> boo
     (claim,) = comparison.claims
     titled = not any(word.islower() and is_content(word) for word in claim.text.split())
     # The parser takes "The heart pumps blood around the body." for a name.
-    stopped = claim.text.endswith(".") and not whole.answer.marking.short
-    sentence = stopped or (claim.clause and not (titled and whole.answer.marking.short))
+    stopped = claim.text.endswith(".") and len(claim.text.split()) >= _SENTENCE_WORDS
+    sentence = (claim.clause or stopped) and not (titled and whole.answer.marking.short)
     return bool(passes and sentence and open_)
