@@ -221,10 +221,11 @@ class Checker:
         seen = settled and comparison.names
         if seen or not comparison.judged:
             return False
-        if comparison.needed < len(points):
-            return not settled and any(
-                it.state != STATED for it in _best(points, comparison.needed)
-            )
+        # Items that their author set apart are no one thought, in which one makes up for another.
+        apart = len(points) > 1 and all(it.listed for it in comparison.claims) and not self.taught
+        if apart or comparison.needed < len(points):
+            owed = _best(points, comparison.needed)
+            return not settled and any(it.state != STATED for it in owed)
         if self._risky(comparison) or any(it.state == CONTRADICTED for it in points):
             return True
         # A rule or a user's labels may excuse a clause, but not one sentence among several.
