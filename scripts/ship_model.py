@@ -3,6 +3,7 @@
 import sys
 
 import treesim
+from treesim.checking.checker import Checker
 from treesim.features.treelstm import TreeLSTMScore
 from treesim.resources.model_folder import find_model
 
@@ -10,6 +11,8 @@ from treesim.resources.model_folder import find_model
 def main(run: str, name: str, version: str) -> None:
     loaded = treesim.load(run)
     loaded.model.version = version
+    if isinstance(loaded, Checker) and loaded.points_name:
+        loaded.points_name = name.replace("checker", "points")
     for family in loaded.model.families.values():
         if isinstance(family, TreeLSTMScore):
             # In place of folders that no user has.

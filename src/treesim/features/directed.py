@@ -58,7 +58,7 @@ class DirectedTreeLSTM(TreeLSTMScore):
             "contradiction": np.logaddexp(0, contradicted - np.logaddexp(0, missing)),
             "lacking": missing,
         }
-        return columns | (relevance(analysis, self.embed) if self.embeds else {})
+        return {**columns, **relevance(analysis, self.embed)} if self.embeds else columns
 
     def explain(self, analysis: Analysis, findings: Sequence[Findings]) -> None:
         blames = self._reading(analysis).blames

@@ -99,12 +99,12 @@ def test_against_a_baseline_the_worse_are_counted_and_show_both_answers(page):
 
 def test_the_page_counts_whole_points_as_the_totals_file_does(chromium_page):
     page = chromium_page
-    rows = [["Ada", "helium", "carbon dioxide"], ["Ben", "carbon dioxide", "carbon dioxide"]]
+    rows = [["Ada", "fumes", "carbon dioxide"], ["Ben", "carbon dioxide", "carbon dioxide"]]
     page.write("in.csv", [["name", "answer", "reference"], *rows])
     page.run("check", "in.csv", "--by", "name", "--totals", "totals.csv")
     assert float(page.read("out.csv")[0]["mark"]) > 0
-    assert "mark 0%" in page.card("helium").text
+    assert "mark 0%" in page.card("fumes").text
     assert page.download("download-totals") == page.read("totals.csv")
-    page.click("confirm", "helium")
-    assert "confirmed" in page.card("helium").text
+    page.click("confirm", "fumes")
+    assert "confirmed" in page.card("fumes").text
     assert [it["mark"] for it in page.download()] == ["0", "1"]

@@ -59,7 +59,8 @@ def _reworded() -> Iterator[Pair]:
                 yield Pair(evidence, point, STATED)
             elif _words(point) < _words(evidence) or _words(evidence) < _words(point):
                 # With words added, a text may still state the shorter one.
-                yield Pair(*sorted(pair.typed, key=len), UNSTATED)
+                shorter, longer = sorted(pair.typed, key=len)
+                yield Pair(shorter, longer, UNSTATED)
             else:
                 yield Pair(evidence, point, CONTRADICTED)
         if earlier and chance.random() < 1 / 3:
