@@ -1,4 +1,9 @@
-# Varied English pairs, model-labelled by a teacher. See docs/methods/fast.md.
+# Varied English pairs, most of them model-labelled. See docs/methods/fast.md.
 name: taught
 teacher: best
 pairs: null  # all
+held_out: 200
+sources:
+  judged: {}
+  rewordings: {}
+  more_rewordings: {}

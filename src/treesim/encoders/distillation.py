@@ -1,13 +1,19 @@
-"""Training the student's word vectors on a teacher's sentence vectors."""
+"""Training the student's word vectors on a teacher's sentence vectors, and then on labels."""
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import cosine_similarity
 
 from treesim.encoders.student import Words
 from treesim.runtime.progress import track
 
 BATCH = 512
+# How firmly tuning holds each text to the direction that the teacher gave it.
+ANCHOR = 0.5
 
 
 class Student(nn.Module):
@@ -26,27 +32,64 @@ class Student(nn.Module):
 def distil(words: Words, targets: np.ndarray, hidden: int, epochs: int, seed: int) -> Student:
     """Fit a student so that each text's summed vectors point where its target does."""
     torch.manual_seed(seed)
-    student, random = (
-        Student(words.table.shape[1], hidden, targets.shape[1]),
-        np.random.default_rng(seed),
+    student = Student(words.table.shape[1], hidden, targets.shape[1])
+    wanted = torch.from_numpy(targets).float()
+
+    def loss(batch: np.ndarray) -> Tensor:
+        return (1 - cosine_similarity(_sums(student, words, batch), wanted[batch])).mean()
+
+    _train(student, loss, _batches(len(targets), BATCH, epochs, seed), 6e-3, 0.05)
+    return student
+
+
+def tune(
+    weights: Mapping[str, np.ndarray], words: Words, gold: np.ndarray, epochs: int, seed: int
+) -> Student:
+    """Fit a distilled student's cosines to labels. `words` has each pair's two texts in turn."""
+    student = Student(
+        words.table.shape[1], len(weights["expand.bias"]), len(weights["direct.bias"])
     )
-    batches = [
-        batch
-        for _ in range(epochs)
-        for batch in np.array_split(random.permutation(len(targets)), -(-len(targets) // BATCH))
-    ]
-    optimiser = torch.optim.AdamW(student.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 6e-3, len(batches) + 9, pct_start=0.15
-    )
-    table, wanted = torch.from_numpy(words.table), torch.from_numpy(targets).float()
-    for batch in track(batches, "Distilling word vectors"):
-        texts = [words.rows[text] for text in batch]
-        distinct, tokens = torch.from_numpy(np.concatenate(texts)).unique(return_inverse=True)
-        starts = torch.tensor([0, *map(len, texts[:-1])]).cumsum(0)
-        sums = nn.functional.embedding_bag(tokens, student(table[distinct]), starts, mode="sum")
+    student.load_state_dict({name: torch.tensor(each) for name, each in weights.items()})
+    start, labels = deepcopy(student).requires_grad_(False), torch.from_numpy(gold).float()
+
+    def loss(batch: np.ndarray) -> Tensor:
+        texts = np.concatenate([2 * batch, 2 * batch + 1])
+        sums = _sums(student, words, texts)
+        found, wanted = cosine_similarity(*sums.chunk(2)), labels[batch]
+        pearson = cosine_similarity(found - found.mean(), wanted - wanted.mean(), dim=0)
+        drift = (1 - cosine_similarity(sums, _sums(start, words, texts))).mean()
+        return ANCHOR * drift - pearson
+
+    _train(student, loss, _batches(len(gold), BATCH // 2, epochs, seed), 2e-3, 0.0)
+    return student
+
+
+def _batches(count: int, size: int, epochs: int, seed: int) -> list[np.ndarray]:
+    random = np.random.default_rng(seed)
+    orders = (random.permutation(count) for _ in range(epochs))
+    return [batch for order in orders for batch in np.array_split(order, -(-count // size))]
+
+
+def _sums(student: Student, words: Words, numbers: np.ndarray) -> Tensor:
+    texts = [words.rows[number] for number in numbers]
+    distinct, tokens = torch.from_numpy(np.concatenate(texts)).unique(return_inverse=True)
+    starts = torch.tensor([0, *map(len, texts[:-1])]).cumsum(0)
+    vectors = student(torch.from_numpy(words.table)[distinct])
+    return nn.functional.embedding_bag(tokens, vectors, starts, mode="sum")
+
+
+def _train(
+    student: Student,
+    loss: Callable[[np.ndarray], Tensor],
+    batches: list[np.ndarray],
+    rate: float,
+    decay: float,
+) -> None:
+    optimiser = torch.optim.AdamW(student.parameters(), weight_decay=decay, fused=True)
+    steps = len(batches) + 9
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.15)
+    for batch in track(batches, "Training word vectors"):
         optimiser.zero_grad()
-        (1 - nn.functional.cosine_similarity(sums, wanted[batch])).mean().backward()
+        loss(batch).backward()
         optimiser.step()
         schedule.step()
-    return student

@@ -1,6 +1,6 @@
 """Cosines and word matches from vectors distilled from an encoder, which scoring does not need."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,11 @@ from safetensors.numpy import load_file, save_file
 
 from treesim.data import pools
 from treesim.data.overlap import sentence_key
+from treesim.data.pairs import gold_scores
 from treesim.encoders.bags import COLUMNS, compare_bags
 from treesim.encoders.hub import find_pretrained
 from treesim.encoders.student import Words, split_words, student_vectors
+from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
@@ -22,6 +24,8 @@ from treesim.text.idf import Idf
 from treesim.text.vectors.lookup import pipeline_vectors
 
 WEIGHTS = "student.safetensors"
+# A sum of vectors cannot tell what parts two texts with this share of their words in common.
+NEAR_COPY = 0.7
 
 
 @dataclass
@@ -56,10 +60,7 @@ class StudentVectors(Family):
             # The directions that hold most of the teacher's vectors, and so of their cosines.
             targets = targets @ np.linalg.eigh(targets.T @ targets)[1][:, ::-1][:, : self.size]
         examples = Words.of(texts, pipeline_vectors(self.model_pipeline))
-        student = distil(examples, targets, self.hidden, self.epochs, training.seed)
-        self._adopt(
-            {name: weights.half().numpy() for name, weights in student.state_dict().items()}
-        )
+        self._adopt(_halves(distil(examples, targets, self.hidden, self.epochs, training.seed)))
         return self.transform(analysis)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
@@ -116,3 +117,31 @@ class StudentVectors(Family):
         chosen = np.random.default_rng(0).choice(len(lines), count, False, odds / odds.sum())
         banned = training.held_out_sentences()
         return [lines[line] for line in chosen if sentence_key(lines[line]) not in banned]
+
+
+def tuned_student(
+    weights: Mapping[str, np.ndarray], analysis: Analysis, training: Training, epochs: int
+) -> dict[str, np.ndarray]:
+    """The student, with its cosines fitted to the training labels."""
+    from treesim.encoders.distillation import tune
+
+    data = training.data
+    if training.stacked or not data.val:
+        raise ConfigError(
+            "A tuned student has seen every training label, which would leak into the folds. Tune "
+            "it in a run of the Tree-LSTM alone, on data with a validation split, or set tuning=0."
+        )
+    bags = [[set(split_words(text.lower())) for text in pair] for pair in analysis.texts]
+    unlike = [len(a & b) < NEAR_COPY * len(a | b) for a, b in bags]
+    rows = np.flatnonzero(data.on_scale(data.train) & unlike)
+    if len(set(gold := gold_scores(data.train)[rows])) < 2:
+        raise ConfigError(
+            "Tuning needs differently worded pairs with unequal labels. Set tuning=0."
+        )
+    texts = [text for row in rows for text in analysis.texts[row]]
+    words = Words.of(texts, pipeline_vectors(analysis.parser.pipeline))
+    return _halves(tune(weights, words, gold, epochs, training.seed))
+
+
+def _halves(student: Any) -> dict[str, np.ndarray]:
+    return {name: weights.half().numpy() for name, weights in student.state_dict().items()}

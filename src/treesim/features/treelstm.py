@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from treesim.alignment.similarity import Source
 from treesim.data.overlap import pair_hashes
-from treesim.data.pairs import Scale, gold_scores
+from treesim.data.pairs import UNIT_SCALE, Scale, gold_scores
 from treesim.encoders.student import load_student
 from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis, Detail
@@ -50,6 +50,8 @@ class TreeLSTMScore(Family):
     similarity: Source = "ppdb"
     entities: bool = True
     student: str | None = None
+    tuning: NonNegativeInt = 0  # epochs in which the student's cosines are fitted to the labels
+    cosine_share: Annotated[float, Field(ge=0, le=1)] = 0.0  # of the score
     # By any names, the settings of those whose states take the word vectors' place. None: left out.
     transformers: dict[str, dict[str, Any] | None] = field(default_factory=dict)
 
@@ -62,6 +64,8 @@ class TreeLSTMScore(Family):
             raise ConfigError(
                 "The Tree-LSTM of a checkpoint is used as it is. Leave out pretrain and student."
             )
+        if self.tuning and not self.student:
+            raise ConfigError("The Tree-LSTM's tuning needs a student. Add student=fast.")
         if self.network.aligned:
             self.network = replace(self.network, transformer_count=len(named))
         settings = Settings() if self.checkpoint else self.network
@@ -98,7 +102,12 @@ class TreeLSTMScore(Family):
             self._adopt(self.checkpoint)
             return self.transform(analysis)
         if self.student:
-            self._maker = replace(self._maker, student=student_of(self.student))
+            student = student_of(self.student)
+            if self.tuning:
+                from treesim.features.student import tuned_student
+
+                student = tuned_student(student, analysis, training, self.tuning)
+            self._maker = replace(self._maker, student=student)
         return {"score": training.networks.fit(self, analysis, training)}
 
     def transform(self, analysis: Analysis) -> Columns:
@@ -186,7 +195,12 @@ class TreeLSTMScore(Family):
 
     def scores(self, networks: Sequence[TrainedNetwork], pairs: NetworkInputs) -> np.ndarray:
         scores = [self.scale_.convert(it.predict(pairs), Scale(it.low, it.high)) for it in networks]
-        return np.mean(scores, axis=0)
+        if not self.cosine_share:
+            return np.mean(scores, axis=0)
+        if not isinstance(pairs, AlignedPairs):
+            raise ConfigError("Only the aligned Tree-LSTM takes a cosine_share. Leave it out.")
+        cosines = self.scale_.convert(pairs.cosines(), UNIT_SCALE)
+        return (1 - self.cosine_share) * np.mean(scores, axis=0) + self.cosine_share * cosines
 
     def _nodes(self, analysis: Analysis) -> AlignedPairs:
         nodes = analysis.shared(("nodes", id(self)), lambda: self.maker_.inputs(analysis))

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import PositiveFloat, PositiveInt
 
-from treesim.data.benchmarks import answers, paraphrases, rewordings, translations
+from treesim.data.benchmarks import answers, judged, paraphrases, rewordings, translations
 from treesim.data.benchmarks.jobs import JOBS
 from treesim.data.files import load_files
 from treesim.data.overlap import remove_overlap
@@ -38,6 +38,7 @@ CORPORA = {
     "post_edits": Corpus(translations.post_edit_pairs, "graded", "translations"),
     "mlqe": Corpus(partial(translations.mlqe_pairs, "train"), "graded", "translations"),
     **{it: Corpus(partial(rewordings.written_pairs, it), "similarity") for it in rewordings.FILES},
+    "judged": Corpus(judged.judged_pairs, "similarity"),
     "restatements": Corpus(rewordings.restatement_pairs, "yes_no", "entailment"),
 }
 

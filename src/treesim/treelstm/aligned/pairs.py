@@ -84,6 +84,11 @@ class AlignedPairs:
     ) -> "AlignedForest":
         return aligned_forest(self, indices, settings.structure, order)
 
+    def cosines(self) -> np.ndarray:
+        """Of each pair's two weighted sums of word vectors."""
+        totals = np.append(0.0, self.features[:, PARTS.index("cosine")]).cumsum()
+        return ((totals[self.starts + self.sizes.sum(axis=1)] - totals[self.starts]) / 2).round(9)
+
     def contents(self) -> list[np.ndarray | None]:
         """The arrays that tell these pairs from any others."""
         return list(vars(self).values())
