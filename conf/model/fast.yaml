@@ -24,4 +24,4 @@ model:
       shades: false
     treelstm:
       checkpoint: fast  # or a run of model=fast_network
-      cosine_share: 0.17
+      cosine_share: 0.1

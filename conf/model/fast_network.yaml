@@ -1,5 +1,5 @@
 # @package _global_
-# The Tree-LSTM inside `fast`, which `best` teaches.
+# The Tree-LSTM inside `fast`. See docs/methods/fast.md.
 defaults:
   - /aligned@model.features.treelstm
   - _self_
@@ -16,8 +16,16 @@ model:
   features:
     treelstm:
       student: fast  # or a run of model=fast_student
-      similarity: vectors
-      entities: false
+      tuning: 2
       ensemble: 1
       leave_out: []
-      network: {memory: 48, projection: 24, dropout: 0.08, max_epochs: 6}
+      network:
+        lexical: true
+        single: true
+        memory: 48
+        projection: 24
+        learning_rate: 0.005
+        l2: 0.15
+        dropout: 0.12
+        batch_size: 96
+        max_epochs: 5

@@ -135,9 +135,7 @@ def tuned_student(
     unlike = [len(a & b) < NEAR_COPY * len(a | b) for a, b in bags]
     rows = np.flatnonzero(data.on_scale(data.train) & unlike)
     if len(set(gold := gold_scores(data.train)[rows])) < 2:
-        raise ConfigError(
-            "Tuning needs differently worded pairs with unequal labels. Set tuning=0."
-        )
+        raise ConfigError("Tuning needs reworded pairs whose labels differ. Set tuning=0.")
     texts = [text for row in rows for text in analysis.texts[row]]
     words = Words.of(texts, pipeline_vectors(analysis.parser.pipeline))
     return _halves(tune(weights, words, gold, epochs, training.seed))
