@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 import torch
 
+from treesim.encoders import student as student_module
 from treesim.encoders.bags import COLUMNS, compare_bags
-from treesim.encoders.distillation import distil
+from treesim.encoders.distillation import Student, distil, tune
 from treesim.encoders.matching import unit
-from treesim.encoders.student import Words, student_vectors
+from treesim.encoders.student import Words, load_student, student_vectors
 from treesim.text.vectors.lookup import pipeline_vectors
 
 
@@ -39,3 +40,38 @@ def test_bag_measures_by_hand():
     )
     assert columns["worst_miss_most"] == pytest.approx(1)
     assert compare_bags(sides[::-1], rarities[::-1]) == pytest.approx(list(columns.values()))
+
+
+def random_student(seed, size=300):
+    torch.manual_seed(seed)
+    return {name: it.numpy() for name, it in Student(size, 32, 16).state_dict().items()}
+
+
+def test_a_remembered_word_has_the_vector_that_it_has_alone(monkeypatch):
+    monkeypatch.setattr(student_module, "REMEMBERED", 5)
+    weights, words = random_student(0), ["the", "harbour", "qzxv", "Lisbon", "7", "sails", "the"]
+    plain = Words.of(words, pipeline_vectors("small"))
+    expected = student_vectors(weights, plain.table.astype(float))[np.concatenate(plain.rows)]
+    student = load_student(weights, "small", True)
+    together = student.sums(words)
+    np.testing.assert_allclose(together, expected, atol=0.02)
+    np.testing.assert_array_equal([student.sums([word])[0] for word in words], together)
+    assert abs(load_student(random_student(1), "small", True).sums(words) - together).max() > 0.1
+
+
+def test_tuning_learns_which_words_the_labels_ignore():
+    random = np.random.default_rng(0)
+    table = random.normal(size=(40, 8)).astype(np.float32)
+    rows = [random.integers(40, size=6) for _ in range(6000)]
+
+    def cosines(vectors):
+        sums = unit(np.array([vectors[words].sum(axis=0) for words in rows]))
+        return (sums[::2] * sums[1::2]).sum(axis=1)
+
+    gold, start = cosines(table * (table[:, :1] > 0)), random_student(0, 8)
+    tuned = tune(start, Words(rows[400:], table), gold[200:], epochs=25, seed=0).state_dict()
+    before, after = (
+        np.corrcoef(cosines(student_vectors(each, table))[:200], gold[:200])[0, 1]
+        for each in (start, {name: it.numpy() for name, it in tuned.items()})
+    )
+    assert after > before + 0.2

@@ -118,7 +118,6 @@ def _marks(
 def _word(word: str, lemma: str, tag: str) -> _Word:
     lower, lemma = word.lower().replace("’", "'"), lemma.lower()
     opposed = near_opposites(lemma) | OPPOSITE_RELATIONS.get(lemma, set())
-    alike = frozenset(map(root, [lemma, *synonyms_of(lemma)]))
     if lower in _NEGATIONS:
         mark = "negation"
     elif tag == "CD" or any(map(str.isdigit, word)):
@@ -128,6 +127,9 @@ def _word(word: str, lemma: str, tag: str) -> _Word:
     else:
         by_tag = {"MD": "modality", "NNP": "entity", "NNPS": "entity"}
         mark = by_tag.get(tag, "spare" if is_content(lemma) else "")
+    # The list has "will" and "can" as nouns too, so a small word gets no synonyms.
+    listed = synonyms_of(lemma) if mark in ("spare", "entity") else []
+    alike = frozenset(map(root, [lemma, *filter(is_content, listed)]))
     return _Word(root(lemma), alike, frozenset(map(root, opposed)) - alike, mark)
 
 
