@@ -53,15 +53,23 @@ model: setup
 	$(BIN)/python train.py model=$(NAME) output_dir=$(RUN_DIR) $(OVERRIDES)
 	$(BIN)/python scripts/ship_model.py $(RUN_DIR) $(NAME) $(VERSION)
 
-# Rebuild all that `fast` is made of, as in: make fast VERSION=4
-fast: FAMILY := model.features.treelstm
+# Rebuild `fast` and its checker, as in: make fast VERSION=5 CHECKER=3
+# The same command goes on where it was stopped.
+fast: RUNS = outputs/fast-$(VERSION)
+fast: TRAIN = $(BIN)/python train.py resume=true
+fast: SHIP = $(BIN)/python scripts/ship_model.py
 fast: setup
-	@test -n "$(VERSION)" || { echo "Give a new VERSION."; exit 1; }
-	$(BIN)/python scripts/small_pipeline/build.py $(VERSION)
-	$(BIN)/python train.py model=fast_student output_dir=$(RUN_DIR)-student
-	$(BIN)/python train.py model=fast_network output_dir=$(RUN_DIR)-network \
-		$(FAMILY).student=$(RUN_DIR)-student
-	$(MAKE) model NAME=fast OVERRIDES=$(FAMILY).checkpoint=$(RUN_DIR)-network
+	@test -n "$(VERSION)" -a -n "$(CHECKER)" || { echo "Give a new VERSION and CHECKER."; exit 1; }
+	$(TRAIN) model=fast_student output_dir=$(RUNS)/student
+	$(TRAIN) model=fast_network output_dir=$(RUNS)/network \
+		model.features.treelstm.student=$(RUNS)/student
+	$(TRAIN) model=fast output_dir=$(RUNS)/scorer model.features.treelstm.checkpoint=$(RUNS)/network
+	$(TRAIN) model=fast_points output_dir=$(RUNS)/points model.features.directed.student=$(RUNS)/student
+	$(TRAIN) model=fast_checker output_dir=$(RUNS)/checker model.points=$(RUNS)/points
+	$(SHIP) $(RUNS)/scorer fast $(VERSION)
+	$(SHIP) $(RUNS)/points fast-points $(CHECKER)
+	$(SHIP) $(RUNS)/checker fast-checker $(CHECKER)
+	$(BIN)/python scripts/fit_leniency.py fast
 
 setup: .venv/installed
 	@$(BIN)/python -m treesim.resources.pipeline
