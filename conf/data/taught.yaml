@@ -5,5 +5,6 @@ pairs: null  # all
 held_out: 200
 sources:
   judged: {}
-  rewordings: {}
-  more_rewordings: {}
+  # With all of them, the network trusts shared words too little.
+  rewordings: {pairs: 4300}
+  more_rewordings: {pairs: 15200}

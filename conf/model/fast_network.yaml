@@ -17,7 +17,7 @@ model:
     treelstm:
       student: fast  # or a run of model=fast_student
       tuning: 2
-      ensemble: 1
+      ensemble: 2
       leave_out: []
       network:
         lexical: true
@@ -28,4 +28,4 @@ model:
         l2: 0.15
         dropout: 0.12
         batch_size: 96
-        max_epochs: 5
+        max_epochs: 4

@@ -1,4 +1,4 @@
-"""Model-labelled pairs of the public texts and of the rewordings."""
+"""Model-labelled pairs of public texts, of the rewordings, and of model-written questions."""
 
 import hashlib
 from pathlib import Path
@@ -10,7 +10,8 @@ from treesim.data.pairs import Pair
 
 def judged_pairs() -> list[Pair]:
     """The file holds only each text's `address`, so the texts come from their own sources."""
-    texts = {address(text): text for text in english_texts()}
+    written = Path(__file__).with_name("questions.txt").read_text("utf-8").splitlines()
+    texts = {address(text): text for text in (*english_texts(), *written)}
     return [
         Pair(texts[first], texts[second], float(score), domain="judged")
         for first, second, score in read_rows(Path(__file__).with_name("judged.tsv"))[1:]
