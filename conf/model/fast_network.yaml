@@ -13,6 +13,9 @@ model:
   engine: fused
   pipeline: small
   rewrite: true
+  edits:
+    count: 6000
+    label: 0.4
   features:
     treelstm:
       student: fast  # or a run of model=fast_student

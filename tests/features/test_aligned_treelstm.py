@@ -129,6 +129,26 @@ def test_a_students_vectors_are_saved_with_the_network(train, tmp_path):
     assert scorer.score(table[["first", "second"]]) == pytest.approx(table.predicted, abs=1e-3)
 
 
+def test_a_tuned_student_gives_the_cosine_that_is_part_of_the_score(train, tmp_path):
+    lexical = "student=fast", "ensemble=1", "network.lexical=true", "network.single=true"
+    added = f"+{FAMILY}.tuning=20", f"+{FAMILY}.cosine_share=0.25"
+    train(tmp_path, *ALIGNED, *(f"++{FAMILY}.{each}" for each in lexical), *added)
+    scorer, pairs = treesim.load(tmp_path), load_benchmark("sample").train
+    family, texts = scorer.model.families["treelstm"], [it.typed for it in pairs]
+
+    def cosines(model):
+        return np.diag(model.similarity(*(model.encode(it) for it in zip(*texts, strict=True))))
+
+    gold = [pair.gold for pair in pairs]
+    tuned, before = (np.corrcoef(cosines(it), gold)[0, 1] for it in (scorer, treesim.load("fast")))
+    assert tuned > before + 0.02
+    nodes = family.maker_.inputs(Analysis(pairs, Parser(True)))
+    expected = 0.75 * family.networks_[0].predict(nodes) + 0.25 * 5 * cosines(scorer)
+    # `encode` splits a few words otherwise than the parser does.
+    assert np.median(abs(family.predict(nodes) - expected)) < 0.002
+    assert scorer.explain(BUDGET, REJECTED).links
+
+
 def test_pretraining_on_the_runs_own_pairs_is_refused(train, tmp_path):
     with pytest.raises(SystemExit, match="includes every pair of sample"):
         train(tmp_path, *ALIGNED, f"{FAMILY}.pretrain=sample")
@@ -164,6 +184,8 @@ def test_the_stack_can_still_train_the_papers_network(train, tmp_path):
         (["model=baseline", "+model.network_share=0.3"], "needs the family treelstm"),
         (["model=treelstm", f"+{FAMILY}.network.structure=chain"], "aligned is false"),
         (["model=treelstm", f"+{FAMILY}.student=fast"], "Only the aligned"),
+        (["model=treelstm_aligned", f"+{FAMILY}.tuning=1"], "needs a student"),
+        (["model=stack", f"{FAMILY}.student=fast", f"+{FAMILY}.tuning=1"], "leak into the folds"),
     ],
 )
 def test_settings_that_cannot_work_are_refused(command, tmp_path, overrides, message):

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from threading import get_ident
 
 from Stemmer import Stemmer
 
@@ -14,13 +15,18 @@ _VARIANTS = {"an": "a", "n't": "not", "n’t": "not", "`": "'"} | dict.fromkeys(
 def root(word: str) -> str:
     """The stem without dots, hyphens and commas, so that "u.s." is "us"."""
     bare = _bare(word)
-    # A stemmer holds state as it works, so threads cannot share one.
-    return bare if bare.isdigit() else Stemmer("english").stemWord(bare)
+    return bare if bare.isdigit() else _stemmer(get_ident()).stemWord(bare)
+
+
+@lru_cache(maxsize=64)
+def _stemmer(_thread: int) -> Stemmer:
+    """A stemmer holds state as it works, so threads cannot share one."""
+    return Stemmer("english", 0)
 
 
 def _bare(word: str) -> str:
     word = _VARIANTS.get(word, word).replace("’", "'")
-    return re.sub(r"[-.,]", "", word) or word
+    return word if word.isalpha() else re.sub(r"[-.,]", "", word) or word
 
 
 @lru_cache(maxsize=200_000)
