@@ -146,7 +146,7 @@ def test_a_tuned_student_gives_the_cosine_that_is_part_of_the_score(train, tmp_p
     expected = 0.75 * family.networks_[0].predict(nodes) + 0.25 * 5 * cosines(scorer)
     # `encode` splits a few words otherwise than the parser does.
     assert np.median(abs(family.predict(nodes) - expected)) < 0.002
-    assert scorer.explain(BUDGET, REJECTED).links
+    assert scorer.explain(BUDGET, REJECTED).alignment
 
 
 def test_pretraining_on_the_runs_own_pairs_is_refused(train, tmp_path):

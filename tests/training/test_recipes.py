@@ -89,7 +89,7 @@ def test_a_guide_must_be_a_family(command, tmp_path):
 
 def test_fast_trains_with_synthetic_pairs_kept_out_of_its_figures(command, no_data, tmp_path):
     path = written(tmp_path / "p.csv", load_benchmark("sample").train[:120])
-    data = "data=file", f"data.train={path}", "model.edits.count=30"
+    data = "data=file", f"data.train={path}", "+model.edits.count=30"
     command("train", "model=fast", *data, f"output_dir={tmp_path / 'run'}")
     table = pd.read_parquet(tmp_path / "run/features/train.parquet")
     real, synthetic = table[:120], table[120:]
