@@ -55,7 +55,8 @@ def tune(
     def loss(batch: np.ndarray) -> Tensor:
         texts = np.concatenate([2 * batch, 2 * batch + 1])
         sums = _sums(student, words, texts)
-        found, wanted = cosine_similarity(*sums.chunk(2)), labels[batch]
+        first, second = sums.chunk(2)
+        found, wanted = cosine_similarity(first, second), labels[batch]
         pearson = cosine_similarity(found - found.mean(), wanted - wanted.mean(), dim=0)
         drift = (1 - cosine_similarity(sums, _sums(start, words, texts))).mean()
         return ANCHOR * drift - pearson

@@ -12,8 +12,8 @@ ROLES = ("cell", "head", "loss")
 STRUCTURES = ("tree", "chain", "pooled")
 _LEAST = {"memory": 1, "hidden": 1, "classes": 2, "batch_size": 1, "max_epochs": 1, "patience": 1}
 _LEAST |= {"projection": 1}
-_SWITCHES = ("relations", "aligned", "links", "marks", "learned_alignment", "second_round")
-_SWITCHES += ("lexical", "directed", "single")
+_SWITCHES = {"relations", "aligned", "links", "marks", "learned_alignment", "second_round"}
+_SWITCHES |= {"lexical", "directed", "single"}
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Settings:
     def __post_init__(self) -> None:
         self._require("engine", self.engine in ENGINES, " or ".join(ENGINES))
         self._require("structure", self.structure in STRUCTURES, " or ".join(STRUCTURES))
-        for name in _SWITCHES:
+        for name in sorted(_SWITCHES):
             self._require(name, type(getattr(self, name)) is bool, "true or false")
         for name, least in _LEAST.items():
             value = getattr(self, name)

@@ -54,7 +54,8 @@ _QUANTIFIERS = word_set(
     seldom everyone everybody everything someone somebody something almost nearly barely hardly"""
 )
 
-Links, Marks = list[tuple[int, int]], list[tuple[int, int, str]]
+Links = list[tuple[int, int]]
+Marks = list[tuple[int, int, str]]
 
 
 class _Word(NamedTuple):
@@ -98,8 +99,8 @@ def _marks(
     """Only the words outside the two sentences' longest common subsequence get any."""
     marks = []
     denials = [[word.mark for word in side].count("negation") for side in sides]
-    for edit, i, j in Indel.editops(roots[0], roots[1]).as_list():
-        side, token = (0, i) if edit == "delete" else (1, j)
+    for edit in Indel.editops(roots[0], roots[1]):
+        side, token = (0, edit.src_pos) if edit.tag == "delete" else (1, edit.dest_pos)
         word, others = sides[side][token], present[1 - side]
         if word.mark == "negation":
             if denials[side] > denials[1 - side]:
