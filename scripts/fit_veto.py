@@ -21,7 +21,7 @@ JUDGES = {
 }
 PER_CASE = {"best": 70, "fast": 250, "multilingual": 40}
 # With no judge, few cases are ever 95% right, and a threshold for each would rule most of them out.
-ONE_THRESHOLD = {"fast": 0.8}
+ONE_THRESHOLD = {"fast": 0.75}
 
 
 def print_precision(proposals: Sequence[Proposal], earned: np.ndarray) -> None:

@@ -13,7 +13,6 @@ model:
   rewrite: true
   by_sentence: true
   cap: 0.78
-  cap_from: 0.75
   cap_only: true
   features:
     conflicts:

@@ -19,7 +19,7 @@ PAIRS = [
 ]
 # Rebuilding a model changes these on purpose. Nothing else may.
 PINNED = {
-    "fast": [4.273, 1.681, 0.201],
+    "fast": [4.728, 2.254, 0.044],
     "best": [4.797, 1.782, 0.083],
     "multilingual": [4.384, 1.984, 0.117],
     "fast-checker": [0.479, 0.12],
@@ -29,6 +29,7 @@ PINNED = {
 VERSIONS = {
     ("fast", "2"): "d8f828393dab8a07",
     ("fast", "3"): "04642c9eccb0bcf6",
+    ("fast", "4"): "a63ed58c87361311",
     ("best", "2"): "1d442636523d246f",
     ("best", "3"): "124c8643b28eed34",
     ("multilingual", "2"): "d2bc340bf2305997",

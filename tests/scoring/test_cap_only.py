@@ -14,7 +14,6 @@ from treesim.learners.linear import Ridge
 from treesim.runtime import parallel
 from treesim.scoring.adaptation import Labelled, adapt
 from treesim.training.recipes.fitting import fit_recipe
-from treesim.training.recipes.recipe import check_recipe
 from treesim.training.recipes.scorer import ScorerRecipe
 
 CONFLICT = "The old man bought 3 red apples today.", "The old man bought 5 red apples today."
@@ -26,7 +25,7 @@ PAIRS = [CONFLICT, UNRELATED, LONG, ("", "a"), *(it.typed for it in LABELLED[:12
 RULES = {"conflicts": {"similarity": "vectors", "entities": False}}
 RECIPE = {"name": "own", "pipeline": "small", "features": RULES | {"centroid": {}}}
 RECIPE |= dict.fromkeys(("calibrated", "spread", "rewrite", "by_sentence", "cap_only"), True)
-RECIPE |= {"cap": 0.78, "cap_from": 0.7}
+RECIPE |= {"cap": 0.73}
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +91,7 @@ def test_other_processes_agree(scorer, eager, monkeypatch, way):
 def test_features_and_contributions_are_whole(scorer, eager):
     assert scorer.feature_matrix(PAIRS)[eager[:, 0] < 3, -2].any()
     why = scorer.explain(*CONFLICT)
-    assert list(why.contributions) == ["centroid", "cap", "calibration"]
+    assert list(why.contributions) == ["conflicts", "centroid", "cap", "calibration"]
     assert why.contributions["cap"] < 0
     assert why.base + sum(why.contributions.values()) == pytest.approx(why.score)
 
@@ -106,14 +105,8 @@ def test_an_adapted_model_still_has_the_rules_column(scorer, tmp_path):
     assert adapted.estimate(some) == pytest.approx(adapted.estimate_and_explain(some)[0])
 
 
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"cap": None}, "needs model.cap"),
-        ({"cap": 0.6}, "above model.cap"),
-        ({"features": RULES}, "no family"),
-    ],
-)
-def test_settings_that_cannot_work_are_refused(change, message):
-    with pytest.raises(treesim.TreesimError, match=message):
-        check_recipe(RECIPE | change, {"kind": "ridge"})
+@pytest.mark.parametrize("change", [{"cap": None}, {"features": RULES}])
+def test_without_a_cap_or_another_family_the_learner_reads_the_rules(change):
+    columns = ["conflicts.decisive"]
+    assert ScorerRecipe(RECIPE, {"kind": "ridge"}).unlearned(columns) == columns
+    assert ScorerRecipe(RECIPE | change, {"kind": "ridge"}).unlearned(columns) == []

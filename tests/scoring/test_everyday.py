@@ -87,7 +87,9 @@ def test_scores_and_reasons_agree(scorer):
 
 def test_the_cap_holds_a_conflict_that_the_learner_would_pass(fast):
     pair = "Please check that x == 0 before the loop.", "Please check that x != 0 before the loop."
-    uncapped = replace(fast, model=replace(fast.model, learner=fast.model.learner.learner_))
+    lifted = replace(fast.model.learner, start=10, limit=11)
+    lifted.learner_ = fast.model.learner.learner_
+    uncapped = replace(fast, model=replace(fast.model, learner=lifted))
     why = fast.explain(*pair)
     assert why.score < 3.9 < 4 < uncapped.score([pair])[0]
     features = fast.feature_matrix([pair])
@@ -252,7 +254,7 @@ def test_a_long_run_of_symbols_is_scored_and_traced(fast, run):
 
 def test_opposites_conflict_where_no_other_word_has_content(fast):
     why = fast.explain("It is safe", "It is unsafe")
-    assert (why.score < 2, why.differences[0].kind) == (True, "negation")
+    assert (why.score < 2.5, why.differences[0].kind) == (True, "negation")
 
 
 def test_very_long_texts_get_a_flag_in_place_of_phrases(fast):

@@ -93,10 +93,20 @@ class EarnedConflicts(Conflicts):
             for row, own in zip(rows, gather_evidence(asked, self.witness_, analysis), strict=True):
                 cases = zip(proposed[row], own, strict=True)
                 vetoed[row] = [it for it, why in cases if not self.veto_.earns(case_of(it), why)]
+                # With no judge, a doubt is too weak to hide a reason where the texts do conflict,
+                # or where they have no other words that could make up for it.
+                sure = len(vetoed[row]) < len(proposed[row]) or _reordered(alignments[row])
+                if sure and not self.veto_.judge:
+                    vetoed[row] = []
             pairs = zip(proposed, vetoed, strict=True)
             return alignments, [[it for it in each if it not in no] for each, no in pairs], vetoed
 
         return analysis.shared(("earned conflicts", id(self)), decide)
+
+
+def _reordered(alignment: Alignment) -> bool:
+    first, second = (sorted(map(str.lower, it.words)) for it in (alignment.first, alignment.second))
+    return first == second
 
 
 def gather_evidence(

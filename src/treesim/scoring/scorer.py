@@ -92,7 +92,7 @@ class Scorer:
         pair = as_pair((first, second), 1, checked_languages(languages or self.languages))
         (outcome,) = self._each(_whole, [pair], detail=Detail.EVERYTHING)
         found, (score, low, high) = self._found(outcome), outcome.estimate.tolist()
-        base, contributions = contributions_to(outcome, self.model.learner, self.model.columns)
+        base, contributions = contributions_to(outcome, self.model)
         reasons = found.tokens, found.links, found.differences, found.flags
         rest = found.heads, found.relations, found.phrases, found.spans
         return Explanation(score, (low, high), base, contributions, *reasons, *rest)

@@ -20,7 +20,7 @@ _GUARDS = ("resume", "check_language", "release")
 _EVALUATION = ("checkpoint", "predictions", "score_column", "submission", "trust_code")
 _RECIPE = ("name", "features", "engine", "level_subsets", "network_share", "calibrated", "edits")
 _RECIPE_SCORES = ("checker", "points", "spread", "guides")
-_RECIPE_TEXT = ("rewrite", "by_sentence", "cap", "cap_from", "cap_only", "pipeline", "vectors")
+_RECIPE_TEXT = ("rewrite", "by_sentence", "cap", "cap_only", "pipeline", "vectors")
 _RECIPE_DATA = ("pairs_per_subset", "per_track", "sample_fallback")
 _LOGGERS = {
     "none": (),

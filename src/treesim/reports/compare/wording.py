@@ -100,7 +100,10 @@ def plain_contributions(explanation: Explanation) -> list[tuple[str, float]]:
     labels = _SIGNALS
     if not any(difference.kind in DECISIVE for difference in explanation.differences):
         labels = {**labels, "conflicts": "No decisive conflict"}
-    return [(labels.get(name, name), value) for name, value in ranked]
+    # Where only the cap reads the conflicts, they add nothing themselves.
+    return [
+        (labels.get(name, name), value) for name, value in ranked if value or name != "conflicts"
+    ]
 
 
 def signed(value: float) -> str:

@@ -22,8 +22,9 @@ from treesim.training.recipes.pipelines import build_families, pipeline_for, pip
 _SWITCHES = ("rewrite", "by_sentence", "spread")
 # These make a similarity symmetric, or mix its sources' scales.
 _NOT_FOR_CHECKERS = ("calibrated", "by_sentence", "spread", "cap", "network_share", "guides")
-# The share of the scale below a cap from which scores bend towards it, unless `cap_from` is set.
-CAP_BEND = 0.15
+# The share of the scale below a cap from which scores bend towards it. With `cap_only`, each
+# pair that bends costs the rules' time.
+CAP_BEND, SHORT_BEND = 0.15, 0.03
 
 
 class Predicted(NamedTuple):
@@ -51,8 +52,9 @@ class Recipe(ABC):
         levelled = {"kind": "levelled", "learner": learner}
         self.learner = build_learner(levelled if model.get("level_subsets") else learner)
         self.network_share, self.cap = _share(model, "network_share"), _share(model, "cap")
-        self.cap_from = _share(model, "cap_from") or self.cap - CAP_BEND
-        self.guides, self.cap_only = _guides(model), _switch(model, "cap_only")
+        self.guides = _guides(model)
+        self.cap_only = bool(model.get("cap_only") and self.cap and len(self.families) > 1)
+        self.cap_from = self.cap - (SHORT_BEND if self.cap_only else CAP_BEND)
         self.rewrite, self.by_sentence, self.spread = (_switch(model, key) for key in _SWITCHES)
 
     @abstractmethod
@@ -122,12 +124,7 @@ def check_recipe(model: Mapping[str, Any], learner: Mapping[str, Any]) -> None:
             "model.cap acts on what the conflicts family finds, and the recipe has none. "
             "Add +model.features.conflicts={}, or leave out model.cap."
         )
-    for key in filter(model.get, ("cap_from", "cap_only")) if not model.get("cap") else ():
-        raise ConfigError(f"model.{key} needs model.cap. Set that too, or leave this out.")
-    if _share(model, "cap_from") > _share(model, "cap"):
-        raise ConfigError("model.cap_from is above model.cap. Set it lower.")
-    if _switch(model, "cap_only") and list(_families(model)) == ["conflicts"]:
-        raise ConfigError("model.cap_only leaves the learner no family. Add one to model.features.")
+    _switch(model, "cap_only")
     for description in _families(model).values():
         FAMILIES.check(description)
 
