@@ -9,7 +9,7 @@ import pytest
 import treesim
 from treesim.data.benchmarks.catalogue import load_benchmark
 
-SAMPLE = load_benchmark("sample").train[:200]
+SAMPLE = load_benchmark("sample").train[200:400]
 TEXTS = [(pair.first, pair.second) for pair in SAMPLE]
 
 

@@ -263,3 +263,9 @@ def test_very_long_texts_get_a_flag_in_place_of_phrases(fast):
         [],
         ["The texts are too long to say what each phrase cost."],
     )
+
+
+def test_a_hyphen_in_a_compound_is_notation_unless_it_makes_another_word(fast):
+    same = "Wifi keeps dropping", "Wi-Fi keeps dropping"
+    others = ("She will re-sign.", "She will resign."), ("Run it --dry-run", "Run it dryrun")
+    assert [score == 5 for score in fast.score([same, *others])] == [True, False, False]

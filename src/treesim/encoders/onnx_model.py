@@ -1,7 +1,6 @@
 """BERT, RoBERTa and DeBERTa-v3 checkpoints on a CPU, through ONNX Runtime and without torch."""
 
 import json
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from safetensors import safe_open
 from scipy.special import ndtr
 
 from treesim.encoders.checkpoint import load_tokenizer, read_settings
+from treesim.runtime.imports import import_onnxruntime
 
 _PREFIXES = ("", "bert.", "roberta.", "deberta.")
 _WORDS = "embeddings.word_embeddings.weight"
@@ -77,10 +77,7 @@ class OnnxModel:
     parallel = True
 
     def __init__(self, folder: Path, classify: bool, int8: bool, depth: int = 0) -> None:
-        # ONNX Runtime reports its use to its makers, unless this is set before it is imported.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-
+        onnxruntime = import_onnxruntime()
         from treesim.encoders.bert_graph import BertGraph
         from treesim.encoders.deberta_graph import DebertaGraph
 

@@ -6,9 +6,11 @@ them switches off those libraries' features for the whole process, so only a com
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 _process_is_ours = False
 
@@ -40,3 +42,11 @@ def no_collections() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def import_onnxruntime() -> Any:
+    # ONNX Runtime reports its use to its makers, unless this is set before it is imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    return onnxruntime

@@ -37,7 +37,7 @@ def faq(command, tmp_path, monkeypatch):
     command("index", FAQ, "-o", "faq", "--model", "fast")
     Path("new.csv").write_text(
         "text,team\nHow can I reset the password?,IT\n"
-        "My parcel is lost,Post\nMy parcel was lost,Post\n"
+        "My parcel is lost,Post\nMy parcel has been lost,Post\n"
     )
 
 

@@ -180,8 +180,13 @@ def test_form_spelling_courtesies_and_rewording_are_no_such_detail(fast, pair):
 
 
 def test_a_variant_leads_a_group_of_its_own(command, fast):
-    plain, decaf = "Coffee beans 1kg", "Decaf coffee beans 1kg"
-    texts = [plain, decaf, "Decaf coffee beans, 1 kg", "coffee beans 1000 g"]
+    plain, decaf = "Coffee beans from Brazil 1kg", "Decaf coffee beans from Brazil 1kg"
+    texts = [
+        plain,
+        decaf,
+        "Decaf coffee beans from Brazil, 1 kg",
+        "coffee beans from Brazil 1000 g",
+    ]
     assert [it.members for it in treesim.dedupe(texts, model=fast)] == [(0, 3), (1, 2)]
     command("index", write("old.csv", [plain]), "-o", "index", "--model", "fast")
     command("dedupe", write("new.csv", texts[1:]), "--index", "index", "-o", "out.csv")

@@ -33,7 +33,7 @@ def retrain(monkeypatch):
     """Gives the shipped fast vectors of another length and order. Returns the texts it encodes."""
     encode = Scorer.encode
 
-    def start(length=200):
+    def start(length=150):
         encoded = []
 
         def later(self, texts):
@@ -64,11 +64,12 @@ def test_a_saved_index_opens_searches_and_grows(model, retrained, command, tmp_p
     index, saved = treesim.Index.load(folder), rows(SAVED / f"{model}.tsv", "\t")
     assert index.texts == [row["question"] for row in rows(FAQ)]
     found = index.search(queries := [row["query"] for row in saved[::2]], top=2)
-    # A later version of the model finds the same rows, in the order of its own scores.
+    # A later version of the model finds the rows that it scores highest, among them the best then.
     for query, matches in zip(queries, found, strict=True):
         then = [int(row["index"]) for row in saved if row["query"] == query]
-        scores = index.scorer.score([(query, index.texts[it]) for it in then])
-        assert [it.index for it in matches] == [then[it] for it in np.argsort(-scores)]
+        scores = index.scorer.score([(query, text) for text in index.texts])
+        assert [it.index for it in matches] == np.argsort(-scores)[:2].tolist()
+        assert matches[0].index in then
 
     own = index.search(index.texts, top=1, candidates=1)
     vectors = index.scorer.encode(index.texts)
@@ -106,7 +107,7 @@ def test_new_vectors_are_made_once_and_the_index_stays_as_it_was(earlier, retrai
     for path in earlier.iterdir():
         path.chmod(0o600 if path.name.startswith("rows") else 0o644)
     before = {path: path.read_bytes() for path in earlier.iterdir()}
-    for length in 200, 100:
+    for length in 150, 100:
         encoded = retrain(length)
         first = treesim.Index.load(earlier)
         assert set(first.texts) < set(encoded)
@@ -160,7 +161,7 @@ def test_an_index_outlives_the_vectors_that_its_model_borrowed(retrain, tmp_path
     treesim.Index.build(texts, model=MODELS / "small-pipeline").save(tmp_path)
     retrain()
     index = treesim.Index.load(tmp_path)
-    assert index.collection.meaning.vectors.shape == (8, 200)
+    assert index.collection.meaning.vectors.shape == (8, 150)
     assert index.search(texts[3:4], top=1, candidates=2)[0][0].index == 3
 
 

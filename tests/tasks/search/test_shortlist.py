@@ -2,6 +2,8 @@
 
 import math
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -82,3 +84,13 @@ def test_spelling_ignores_case_accents_and_punctuation():
     search = SpellingSearch()
     search.add(["", "?", "Zoë's AB-12"])
     assert search.similar(["zoes ab12", "", "!"], 3) == [[(2, pytest.approx(1))], [], []]
+
+
+def test_a_transformer_can_be_loaded_after_a_graph():
+    program = (
+        "import numpy; from treesim.tasks.search.shortlist import meaning; meaning.EXACT = 4;"
+        "search = meaning.VectorSearch(); vectors = numpy.eye(2001, 8, dtype='f') + 0.1;"
+        "search.add(vectors); search.nearest(vectors[:1], 1); assert search.saved_graph();"
+        "import onnxruntime"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -20,6 +20,8 @@ from treesim.text.values.reader import read_values
 _TOKEN = re.compile(r"\w+|[^\w\s\"`]")
 _INFORMAL = ("nope", "nah", "yep", "yup", "yeah")
 _INFORMAL_ANSWER = re.compile(rf"\b(?:{'|'.join([*_INFORMAL, *map(str.title, _INFORMAL)])})\b")
+# After these prefixes a hyphen can make another word, as in "re-sign".
+_HYPHENATED = re.compile(r"(?<!\S)(?!(?i:re|co|un)-)[A-Za-z]+-[A-Za-z]{2,}(?=[.,;:!?]*(?!\S))")
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
 _CONTRACTIONS |= {"'re": " are", "'ve": " have", "'m": " am", "'ll": " will", " & ": " and "}
 _CONTRACTION = re.compile("|".join(_CONTRACTIONS), re.IGNORECASE)
@@ -39,6 +41,7 @@ def rewrite_pair(
         languages = ["en" if english else language_of(each.text) for each in texts]
     a, b = borrow_case(a, b.text), borrow_case(b, a.text)
     a, b = _formal(a, languages[0]), _formal(b, languages[1])
+    a, b = _joined(a, b.text), _joined(b, a.text)
     # A misspelt text is often taken for another language, so the other's is what counts.
     mended = (
         list(typos(a.text, b.text, languages[1], pipeline if english else None)),
@@ -67,6 +70,18 @@ def _formal(text: EditedText, language: str) -> EditedText:
     if letter_runs(text.text).isdisjoint(_INFORMAL):
         return text
     return text.replaced(_INFORMAL_ANSWER, _plain_answer)
+
+
+def _joined(text: EditedText, other: str) -> EditedText:
+    """A compound loses its hyphen where the other text has it as one word."""
+    if "-" not in text.text:
+        return text
+    words = letter_runs(other)
+    return text.spliced(
+        Splice(*match.span(), match[0][0] + whole[1:])
+        for match in _HYPHENATED.finditer(text.text)
+        if (whole := match[0].replace("-", "").lower()) in words and match[0] not in other
+    )
 
 
 def _plain_answer(match: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from treesim.runtime.imports import import_onnxruntime
 from treesim.runtime.parallel import cores
 from treesim.runtime.progress import track
 
@@ -102,6 +103,7 @@ class VectorSearch:
         self._graph.expansion_add, self._graph.expansion_search = _BREADTH, _BREADTH
 
     def _start_graph(self) -> None:
+        import_onnxruntime()  # imported after USearch, it would crash the process
         from usearch.index import Index
 
         self._graph = Index(
