@@ -20,10 +20,10 @@ TICKETS = [
     "Where is my parcel?",
     "How can I reset my password?",
     HOSTILE,
-    "How would I change my password?",
+    "How would I reset the password?",
     "",
     "Where is my parcel now?",
-    "How would I change my password?",
+    "How would I reset the password?",
     "Has my parcel been sent?",
 ]
 COLUMNS = ["id", "text", "group", "group_size", "is_representative", "representative"]
@@ -78,7 +78,7 @@ def test_groups_show_the_weakest_first_and_download_as_the_command_wrote(run, br
     scores = [float(it) for it in texts(browser, ".row .member:nth-child(3) .tag")]
     assert len(scores) == 2
     assert scores == sorted(scores)
-    assert "change" in texts(browser, ".member mark")
+    assert "would" in texts(browser, ".member mark")
     assert picked(download("page")) == picked(written)
 
 

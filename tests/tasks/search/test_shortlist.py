@@ -89,8 +89,8 @@ def test_spelling_ignores_case_accents_and_punctuation():
 def test_a_transformer_can_be_loaded_after_a_graph():
     program = (
         "import numpy; from treesim.tasks.search.shortlist import meaning; meaning.EXACT = 4;"
-        "search = meaning.VectorSearch(); vectors = numpy.eye(2001, 8, dtype='f') + 0.1;"
-        "search.add(vectors); search.nearest(vectors[:1], 1); assert search.saved_graph();"
+        "search = meaning.VectorSearch(); vectors = numpy.eye(9, 8, dtype='f') + 0.1;"
+        "search.add(vectors); search.link(); assert search.saved_graph();"
         "import onnxruntime"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
