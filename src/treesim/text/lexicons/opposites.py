@@ -66,6 +66,7 @@ _PREFIX_POLES = word_groups(
     """hyper hypo, over under, pre post, up down, in ex, im ex, in out, intra extra, intra inter,
     endo exo, micro macro, homo hetero, pro anti, en de, in de, max min, sub super"""
 )
+_POLE_PREFIXES = tuple(prefix for pole in _PREFIX_POLES for prefix in pole)
 _NEGATIVE_PREFIXES = ("un", "non", "in", "im", "il", "ir", "dis", "a", "ab")
 _SHORTEST_STEM = 4
 
@@ -105,7 +106,7 @@ def listed_opposites(word: str) -> set[str]:
 def opposites(word: str) -> frozenset[str]:
     """The listed opposites, and the spellings that affixes would give, words or not."""
     found = set(listed_opposites(word))
-    for pole in _PREFIX_POLES:
+    for pole in _PREFIX_POLES if word.startswith(_POLE_PREFIXES) else ():
         for prefix, other in pole, pole[::-1]:
             if word.startswith(prefix) and len(word) >= len(prefix) + _SHORTEST_STEM:
                 found.add(other + word.removeprefix(prefix))

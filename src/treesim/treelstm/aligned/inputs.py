@@ -32,7 +32,7 @@ from treesim.treelstm.engines.plain import softmax
 from treesim.treelstm.settings import Settings
 
 # Pairs of like lengths are padded to one block of about this many nodes, which fits a core's cache.
-BLOCK_NODES = 600
+BLOCK_NODES = 1200
 _EMPTY = Sentence(("",), ("",), ("",), (-1,), ("ROOT",), (False,))
 _MARKS = FEATURES - len(MARKS)  # their first column
 _MUTUAL = list(EVIDENCE).index("mutual")

@@ -61,7 +61,7 @@ Marks = list[tuple[int, int, str]]
 class _Word(NamedTuple):
     root: str
     synonyms: frozenset[str]  # their roots
-    opposites: frozenset[str]
+    lemma: str
     mark: str  # if the other sentence lacks it
 
 
@@ -108,7 +108,7 @@ def _marks(
         elif word.root in others:
             marks.append((side, token, "roles"))
         elif word.synonyms.isdisjoint(others):
-            if not word.opposites.isdisjoint(others):
+            if not _opposites(word).isdisjoint(others):
                 marks.append((side, token, "antonym"))
             if word.mark:
                 marks.append((side, token, word.mark))
@@ -118,7 +118,6 @@ def _marks(
 @lru_cache(maxsize=50_000)
 def _word(word: str, lemma: str, tag: str) -> _Word:
     lower, lemma = word.lower().replace("’", "'"), lemma.lower()
-    opposed = near_opposites(lemma) | OPPOSITE_RELATIONS.get(lemma, set())
     if lower in _NEGATIONS:
         mark = "negation"
     elif tag == "CD" or any(map(str.isdigit, word)):
@@ -131,7 +130,14 @@ def _word(word: str, lemma: str, tag: str) -> _Word:
     # The list has "will" and "can" as nouns too, so a small word gets no synonyms.
     listed = synonyms_of(lemma) if mark in ("spare", "entity") else []
     alike = frozenset(map(root, [lemma, *filter(is_content, listed)]))
-    return _Word(root(lemma), alike, frozenset(map(root, opposed)) - alike, mark)
+    return _Word(root(lemma), alike, lemma, mark)
+
+
+@lru_cache(maxsize=50_000)
+def _opposites(word: _Word) -> frozenset[str]:
+    """Their roots. Most words have a match, and never need them."""
+    opposed = near_opposites(word.lemma).union(OPPOSITE_RELATIONS.get(word.lemma, ()))
+    return frozenset(map(root, opposed)) - word.synonyms
 
 
 def classes(words: Sequence[str], tags: Sequence[str]) -> np.ndarray:

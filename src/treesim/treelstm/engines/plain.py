@@ -13,7 +13,8 @@ Weights = Mapping[str, np.ndarray]
 
 def expit(values: np.ndarray) -> np.ndarray:
     """NumPy's tanh uses vector instructions, and SciPy's expit does not."""
-    result = np.tanh(0.5 * values)
+    result = 0.5 * values
+    np.tanh(result, out=result)
     result *= 0.5
     result += 0.5
     return result
