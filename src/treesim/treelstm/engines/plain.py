@@ -13,8 +13,7 @@ Weights = Mapping[str, np.ndarray]
 
 def expit(values: np.ndarray) -> np.ndarray:
     """NumPy's tanh uses vector instructions, and SciPy's expit does not."""
-    result = 0.5 * values
-    np.tanh(result, out=result)
+    result = np.tanh(0.5 * values)
     result *= 0.5
     result += 0.5
     return result
