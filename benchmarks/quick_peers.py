@@ -16,6 +16,7 @@ from tokenizers import Encoding, Tokenizer
 
 from treesim.encoders.matching import unit
 from treesim.resources.cache import cache_dir
+from treesim.runtime.imports import import_onnxruntime
 from treesim.runtime.parallel import cores
 
 INT8_MINILM = "Xenova/all-MiniLM-L6-v2"
@@ -27,9 +28,7 @@ Encode = Callable[[list[str], int], np.ndarray]
 
 def int8_minilm() -> Encode:
     """Texts are sorted by length, and each core takes its own single-threaded batches."""
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
+    onnxruntime = import_onnxruntime()
     fetch = partial(hf_hub_download, INT8_MINILM)
     tokenizer = Tokenizer.from_file(fetch("tokenizer.json"))
     tokenizer.no_padding()

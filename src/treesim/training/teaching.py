@@ -1,6 +1,5 @@
 """The data set `taught`: many pairs that a model has labelled, for a smaller one to learn from."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
@@ -8,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from treesim.data.benchmarks.catalogue import load_benchmark
-from treesim.data.benchmarks.mixture import CORPORA, mixed
+from treesim.data.benchmarks.mixture import CORPORA, first_of, mixed
 from treesim.data.benchmarks.unlabelled import banned_sentences, unlabelled_pairs
 from treesim.data.overlap import remove_overlap, sentence_key
 from treesim.data.pairs import Dataset, Pair, gold_scores
@@ -71,7 +70,7 @@ def load_taught(teacher: str = "best", pairs: int | None = None, held_out: int =
         # The teacher's scores for the pairs that it learned from already follow their labels.
         known = list(compress(own, scorer.model.has_seen(own)))
         train += remove_overlap(scored := label(known), train)
-        guessed += _by_verdict(_first(remove_overlap(own, train), count), known, scored)
+        guessed += _by_verdict(first_of(remove_overlap(own, train), count), known, scored)
     train = [*train, *train, *guessed]  # scores teach more than the other labels, so count twice
     banned = banned_sentences()
     train = [it for it in train if banned.isdisjoint(map(sentence_key, it.typed))]
@@ -83,13 +82,8 @@ def _chosen(pairs: Sequence[Pair], count: int | None) -> list[Pair]:
     for source, share in SHARES.items():
         own = [it for it in pairs if it.subset == source]
         own = [it for it in own if len(f"{it.first} {it.second}".split()) <= MOST_WORDS]
-        chosen += _first(own, round(part * share))
+        chosen += first_of(own, round(part * share))
     return chosen
-
-
-def _first(pairs: Sequence[Pair], count: int) -> list[Pair]:
-    """A smaller sample is part of a larger one, so that cached labels serve both."""
-    return random.Random(0).sample(pairs, len(pairs))[:count]
 
 
 def _by_verdict(pairs: Sequence[Pair], known: Sequence[Pair], scored: Sequence[Pair]) -> list[Pair]:

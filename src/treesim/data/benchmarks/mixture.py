@@ -75,7 +75,7 @@ def mixed(
         # An earlier source keeps a pair that both have, so that it lies in one fold.
         kept = remove_overlap(allowed := remove_overlap(pairs, held_out), train)
         removed += len(pairs) - len(allowed)
-        train += (kept := _first_of(kept, settings.pairs, labels))
+        train += (kept := first_of(kept, settings.pairs, labels))
         kinds[name] = Source(labels, settings.weight)
         log.info("Source %s: %d of its %d pairs", name, len(kept), len(pairs))
     return replace(base, train=train, sources=kinds, overlap_removed=removed)
@@ -116,7 +116,7 @@ def _from_domains(base: Dataset, leave_out: Sequence[str], most: int | None) -> 
     if not leave_out and most is None:
         return list(base.train)
     kept = (pairs for name, pairs in by_domain.items() if name not in leave_out)
-    return [pair for pairs in kept for pair in _first_of(pairs, most, "similarity")]
+    return [pair for pairs in kept for pair in first_of(pairs, most)]
 
 
 def _read(name: str, settings: SourceSettings, scale: Scale) -> tuple[list[Pair], Labels]:
@@ -148,7 +148,7 @@ def _read(name: str, settings: SourceSettings, scale: Scale) -> tuple[list[Pair]
     ], labels
 
 
-def _first_of(pairs: list[Pair], count: int | None, labels: Labels) -> list[Pair]:
+def first_of(pairs: list[Pair], count: int | None, labels: Labels = "similarity") -> list[Pair]:
     """A fixed sample, half of it yes. A smaller one is part of a larger, so caches serve both."""
     if count is None:
         return pairs
