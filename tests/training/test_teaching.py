@@ -36,7 +36,7 @@ def test_labels_are_the_teachers_and_a_second_run_makes_only_new_ones(fast, offe
     assert len(scored) == 30
     taught = [pair for pair in data.train if pair.subset == "students"]
     assert set(map(pair_key, taught)) == set(map(pair_key, offered))
-    assert [pair.gold for pair in taught] == pytest.approx(score(fast, taught), abs=1e-5)
+    assert [pair.gold for pair in taught] == pytest.approx(score(fast, taught), abs=1e-9)
     # `fast` is calibrated on these, so its network must not learn from them.
     calibrating = load_data(OmegaConf.load(CONFIG_FOLDER / "data" / "mixture_fast.yaml")).train
     assert data.val == calibrating

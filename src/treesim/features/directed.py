@@ -70,9 +70,8 @@ class DirectedTreeLSTM(TreeLSTMScore):
 
     def _read(self, pairs: AlignedPairs) -> Reading:
         (network,), nodes = self.networks_, pairs.sizes.sum(axis=1)
-        weights = {name: values.astype(np.float64) for name, values in network.weights.items()}
         read = [
-            read_points(weights, pairs.forest(rows, network.settings))
+            read_points(network.in_double, pairs.forest(rows, network.settings))
             for rows in bounded_batches(range(len(pairs)), BATCH_PAIRS, BATCH_NODES, nodes.item)
         ]
         return Reading(np.vstack([it.logits for it in read]), [b for it in read for b in it.blames])

@@ -46,17 +46,16 @@ class TrainedNetwork:
         if self.probe is not None:
             scores = [self.in_torch.scores(pairs, rows) for rows in batches]
             return np.concatenate([np.empty(0), *scores]).round(9)
-        weights = self._at_precision
+        weights = self.in_double
         kind, logits = KINDS[self.settings.kind], [np.empty((0, self.settings.classes))]
         logits += [kind.logits(weights, pairs.forest(it, self.settings)) for it in batches]
         points = np.linspace(self.low, self.high, self.settings.classes)
         return (softmax(np.vstack(logits)) @ points).round(9)
 
     @cached_property
-    def _at_precision(self) -> Weights:
-        """Single precision rounds by the batch, which may cross a boosted tree's split."""
-        dtype = np.float32 if self.settings.single else np.float64
-        return {name: values.astype(dtype) for name, values in self.weights.items()}
+    def in_double(self) -> Weights:
+        """Single precision rounds a row by its place in the batch."""
+        return {name: values.astype(np.float64) for name, values in self.weights.items()}
 
     @cached_property
     def in_torch(self) -> Any:

@@ -38,7 +38,7 @@ def test_what_a_fork_parsed_is_not_parsed_again(fast, parsed, monkeypatch):
     parsed()
     scorer.score([*first[::2], *[(f"Is it {it}?", "No.") for it in range(40)]])
     assert len({process for process, _ in parsed()}) == 2
-    assert scorer.score(second) == pytest.approx(expected, abs=1e-5)
+    assert scorer.score(second) == pytest.approx(expected, abs=1e-9)
     assert parsed() == []
 
 

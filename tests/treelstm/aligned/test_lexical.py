@@ -81,7 +81,7 @@ def test_a_node_has_its_small_word_and_its_tag_beside_its_vector(nodes, sentence
     ]
 
 
-def test_single_precision_gives_torchs_scores_in_any_batch(nodes, random_readings):
+def test_vectors_on_a_grid_give_torchs_scores_in_any_batch(nodes, random_readings):
     readings, switches = random_readings(80), {"lexical": True, "single": True}
     pairs = nodes(readings, **switches)
     torch.manual_seed(0)
@@ -92,8 +92,10 @@ def test_single_precision_gives_torchs_scores_in_any_batch(nodes, random_reading
     expected = network.expectation(network(network.make_batch(pairs, range(80))).exp()).detach()
     trained = TrainedNetwork.of(network)
     assert expected.std() > 0.01
-    np.testing.assert_allclose(trained.predict(pairs), expected, atol=1e-4)
+    np.testing.assert_allclose(trained.predict(pairs), expected, atol=1e-5)
     alone = [nodes([each], **switches) for each in readings]
     np.testing.assert_array_equal(np.vstack([it.evidence for it in alone]), pairs.evidence)
+    np.testing.assert_array_equal(np.vstack([it.features for it in alone]), pairs.features)
+    np.testing.assert_array_equal(np.hstack([it.cosines() for it in alone]), pairs.cosines())
     scores = np.concatenate([trained.predict(each) for each in alone])
-    np.testing.assert_allclose(scores, trained.predict(pairs), atol=1e-5)
+    np.testing.assert_allclose(scores, trained.predict(pairs), rtol=0, atol=1e-9)

@@ -44,7 +44,7 @@ def checked_copy(network: ScaleNetwork, pairs: NetworkInputs) -> TrainedNetwork:
 
 def _agrees(in_numpy: TrainedNetwork, pairs: NetworkInputs, expected: np.ndarray) -> bool:
     try:
-        found = replace(in_numpy, settings=replace(in_numpy.settings, single=False)).predict(pairs)
+        found = in_numpy.predict(pairs)
     except (KeyError, ValueError, IndexError):  # an edit has renamed or reshaped a layer
         return False
     return same_scores(found, expected, in_numpy.shape, DOUBLE)

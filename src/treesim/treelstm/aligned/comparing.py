@@ -44,14 +44,13 @@ class Sides(NamedTuple):
     total: np.ndarray  # by pair: the weighted sum of the vectors
 
 
-def sides_of(
-    nodes: Nodes, table: WordTable, dtype: type, starts: np.ndarray, sizes: np.ndarray
-) -> Sides:
+def sides_of(nodes: Nodes, table: WordTable, starts: np.ndarray, sizes: np.ndarray) -> Sides:
+    """In double precision, since single would round differently in each block."""
     tokens = np.arange(sizes.max() + 1)
     padded = np.where(tokens < sizes[:, None], starts[:, None] + tokens, -1)
     own, tokens, words = padded[:, :-1], tokens[:-1], nodes.words[padded]
-    vectors: np.ndarray = table.vectors.take(words, axis=0).astype(dtype, copy=False)
-    weights = table.weights[words[:, :-1]].astype(dtype) * (own >= 0)
+    vectors: np.ndarray = table.vectors.take(words, axis=0).astype(np.float64)
+    weights = table.weights[words[:, :-1]].astype(np.float64) * (own >= 0)
     return Sides(
         vectors=vectors,
         compared=vectors if nodes.states is None else nodes.states[padded].astype(np.float64),

@@ -86,8 +86,7 @@ def aligned_pairs(
         evidence=scratch_zeros((count, CANDIDATES, len(EVIDENCE)), np.float16),
         vectors=table.vectors if nodes.states is None else nodes.states,
     )
-    # Off the grid, single precision would round differently in each block.
-    sides = partial(sides_of, nodes, table, np.float32 if settings.single else np.float64)
+    sides = partial(sides_of, nodes, table)
     for block in track(list(_blocks(sizes)), "Comparing words"):
         links = [(row, i, j) for row, pair in enumerate(block) for i, j in readings[pair].links]
         first = sides(starts[block], sizes[block, 0])

@@ -86,8 +86,9 @@ class AlignedPairs:
 
     def cosines(self) -> np.ndarray:
         """Of each pair's two weighted sums of word vectors."""
-        totals = np.append(0.0, self.features[:, PARTS.index("cosine")]).cumsum()
-        return ((totals[self.starts + self.sizes.sum(axis=1)] - totals[self.starts]) / 2).round(9)
+        parts = np.append(self.features[:, PARTS.index("cosine")], 0.0)
+        ends = np.column_stack([self.starts, self.starts + self.sizes.sum(axis=1)]).ravel()
+        return (np.add.reduceat(parts, ends)[::2] / 2).round(9)
 
     def contents(self) -> list[np.ndarray | None]:
         """The arrays that tell these pairs from any others."""
