@@ -14,12 +14,11 @@ from threadpoolctl import threadpool_limits
 
 import treesim
 from treesim.data.benchmarks.catalogue import load_benchmark
-from treesim.features import alignment
+from treesim.features import alignment, treelstm
 from treesim.runtime import parallel
 from treesim.scoring.scorer import Scorer
 from treesim.text.batching import batched
 from treesim.text.parsing.parser import Parser
-from treesim.treelstm.trained import TrainedNetwork
 
 ALIGNING = "Aligning"
 spent, calls = Counter[str](), Counter[str]()
@@ -31,7 +30,7 @@ def steps(scorer: Scorer) -> dict[str, tuple[object, str]]:
         "Cleaning and rewriting": (Scorer, "read"),
         "Tagging and parsing": (Parser, "parse"),
         "Word vectors and the nodes' inputs": (families["treelstm"], "transform"),
-        "The Tree-LSTM": (TrainedNetwork, "predict"),
+        "The Tree-LSTM": (treelstm, "predict_each"),
         ALIGNING: (alignment, "align_sentences"),
         "The difference rules": (families["conflicts"], "transform"),
         "The learner and intervals": (Scorer, "_concluded"),

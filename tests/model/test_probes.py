@@ -82,7 +82,9 @@ def test_lost_probes_are_a_damaged_model(boosted, tmp_path):
 def test_a_change_of_our_own_rules_is_not_refused(judged, monkeypatch):
     before = treesim.load(judged).score(PAIR)
     read = Scorer.read
-    monkeypatch.setattr(Scorer, "read", lambda self, it: read(self, replace(it, first="A flute.")))
+    monkeypatch.setattr(
+        Scorer, "read", lambda self, it, **_: read(self, replace(it, first="A flute."))
+    )
     monkeypatch.setattr(agreement, "TEXTS", ("Another text.", "And one more."))
     assert treesim.load(judged).score(PAIR) < before
 

@@ -10,8 +10,7 @@ from treesim.text import reading, sentences
 from treesim.text.plain import is_plain, letter_runs
 from treesim.text.rewriting import pair as rewriting
 from treesim.text.rewriting import typos
-from treesim.text.values import literals, numerals
-from treesim.text.values.reader import read_values
+from treesim.text.values import literals, numerals, reader
 
 WORDS = """the The a I man Man dog DOG runs cannot Cannot can not can't dont Im youve Yeah nope
     DIDN'T recieve receive hexane hexene one two twenty-first fifteenth day 3 3.5 1,500 $5 km 5/3
@@ -36,7 +35,7 @@ def made_up_pairs(count):
 
 
 def everything_read(pairs):
-    read_values.cache_clear()
+    reader._read_values.cache_clear()
     read = [reading.read_pair(pair, True, True, "small") for pair in pairs]
     return [(it, it.texts, sentences.sentence_spans(it.texts[0].text)) for it in read]
 

@@ -32,7 +32,7 @@ from treesim.treelstm.aligned.matches import WordMatches, mutual_links, word_mat
 from treesim.treelstm.aligned.pairs import AlignedPairs
 from treesim.treelstm.kinds import NetworkInputs
 from treesim.treelstm.settings import Settings
-from treesim.treelstm.trained import TrainedNetwork
+from treesim.treelstm.trained import TrainedNetwork, predict_each
 
 # In both texts of a pair. Costing more would take minutes, for a table that nobody could read.
 PHRASED_TOKENS = 2000
@@ -194,7 +194,8 @@ class TreeLSTMScore(Family):
         self.seen_ = model_folder.read_pair_hashes(folder)
 
     def scores(self, networks: Sequence[TrainedNetwork], pairs: NetworkInputs) -> np.ndarray:
-        scores = [self.scale_.convert(it.predict(pairs), Scale(it.low, it.high)) for it in networks]
+        predicted = zip(networks, predict_each(networks, pairs), strict=True)
+        scores = [self.scale_.convert(own, Scale(it.low, it.high)) for it, own in predicted]
         if not self.cosine_share:
             return np.mean(scores, axis=0)
         if not isinstance(pairs, AlignedPairs):

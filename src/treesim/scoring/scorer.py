@@ -83,7 +83,8 @@ class Scorer:
 
     def estimate(self, pairs: Pairs, languages: Sequence[str] | None = None) -> np.ndarray:
         """For each pair, its score and the low and high end of its 90% interval."""
-        return np.reshape(self._each(attrgetter("estimate"), pairs, languages), (-1, 3))
+        estimates = self._each(attrgetter("estimate"), pairs, languages, noting=False)
+        return np.reshape(estimates, (-1, 3))
 
     def explain(
         self, first: str, second: str, languages: Sequence[str] | None = None
@@ -120,10 +121,10 @@ class Scorer:
         """What the learner sees of each pair. Of a long one, the weighted mean over its parts."""
         return np.array(self._each(_mean_features, pairs, every_column=True))
 
-    def read(self, pair: Pair) -> ReadPair:
-        """The pair as the families will see it."""
+    def read(self, pair: Pair, noting: bool = True) -> ReadPair:
+        """The pair as the families will see it. Unless `noting`, its notes may be incomplete."""
         english = self.rewrite and self.model.reads_english
-        return read_pair(pair, self.rewrite, english, self.model.pipeline)
+        return read_pair(pair, self.rewrite, english, self.model.pipeline, noting=noting)
 
     def parts(self, pair: ReadPair) -> Parts:
         return split(pair, self.rewrite, self._embed) if self.by_sentence else Parts([pair], [])
@@ -169,13 +170,15 @@ class Scorer:
         languages: Sequence[str] | None = None,
         detail: Detail = Detail.SCORES,
         every_column: bool = False,
+        noting: bool = True,
     ) -> list[Kept]:
         """What `keep` takes from each pair's outcome, in whichever process scored the pair."""
         listed = as_pairs(pairs, languages or self.languages)
         learner, deferral = self.model.learner, None
         if isinstance(learner, Capped) and learner.private and not (detail or every_column):
             deferral = Deferral("conflicts", partial(_could_be_capped, learner))
-        steps = self.read, partial(self._plan, detail), detail, partial(self._concluded, keep)
+        read = partial(self.read, noting=noting)
+        steps = read, partial(self._plan, detail), detail, partial(self._concluded, keep)
         chunks = bounded_batches(listed, *CHUNK, lambda it: len(it.first) + len(it.second))
         return [
             kept

@@ -45,6 +45,7 @@ def read_pair(
     english: bool,
     pipeline: Pipeline = "large",
     prepare: Callable[[Texts], Texts] | None = None,
+    noting: bool = True,
 ) -> ReadPair:
     if isinstance(pair, ReadPair):
         return pair
@@ -62,7 +63,7 @@ def read_pair(
         texts = squeeze(first), squeeze(second)
     if not rewrite:
         return with_texts(pair, texts, False)
-    (first, second), typos, doubts = rewrite_pair(texts, english, pipeline)
+    (first, second), typos, doubts = rewrite_pair(texts, english, pipeline, noting)
     if keys:
         typos = [*typos, f"Only the keys that differ were compared: {', '.join(keys)}."]
     read = with_texts(pair, (squeeze(first), squeeze(second)), True)

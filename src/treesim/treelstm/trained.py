@@ -1,7 +1,7 @@
 """A trained network of any kind. It scores in NumPy where that was found to agree with torch."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -15,7 +15,7 @@ from treesim.treelstm.settings import Settings
 
 T = TypeVar("T")
 # Pairs and nodes that are scored at once.
-BATCH_PAIRS, BATCH_NODES = 128, 4000
+BATCH_PAIRS, BATCH_NODES = 128, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +41,7 @@ class TrainedNetwork:
 
     def predict(self, pairs: NetworkInputs) -> np.ndarray:
         """Each pair's score on the label scale."""
-        nodes = pairs.sizes.sum(axis=1)
-        batches = bounded_batches(range(len(pairs)), BATCH_PAIRS, BATCH_NODES, nodes.item)
-        if self.probe is not None:
-            scores = [self.in_torch.scores(pairs, rows) for rows in batches]
-            return np.concatenate([np.empty(0), *scores]).round(9)
-        weights = self.in_double
-        kind, logits = KINDS[self.settings.kind], [np.empty((0, self.settings.classes))]
-        logits += [kind.logits(weights, pairs.forest(it, self.settings)) for it in batches]
-        points = np.linspace(self.low, self.high, self.settings.classes)
-        return (softmax(np.vstack(logits)) @ points).round(9)
+        return predict_each([self], pairs)[0]
 
     @cached_property
     def in_double(self) -> Weights:
@@ -67,6 +58,23 @@ class TrainedNetwork:
     def __getstate__(self) -> dict[str, Any]:
         """Another process may have other classes, so it checks the probe for itself."""
         return {name: value for name, value in vars(self).items() if name in self.__match_args__}
+
+
+def predict_each(networks: Sequence[TrainedNetwork], pairs: NetworkInputs) -> list[np.ndarray]:
+    """Each network's scores on its label scale. Those of an ensemble share each batch's forest."""
+    nodes, scores = pairs.sizes.sum(axis=1), [[np.empty(0)] for _ in networks]
+    for rows in bounded_batches(range(len(pairs)), BATCH_PAIRS, BATCH_NODES, nodes.item):
+        forests: dict[str, Any] = {}
+        for network, own in zip(networks, scores, strict=True):
+            if network.probe is not None:
+                own.append(network.in_torch.scores(pairs, rows))
+                continue
+            settings = network.settings
+            if settings.structure not in forests:
+                forests[settings.structure] = pairs.forest(rows, settings)
+            logits = KINDS[settings.kind].logits(network.in_double, forests[settings.structure])
+            own.append(softmax(logits) @ np.linspace(network.low, network.high, settings.classes))
+    return [np.concatenate(each).round(9) for each in scores]
 
 
 def with_current_names(weights: Mapping[str, T], prefix: str = "") -> dict[str, T]:

@@ -49,6 +49,12 @@ def test_opposites_and_moved_words_are_marked():
     assert {mark for _, mark in moved} == {"roles"}
 
 
+@pytest.mark.parametrize("prefix", ["un", "non", "dis", "anti"])
+def test_an_opposite_that_a_prefix_makes_is_marked_on_both_sides(prefix):
+    marks = found("It is a woollen coat.", f"It is a {prefix}woollen coat.")[1]
+    assert {("woollen", "antonym"), (f"{prefix}woollen", "antonym")} < marks
+
+
 def test_both_orders_give_the_same_links_and_marks(random_readings):
     for first, second, *_ in random_readings(200):
         (links, marks), (back, theirs) = map(links_and_marks, (first, second), (second, first))

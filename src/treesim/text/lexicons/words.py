@@ -25,6 +25,8 @@ _TREEBANK_BRACKETS = frozenset({"-lrb-", "-rrb-", "-lsb-", "-rsb-", "-lcb-", "-r
 
 @lru_cache(maxsize=100_000)
 def is_punctuation(word: str) -> bool:
+    if word.isalnum():
+        return False
     return word.lower() in _TREEBANK_BRACKETS or all(
         mark == "`" or (unicodedata.category(mark)[0] == "P" and mark not in _SPOKEN_MARKS)
         for mark in word

@@ -73,7 +73,7 @@ def with_roles(sentence: Sentence) -> tuple[list[int], list[int]]:
     """Each token's head, and its place in ROLES. A passive's agent becomes the verb's subject."""
     heads = list(sentence.heads)
     roles = list(map(role_of, sentence.relations))
-    for token, head in enumerate(sentence.heads):
+    for token, head in enumerate(sentence.heads) if "agent" in sentence.relations else ():
         if sentence.relations[token] == "pobj" and sentence.relations[head] == "agent":
             heads[token], roles[token] = sentence.heads[head], ROLES.index("subject")
     return heads, roles

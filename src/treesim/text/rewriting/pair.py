@@ -28,11 +28,11 @@ _CONTRACTION = re.compile("|".join(_CONTRACTIONS), re.IGNORECASE)
 
 
 def rewrite_pair(
-    texts: Texts, english: bool, pipeline: Pipeline = "large"
+    texts: Texts, english: bool, pipeline: Pipeline = "large", noting: bool = True
 ) -> tuple[Texts, list[str], list[str]]:
     """With notes on the typos that were corrected, and on what stays in doubt.
 
-    Unless `english`, each text's language is detected.
+    Unless `english`, each text's language is detected. Unless `noting`, doubts may be missed.
     """
     a, b = texts
     if a.text == b.text:
@@ -53,7 +53,7 @@ def rewrite_pair(
         for start, stop, word in splices
     ]
     a, b = a.spliced(mended[0]), b.spliced(mended[1])
-    doubts = look_alikes(a.text, b.text) if languages == ["en", "en"] else []
+    doubts = look_alikes(a.text, b.text) if noting and languages == ["en", "en"] else []
     if may_hold_emoji(a.text + b.text):
         a, b = a.spliced(_emoji_words(a.text, b.text)), b.spliced(_emoji_words(b.text, a.text))
     values = read_values(a.text, languages[0]), read_values(b.text, languages[1])

@@ -18,9 +18,13 @@ _CUES = frozenset(
 )
 
 
-@lru_cache(maxsize=8192)
 def read_values(text: str, language: str = "en") -> Sequence[Value]:
     """In order of position. English is read in any text, beside `language`."""
+    return _read_values(text, language)  # a cache would tell a default from the same argument
+
+
+@lru_cache(maxsize=8192)
+def _read_values(text: str, language: str) -> Sequence[Value]:
     found: list[Value] = []
     rest = text
 

@@ -4,6 +4,7 @@ import math
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,19 +35,19 @@ class WordVectors:
         rows = list(map(self.row, words))
         table = np.asarray(self.matrix[[row or 0 for row in rows]], np.float32)
         for index in (index for index, row in enumerate(rows) if row is None):
-            table[index] = self._unknown(words[index])
+            guess = self.guess if words[index].isalpha() else None
+            table[index] = _unknown(words[index].lower(), self.matrix.shape[1], guess)
         return table
 
-    def _unknown(self, word: str) -> np.ndarray:
-        generator = np.random.default_rng(_seed(word))
-        noise: np.ndarray = generator.uniform(
-            -UNKNOWN_RANGE, UNKNOWN_RANGE, (self.matrix.shape[1],)
-        )
-        if not (self.guess and word.isalpha()):
-            return noise
-        # Half stays noise, or any two rare names would seem to mean the same.
-        guess = self.guess(word)
-        return (noise + guess * np.linalg.norm(noise) / np.linalg.norm(guess)) / math.sqrt(2)
+
+@lru_cache(maxsize=2048)  # the network and the aligner ask for the same words
+def _unknown(word: str, width: int, guess: Callable[[str], np.ndarray] | None) -> np.ndarray:
+    noise = np.random.default_rng(_seed(word)).uniform(-UNKNOWN_RANGE, UNKNOWN_RANGE, (width,))
+    if not guess:
+        return noise
+    # Half stays noise, or any two rare names would seem to mean the same.
+    guessed = guess(word)
+    return (noise + guessed * np.linalg.norm(noise) / np.linalg.norm(guessed)) / math.sqrt(2)
 
 
 def spelled_vectors(name: str, spell: Callable[[Sequence[str]], np.ndarray]) -> WordVectors:

@@ -13,6 +13,9 @@ CELLS = 250_000
 LINKED = 0.8
 _COLUMN = {name: column for column, name in enumerate(EVIDENCE)}
 
+Compared = tuple[np.ndarray, ...]
+"""Each node's candidates, their evidence, and its best of the first four MATCHES."""
+
 
 class Nodes(NamedTuple):
     """All the sentences end to end, and then an extra node, which is like only itself."""
@@ -67,21 +70,28 @@ def sides_of(nodes: Nodes, table: WordTable, starts: np.ndarray, sizes: np.ndarr
     )
 
 
-def compare(own: Sides, other: Sides, links: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each of `own`'s nodes' candidates, their evidence, and its best of the first four MATCHES."""
+def compare(first: Sides, second: Sides, links: np.ndarray) -> tuple[Compared, Compared]:
+    """In both directions. `links` has a row of places in the block, and one for each side."""
+    if first.real.size * second.real.shape[1] > CELLS:
+        return _in_parts(first, second, links), _in_parts(second, first, links[[0, 2, 1]])
+    tables, row_of = _tables(first, second, links, first.around)
+    mirrored = tables.swapaxes(2, 3).copy(), np.arange(tables.shape[3])
+    return _choose(first, second, tables, row_of), _choose(second, first, *mirrored)
+
+
+def _in_parts(own: Sides, other: Sides, links: np.ndarray) -> Compared:
     step = max(1, CELLS // other.real.size)
-    starts = range(0, own.real.shape[1], step)
-    parts = [_compare_part(own, other, links, slice(start, start + step)) for start in starts]
-    if len(parts) == 1:
-        return parts[0]
-    return tuple(map(np.concatenate, zip(*parts, strict=True), (1, 1, 2)))
+    parts = [slice(start, start + step) for start in range(0, own.real.shape[1], step)]
+    found = [
+        _choose(own, other, *_tables(own, other, links, own.around[..., it]), it) for it in parts
+    ]
+    return tuple(map(np.concatenate, zip(*found, strict=True), (1, 1, 2)))
 
 
-def _compare_part(
-    own: Sides, other: Sides, links: np.ndarray, part: slice
-) -> tuple[np.ndarray, ...]:
+def _choose(
+    own: Sides, other: Sides, tables: np.ndarray, row_of: np.ndarray, part: slice = slice(None)
+) -> Compared:
     around = own.around[..., part]
-    tables, row_of = _tables(own, other, links, around)
     _, count, height, width = tables.shape
     pairs = np.arange(count)[:, None]
     cells = ((pairs * height + row_of[around]) * width)[..., None] + other.around[

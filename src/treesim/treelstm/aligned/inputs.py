@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from itertools import count as numbers
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -102,13 +103,13 @@ def aligned_pairs(
 
 def _with_classes(pairs: AlignedPairs, sentences: Sequence[Sentence]) -> AlignedPairs:
     """A word's row becomes one for each tag that it has, with the columns of its classes."""
-    words = [word for each in sentences for word in each.words]
-    tags = [tag for each in sentences for tag in each.tags]
-    latest = dict(zip(keys := list(zip(pairs.words.tolist(), tags, strict=True)), numbers()))
-    rows, nodes = dict(zip(latest, numbers())), list(latest.values())
-    added = classes([words[node] for node in nodes], [tags[node] for node in nodes])
+    words, tags = (_joined(map(attrgetter(it), sentences)) for it in ("words", "tags"))
+    kinds, numbered = _numbered(tags)
+    keys = pairs.words * len(kinds) + np.array(numbered, int)
+    _, nodes, rows = np.unique(keys, return_index=True, return_inverse=True)
+    added = classes(*([each[node] for node in nodes.tolist()] for each in (words, tags)))
     vectors = np.hstack([pairs.vectors[pairs.words[nodes]], added], dtype=pairs.vectors.dtype)
-    return replace(pairs, words=np.array([rows[key] for key in keys], int), vectors=vectors)
+    return replace(pairs, words=rows, vectors=vectors)
 
 
 def _gather(
@@ -140,13 +141,22 @@ def _gather(
 
 def _nodes(sentences: Sequence[Sentence], relations: bool) -> tuple[list[str], Nodes]:
     """The distinct words, of which the first is empty, and the nodes."""
-    rows, stems = {"": 0}, dict[str, int]()
-    words = [rows.setdefault(word, len(rows)) for each in sentences for word in each.words]
-    lemmas = [stems.setdefault(it.lower(), len(stems)) for each in sentences for it in each.lemmas]
+    distinct, words = _numbered(["", *_joined(each.words for each in sentences)])
+    _, lemmas = _numbered(list(map(str.lower, _joined(each.lemmas for each in sentences))))
     trees = [with_roles(it) if relations else (it.heads, [0] * len(it)) for it in sentences]
-    heads, roles = ([value for tree in trees for value in tree[n]] for n in (0, 1))
-    columns = [*words, 0], [*lemmas, -1], [*heads, -1], [*roles, -1]
-    return list(rows), Nodes(*map(np.array, columns))
+    heads, roles = (_joined(tree[n] for tree in trees) for n in (0, 1))
+    columns = [*words[1:], 0], [*lemmas, -1], [*heads, -1], [*roles, -1]
+    return distinct, Nodes(*map(np.array, columns))
+
+
+def _joined(parts: Iterable[Sequence[Any]]) -> list[Any]:
+    return list(chain.from_iterable(parts))
+
+
+def _numbered(values: Sequence[str]) -> tuple[list[str], list[int]]:
+    """The distinct values, and each value's place among them."""
+    places = dict(zip(dict.fromkeys(values), numbers()))
+    return list(places), list(map(places.__getitem__, values))
 
 
 def _blocks(sizes: np.ndarray) -> Iterator[list[int]]:
@@ -162,9 +172,8 @@ def _blocks(sizes: np.ndarray) -> Iterator[list[int]]:
 
 
 def _fill(pairs: AlignedPairs, first: Sides, second: Sides, links: np.ndarray) -> None:
-    """`links` has a row of the pairs' places in the block, and one of each side's tokens."""
     directions = (first, second), (second, first)
-    found = compare(first, second, links), compare(second, first, links[[0, 2, 1]])
+    found = compare(first, second, links)
     rows = np.arange(len(first.sizes))[:, None, None]
     for side, (own, other) in enumerate(directions):
         (candidates, evidence, best), (returning, theirs, _) = found[side], found[1 - side]

@@ -3,8 +3,10 @@
 Saved networks depend on the order of `SMALL_WORDS` and `TAGS`.
 """
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +55,7 @@ _QUANTIFIERS = word_set(
     """all every each some any both many most few only always often usually sometimes rarely
     seldom everyone everybody everything someone somebody something almost nearly barely hardly"""
 )
+_AFFIXED = re.compile("un|non|dis|ant").match  # a word's root keeps these
 
 Links = list[tuple[int, int]]
 Marks = list[tuple[int, int, str]]
@@ -99,16 +102,17 @@ def _marks(
     """Only the words outside the two sentences' longest common subsequence get any."""
     marks = []
     denials = [[word.mark for word in side].count("negation") for side in sides]
-    for edit in Indel.editops(roots[0], roots[1]):
-        side, token = (0, edit.src_pos) if edit.tag == "delete" else (1, edit.dest_pos)
-        word, others = sides[side][token], present[1 - side]
+    affixed = [any(map(_AFFIXED, each)) for each in present]
+    for edit, *places in Indel.editops(roots[0], roots[1]).as_list():
+        side = int(edit != "delete")
+        word, others = sides[side][token := places[side]], present[1 - side]
         if word.mark == "negation":
             if denials[side] > denials[1 - side]:
                 marks.append((side, token, "negation"))
         elif word.root in others:
             marks.append((side, token, "roles"))
         elif word.synonyms.isdisjoint(others):
-            if not _opposites(word).isdisjoint(others):
+            if not _opposites(word.lemma, affixed[1 - side]).isdisjoint(others):
                 marks.append((side, token, "antonym"))
             if word.mark:
                 marks.append((side, token, word.mark))
@@ -134,10 +138,10 @@ def _word(word: str, lemma: str, tag: str) -> _Word:
 
 
 @lru_cache(maxsize=50_000)
-def _opposites(word: _Word) -> frozenset[str]:
-    """Their roots. Most words have a match, and never need them."""
-    opposed = near_opposites(word.lemma).union(OPPOSITE_RELATIONS.get(word.lemma, ()))
-    return frozenset(map(root, opposed)) - word.synonyms
+def _opposites(lemma: str, affixed: bool) -> frozenset[str]:
+    """Their roots. Most are made with a prefix, and are stemmed only if the other text has one."""
+    opposed = near_opposites(lemma).union(OPPOSITE_RELATIONS.get(lemma, ()))
+    return frozenset(map(root, opposed if affixed else filterfalse(_AFFIXED, opposed)))
 
 
 def classes(words: Sequence[str], tags: Sequence[str]) -> np.ndarray:

@@ -24,19 +24,19 @@ def soft_alignment(weights: Weights, evidence: np.ndarray) -> np.ndarray:
 
 def node_states(weights: Weights, forest: AlignedForest) -> tuple[np.ndarray, Callable]:
     """Each node's h, and the mean over its partners."""
-    dtype = weights["read.weight"].dtype
-    features, evidence = forest.features.astype(dtype, copy=False), forest.evidence.astype(dtype)
+    features, evidence = forest.features.astype(np.float64), forest.evidence.astype(np.float64)
     attention = soft_alignment(weights, evidence)[:, None]
 
     def layer(name: str, *inputs: np.ndarray) -> np.ndarray:
         return np.maximum(linear(weights, name, np.hstack(inputs)), 0)
 
     def aligned(values: np.ndarray) -> np.ndarray:
-        return (attention @ values[forest.candidates])[:, 0]
+        return (attention @ values.take(forest.candidates, 0))[:, 0]
 
     words = VECTOR_LENGTH * linear(weights, "project", forest.vectors)[forest.rows]
-    partners, roles = aligned(words), features[:, ROLE_COLUMNS]
-    inputs = [features[:, len(PARTS) :], (attention @ evidence)[:, 0], roles - aligned(roles)]
+    roles = features[:, ROLE_COLUMNS]
+    partners, theirs = np.hsplit(aligned(np.hstack([words, roles])), [words.shape[1]])
+    inputs = [features[:, len(PARTS) :], (attention @ evidence)[:, 0], roles - theirs]
     nodes = layer("read", *inputs, words, abs(words - partners), words * partners)
     h = hidden_states(weights, forest.levels, nodes)
     if "again.weight" in weights:

@@ -9,14 +9,24 @@ from treesim.treelstm.trees import SharedForest
 
 Weights = Mapping[str, np.ndarray]
 """A network's state, by torch's names."""
+_HALVINGS = -1 / np.log(2)  # powers of 2 are quicker than those of e
 
 
 def expit(values: np.ndarray) -> np.ndarray:
-    """NumPy's tanh uses vector instructions, and SciPy's expit does not."""
-    result = np.tanh(0.5 * values)
-    result *= 0.5
-    result += 0.5
-    return result
+    """Importing SciPy's would slow the start of `fast`."""
+    with np.errstate(over="ignore"):
+        return _squashed(np.array(values, np.float64))[()]
+
+
+def _squashed(values: np.ndarray, slope: int = 1) -> np.ndarray:
+    """`slope * expit(slope * values)`, in place. An overflow gives the right limit.
+
+    A slope of 2 gives tanh plus 1, in a third of the time that NumPy's tanh takes.
+    """
+    values *= slope * _HALVINGS
+    np.exp2(values, out=values)
+    values += 1
+    return np.divide(slope, values, out=values)
 
 
 def softmax(values: np.ndarray) -> np.ndarray:
@@ -38,27 +48,32 @@ def paper_logits(weights: Weights, forest: SharedForest) -> np.ndarray:
     return linear(weights, "head.classify", expit(compared))
 
 
+@np.errstate(over="ignore")
 def hidden_states(
     weights: Weights, levels: Levels, x: np.ndarray, rows: np.ndarray | slice = slice(None)
 ) -> np.ndarray:
     """Every node's h. Its input is the row of `x` that `rows` gives."""
-    projected = linear(weights, "encoder.cell.word_gates", x)[rows]
-    u_iou, u_f = (
-        weights[f"encoder.cell.{name}.weight"].T for name in ("children_gates", "child_forget")
+    u_iou, u_f, w = (
+        weights[f"encoder.cell.{name}.weight"]
+        for name in ("children_gates", "child_forget", "word_gates")
     )
     memory = len(u_f)
-    h, c = np.zeros((2, len(projected), memory), projected.dtype)
-    firsts = np.diff(levels.parents, prepend=-1) > 0  # each parent's first edge
+    # A layer for each gate keeps a level's numbers side by side, which NumPy's loops need.
+    u_iou, w = (each.reshape(-1, memory, each.shape[1]).swapaxes(1, 2) for each in (u_iou, w))
+    gates = x @ w
+    gates += weights["encoder.cell.word_gates.bias"].reshape(-1, 1, memory)
+    gates = gates[:, rows]
+    h, c = np.zeros((2, *gates.shape[1:]))
     for nodes, edges in zip(spans(levels.sizes), spans(levels.edges), strict=True):
-        iou = projected[nodes, : 3 * memory]
+        iou, cell = gates[:3, nodes], c[nodes]
         if edges.stop > edges.start:
             children, parents = levels.children[edges], levels.parents[edges]
-            inner = parents[starts := firsts[edges].nonzero()[0]]
-            below = h[children]
-            forget = expit(projected[parents, 3 * memory :] + below @ u_f)
-            c[inner] = np.add.reduceat(forget * c[children], starts)
-            iou[inner - nodes.start] += np.add.reduceat(below, starts) @ u_iou
-        gates = expit(iou[:, : 2 * memory])
-        c[nodes] += gates[:, :memory] * np.tanh(iou[:, 2 * memory :])
-        h[nodes] = gates[:, memory:] * np.tanh(c[nodes])
+            below = h.take(children, 0)
+            kept = _squashed(gates[3].take(parents, 0) + below @ u_f.T) * c.take(children, 0)
+            cells = ((parents - nodes.start)[:, None] * memory + np.arange(memory)).ravel()
+            cell += np.bincount(cells, kept.ravel(), cell.size).reshape(cell.shape)
+            iou += np.bincount(cells, below.ravel(), cell.size).reshape(cell.shape) @ u_iou
+        i, o = _squashed(iou[:2])
+        cell += i * (_squashed(iou[2], 2) - 1)
+        h[nodes] = o * (_squashed(cell.copy(), 2) - 1)
     return h

@@ -8,7 +8,7 @@ import numpy as np
 
 from treesim.text.parsing.small.tokeniser import Token
 
-_REPEATS = re.compile(r"(.)\1{4,}", re.DOTALL)
+_FIFTH_ON = re.compile(r"(?<=(.))(?<=\1{4})\1+", re.DOTALL)  # in a run of one character
 
 
 def _shape(mark: str) -> str:
@@ -22,7 +22,7 @@ def spellings(token: Token) -> tuple[str, str, str, str]:
     """Its normal form, first letter, last three letters and shape, such as Xxxxx."""
     word, norm = token
     shape = word.translate(_ASCII_SHAPES) if word.isascii() else "".join(map(_shape, word))
-    return norm, word[:1], word[-3:], _REPEATS.sub(lambda run: run[0][:4], shape)
+    return norm, word[:1], word[-3:], _FIFTH_ON.sub("", shape)
 
 
 class TokenEncoder:

@@ -27,9 +27,11 @@ def lemma_of(
     lower = word.lower()
     if tag in exceptions and lower in exceptions[tag]:
         return exceptions[tag][lower]
+    if tag not in _ENDINGS:
+        return lower
     stems = [
         lower.removesuffix(ending) + stem_ending
-        for ending, stem_ending in _ENDINGS.get(tag, ())
+        for ending, stem_ending in _ENDINGS[tag]
         if lower.endswith(ending) and len(lower) > len(ending) + 1
     ]
     if stems and stems[0][-1] == stems[0][-2] and not lower.endswith("s"):  # "stopped"
