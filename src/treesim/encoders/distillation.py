@@ -49,7 +49,7 @@ def tune(
     student = Student(
         words.table.shape[1], len(weights["expand.bias"]), len(weights["direct.bias"])
     )
-    student.load_state_dict({name: torch.tensor(each) for name, each in weights.items()})
+    student.load_state_dict({name: torch.tensor(weights[name]) for name in student.state_dict()})
     start, labels = deepcopy(student).requires_grad_(False), torch.from_numpy(gold).float()
 
     def loss(batch: np.ndarray) -> Tensor:

@@ -15,6 +15,7 @@ from treesim.encoders.grid import on_grid
 from treesim.resources.pipeline import Pipeline
 from treesim.text.vectors.lookup import pipeline_vectors
 from treesim.text.vectors.table import UNKNOWN_RANGE, WordVectors
+from treesim.text.vectors.wordpieces import wordpiece_vectors
 
 _TOKEN = re.compile(r"\w+(?=n't)|n't|(?<=\w)'\w+|\w+(?:[.,]\d+)*|\S")
 # Scales an unknown word's noise to the length of a real vector, so that it matches only itself.
@@ -23,10 +24,17 @@ UNKNOWN_SCALE = 0.6 / UNKNOWN_RANGE
 VALUE_BITS, WEIGHT_BITS = 7, 10
 # The words and the students that a process keeps.
 REMEMBERED, STUDENTS = 30_000, 4
+# Among the weights of a student that reads word pieces.
+WORDPIECES = "wordpieces"
 
 
 def split_words(text: str) -> list[str]:
     return _TOKEN.findall(text.replace("’", "'"))
+
+
+def source_of(weights: Mapping[str, np.ndarray], pipeline: Pipeline) -> WordVectors:
+    """The vectors that a student reads."""
+    return wordpiece_vectors() if WORDPIECES in weights else pipeline_vectors(pipeline)
 
 
 @dataclass(frozen=True)
@@ -127,7 +135,7 @@ _students: dict[tuple, Student] = {}
 
 def load_student(weights: Mapping[str, np.ndarray], pipeline: Pipeline, single: bool) -> Student:
     """Families and copies of a model share one, so that a process works out a word once."""
-    source = pipeline_vectors(pipeline)
+    source = source_of(weights, pipeline)
     # Trained biases tell students apart, and are quicker to compare than all their weights.
     key = source.name, single, weights["direct.bias"].tobytes(), weights["expand.bias"].tobytes()
     if (student := _students.get(key)) is None:

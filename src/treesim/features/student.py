@@ -15,13 +15,12 @@ from treesim.data.overlap import sentence_key
 from treesim.data.pairs import gold_scores
 from treesim.encoders.bags import COLUMNS, compare_bags
 from treesim.encoders.hub import find_pretrained
-from treesim.encoders.student import Words, split_words, student_vectors
+from treesim.encoders.student import WORDPIECES, Words, source_of, split_words, student_vectors
 from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
 from treesim.features.family import Family, Training
 from treesim.features.row_cache import ROWS_VERSION, Texts, pair_rows
 from treesim.text.idf import Idf
-from treesim.text.vectors.lookup import pipeline_vectors
 
 WEIGHTS = "student.safetensors"
 # A sum of vectors cannot tell what parts two texts with this share of their words in common.
@@ -37,35 +36,28 @@ class StudentVectors(Family):
     hidden: PositiveInt = 768
     epochs: PositiveInt = 10
     size: PositiveInt | None = None  # of a vector. None: the teacher's
+    wordpieces: bool = False  # read the packaged English word pieces, not the pipeline's vectors
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
         from treesim.encoders.distillation import distil
-        from treesim.encoders.sentence import load_encoder
 
         texts = [text for pair in analysis.texts for text in pair]
         self.idf_ = Idf.count(map(split_words, texts))
-        texts += self._from_pools(training)
+        banned = training.held_out_sentences()
+        texts += [it for it in english_sample(self.sentences) if sentence_key(it) not in banned]
         # A word alone shows its meaning more plainly than the few sentences that hold it.
         words = [word.lower() for text in texts for word in text.split() if word.isalpha()]
         texts = [text for text in dict.fromkeys(texts + words) if text]
-        teacher = find_pretrained(self.teacher, None)
-
-        def teach(chunk: list[Texts]) -> np.ndarray:
-            encodings = load_encoder(teacher.folder).encode([text for text, _ in chunk])
-            return np.array([encoding.vector for encoding in encodings])
-
-        key = ["teacher", teacher.identity, ROWS_VERSION] if analysis.parser.cache else None
-        targets = pair_rows([(text, "") for text in texts], teach, "Running the teacher", key)
-        if self.size:
-            # The directions that hold most of the teacher's vectors, and so of their cosines.
-            targets = targets @ np.linalg.eigh(targets.T @ targets)[1][:, ::-1][:, : self.size]
-        examples = Words.of(texts, pipeline_vectors(self.model_pipeline))
-        self._adopt(_halves(distil(examples, targets, self.hidden, self.epochs, training.seed)))
+        targets = teacher_vectors(self.teacher, texts, self.size, analysis.parser.cache)
+        marks = {WORDPIECES: np.ones(1)} if self.wordpieces else {}
+        examples = Words.of(texts, source_of(marks, self.model_pipeline))
+        student = distil(examples, targets, self.hidden, self.epochs, training.seed)
+        self._adopt(_halves(student) | marks)
         return self.transform(analysis)
 
     def transform(self, analysis: Analysis) -> pd.DataFrame:
         texts = [text for pair in analysis.texts for text in pair]
-        words = Words.of(texts, pipeline_vectors(self.model_pipeline))
+        words = Words.of(texts, source_of(self.weights_, self.model_pipeline))
         table = student_vectors(self.weights_, words.table.astype(np.float64))
         rarity = np.array([self.idf_(word) for word in words.spellings])
         rows = [
@@ -75,7 +67,7 @@ class StudentVectors(Family):
         return pd.DataFrame(np.array(rows).round(9), columns=COLUMNS)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        words = Words.of(texts, pipeline_vectors(self.model_pipeline))
+        words = Words.of(texts, source_of(self.weights_, self.model_pipeline))
         table = student_vectors(self.weights_, words.table.astype(np.float64))
         return np.array([table[rows].sum(axis=0) for rows in words.rows])
 
@@ -105,18 +97,33 @@ class StudentVectors(Family):
         """Half precision keeps the file small, and double precision keeps scores batch-proof."""
         self.weights_ = {name: value.astype(np.float64) for name, value in weights.items()}
 
-    def _from_pools(self, training: Training) -> list[str]:
-        if not self.sentences:
-            return []
-        from treesim.data.benchmarks.unlabelled import english_texts
 
-        lines = english_texts()
-        # Most lines are very short and repeat a few words, so long ones get better odds.
-        odds = np.array([min(len(line.split()), 20) ** 2.0 for line in lines])
-        count = min(self.sentences, len(lines))
-        chosen = np.random.default_rng(0).choice(len(lines), count, False, odds / odds.sum())
-        banned = training.held_out_sentences()
-        return [lines[line] for line in chosen if sentence_key(lines[line]) not in banned]
+def english_sample(count: int) -> list[str]:
+    if not count:
+        return []
+    from treesim.data.benchmarks.unlabelled import english_texts
+
+    lines = english_texts()
+    # Most lines are very short and repeat a few words, so long ones get better odds.
+    odds = np.array([min(len(line.split()), 20) ** 2.0 for line in lines])
+    count = min(count, len(lines))
+    chosen = np.random.default_rng(0).choice(len(lines), count, False, odds / odds.sum())
+    return [lines[line] for line in chosen]
+
+
+def teacher_vectors(name: str, texts: Sequence[str], size: int | None, cache: bool) -> np.ndarray:
+    from treesim.encoders.sentence import load_encoder
+
+    teacher = find_pretrained(name, None)
+
+    def teach(chunk: list[Texts]) -> np.ndarray:
+        encodings = load_encoder(teacher.folder).encode([text for text, _ in chunk])
+        return np.array([encoding.vector for encoding in encodings])
+
+    key = ["teacher", teacher.identity, ROWS_VERSION] if cache else None
+    vectors = pair_rows([(text, "") for text in texts], teach, "Running the teacher", key)
+    # The directions that hold most of the teacher's vectors, and so of their cosines.
+    return vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :size] if size else vectors
 
 
 def tuned_student(
@@ -137,8 +144,8 @@ def tuned_student(
     if len(set(gold := gold_scores(data.train)[rows])) < 2:
         raise ConfigError("Tuning needs reworded pairs whose labels differ. Set tuning=0.")
     texts = [text for row in rows for text in analysis.texts[row]]
-    words = Words.of(texts, pipeline_vectors(analysis.parser.pipeline))
-    return _halves(tune(weights, words, gold, epochs, training.seed))
+    words = Words.of(texts, source_of(weights, analysis.parser.pipeline))
+    return dict(weights) | _halves(tune(weights, words, gold, epochs, training.seed))
 
 
 def _halves(student: Any) -> dict[str, np.ndarray]:
