@@ -6,8 +6,9 @@ from treesim.encoders import student as student_module
 from treesim.encoders.bags import COLUMNS, compare_bags
 from treesim.encoders.distillation import Student, distil, tune
 from treesim.encoders.matching import unit
-from treesim.encoders.student import Words, load_student, student_vectors
+from treesim.encoders.student import WORDPIECES, Words, load_student, student_vectors
 from treesim.text.vectors.lookup import pipeline_vectors
+from treesim.text.vectors.wordpieces import wordpiece_vectors
 
 
 def test_a_student_learns_a_teacher_that_ignores_some_words():
@@ -57,6 +58,14 @@ def test_a_remembered_word_has_the_vector_that_it_has_alone(monkeypatch):
     np.testing.assert_allclose(together, expected, atol=0.02)
     np.testing.assert_array_equal([student.sums([word])[0] for word in words], together)
     assert abs(load_student(random_student(1), "small", True).sums(words) - together).max() > 0.1
+
+
+def test_a_student_of_word_pieces_is_the_same_with_any_pipeline():
+    weights, texts = random_student(2, 192) | {WORDPIECES: np.ones(1)}, ["Unplug the kettles"]
+    words = wordpiece_vectors().embed(["unplug", "the", "kettles"]).astype(float)
+    for pipeline in "small", "large":
+        (found,) = load_student(weights, pipeline, False).sums(texts)
+        np.testing.assert_allclose(found, student_vectors(weights, words).sum(axis=0), atol=1e-3)
 
 
 def test_tuning_learns_which_words_the_labels_ignore():

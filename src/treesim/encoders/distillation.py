@@ -1,6 +1,6 @@
 """Training the student's word vectors on a teacher's sentence vectors, and then on labels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 
 import numpy as np
@@ -38,7 +38,7 @@ def distil(words: Words, targets: np.ndarray, hidden: int, epochs: int, seed: in
     def loss(batch: np.ndarray) -> Tensor:
         return (1 - cosine_similarity(_sums(student, words, batch), wanted[batch])).mean()
 
-    _train(student, loss, _batches(len(targets), BATCH, epochs, seed), 6e-3, 0.05)
+    train(student, loss, batches(len(targets), BATCH, epochs, seed), 6e-3, 0.05)
     return student
 
 
@@ -61,35 +61,38 @@ def tune(
         drift = (1 - cosine_similarity(sums, _sums(start, words, texts))).mean()
         return ANCHOR * drift - pearson
 
-    _train(student, loss, _batches(len(gold), BATCH // 2, epochs, seed), 2e-3, 0.0)
+    train(student, loss, batches(len(gold), BATCH // 2, epochs, seed), 2e-3, 0.0)
     return student
 
 
-def _batches(count: int, size: int, epochs: int, seed: int) -> list[np.ndarray]:
+def batches(count: int, size: int, epochs: int, seed: int) -> list[np.ndarray]:
     random = np.random.default_rng(seed)
     orders = (random.permutation(count) for _ in range(epochs))
     return [batch for order in orders for batch in np.array_split(order, -(-count // size))]
 
 
 def _sums(student: Student, words: Words, numbers: np.ndarray) -> Tensor:
-    texts = [words.rows[number] for number in numbers]
+    table = torch.from_numpy(words.table)
+    return summed(lambda rows: student(table[rows]), [words.rows[number] for number in numbers])
+
+
+def summed(vectors: Callable[[Tensor], Tensor], texts: Sequence[np.ndarray]) -> Tensor:
+    """Each text's sum of the `vectors` of its rows, which are worked out once each."""
     distinct, tokens = torch.from_numpy(np.concatenate(texts)).unique(return_inverse=True)
     starts = torch.tensor([0, *map(len, texts[:-1])]).cumsum(0)
-    vectors = student(torch.from_numpy(words.table)[distinct])
-    return nn.functional.embedding_bag(tokens, vectors, starts, mode="sum")
+    return nn.functional.embedding_bag(tokens, vectors(distinct), starts, mode="sum")
 
 
-def _train(
-    student: Student,
+def train(
+    student: nn.Module,
     loss: Callable[[np.ndarray], Tensor],
-    batches: list[np.ndarray],
+    steps: list[np.ndarray],
     rate: float,
     decay: float,
 ) -> None:
     optimiser = torch.optim.AdamW(student.parameters(), weight_decay=decay, fused=True)
-    steps = len(batches) + 9
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.15)
-    for batch in track(batches, "Training word vectors"):
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, len(steps) + 9, pct_start=0.15)
+    for batch in track(steps, "Training word vectors"):
         optimiser.zero_grad()
         loss(batch).backward()
         optimiser.step()

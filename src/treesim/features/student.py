@@ -10,7 +10,6 @@ import pandas as pd
 from pydantic import NonNegativeInt, PositiveInt
 from safetensors.numpy import load_file, save_file
 
-from treesim.data import pools
 from treesim.data.overlap import sentence_key
 from treesim.data.pairs import gold_scores
 from treesim.encoders.bags import COLUMNS, compare_bags
@@ -79,7 +78,7 @@ class StudentVectors(Family):
         teacher = find_pretrained(self.teacher, None).identity
         return [
             teacher,
-            self.sentences and pools.monolingual_identity("en"),
+            english_sample(self.sentences),
             held_out,
             training.seed,
         ]
@@ -111,7 +110,7 @@ def english_sample(count: int) -> list[str]:
     return [lines[line] for line in chosen]
 
 
-def teacher_vectors(name: str, texts: Sequence[str], size: int | None, cache: bool) -> np.ndarray:
+def teacher_vectors(name: str, texts: Sequence[str], size: int | None, kept: bool) -> np.ndarray:
     from treesim.encoders.sentence import load_encoder
 
     teacher = find_pretrained(name, None)
@@ -120,7 +119,7 @@ def teacher_vectors(name: str, texts: Sequence[str], size: int | None, cache: bo
         encodings = load_encoder(teacher.folder).encode([text for text, _ in chunk])
         return np.array([encoding.vector for encoding in encodings])
 
-    key = ["teacher", teacher.identity, ROWS_VERSION] if cache else None
+    key = ["teacher", teacher.identity, ROWS_VERSION] if kept else None
     vectors = pair_rows([(text, "") for text in texts], teach, "Running the teacher", key)
     # The directions that hold most of the teacher's vectors, and so of their cosines.
     return vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :size] if size else vectors
