@@ -5,6 +5,5 @@ pairs: null  # all
 held_out: 200
 sources:
   judged: {}
-  # With all of them, the network trusts shared words too little.
-  rewordings: {pairs: 4300}
-  more_rewordings: {pairs: 15200}
+  rewordings: {}
+  more_rewordings: {}

@@ -14,12 +14,12 @@ model:
   pipeline: small
   rewrite: true
   edits:
-    count: 6000
+    count: 7500
     label: 0.4
   features:
     treelstm:
       student: fast  # or a run of model=fast_student
-      tuning: 2
+      tuning: 1
       ensemble: 2
       leave_out: []
       network:

@@ -8,4 +8,4 @@ model:
   name: fast_student
   pipeline: small
   features:
-    student: {sentences: 42000, hidden: 320, size: 192, epochs: 12}
+    student: {wordpieces: true, sentences: 42000, hidden: 128, size: 192, epochs: 6}

@@ -19,19 +19,19 @@ from treesim.tasks.models import load_scorer
 
 # The unlabelled pairs that the teacher scores, by source, and the most words in one.
 SHARES = {
-    "sts": 3014,
-    "sts_neighbours": 500,
-    "news_neighbours": 80,
-    "neighbours": 400,
-    "question_neighbours": 400,
-    "one_translation": 900,
-    "intent_neighbours": 600,
-    "one_intent": 500,
-    "students": 300,
-    "one_question": 200,
-    "trivia": 300,
-    "post_edits": 200,
-    "entailments": 600,
+    "sts": 8250,
+    "sts_neighbours": 3650,
+    "news_neighbours": 600,
+    "neighbours": 2100,
+    "question_neighbours": 2650,
+    "one_translation": 2450,
+    "intent_neighbours": 2200,
+    "one_intent": 1650,
+    "students": 800,
+    "one_question": 550,
+    "trivia": 550,
+    "post_edits": 800,
+    "entailments": 2200,
 }
 MOST_WORDS = 40
 # Sources whose labels are no similarities, and the pairs that each gives beside the teacher's own.
