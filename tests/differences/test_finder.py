@@ -153,6 +153,7 @@ CASES = {
         The train leaves at 5.30 p.m. | The train leaves at 17:30.
         The path is 3 km long. | The path is 3,000 metres long.
         The index rose 0.7 percent. | The index rose 0.66 percent.
+        She flew to NYC. | She flew to New York.
         The UN met in Jan. | The United Nations met in January.
         The fox chased the goose. | The goose was chased by the fox.
         Maria gave Peter a scarf. | Maria gave a scarf to Peter.

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
+from itertools import permutations
 
 from rapidfuzz.distance import Indel, Prefix
 
@@ -159,10 +160,12 @@ def _same_word(word: str, other: str) -> bool:
 
 
 def _abbreviates(left: Side, span: range, right: Side, other: range) -> bool:
-    ours = [left.words[token].replace(".", "") for token in span]
-    theirs = [right.words[token].replace(".", "") for token in other]
-    return any(
-        len(word) > 1 and word in "".join(part[:1] for part in full)
-        for short, full in ((ours, theirs), (theirs, ours))
-        for word in short
-    )
+    """Also where the name leaves out its last word, as "New York" does for "NYC"."""
+    for (side, short), (own, full) in permutations([(left, span), (right, other)]):
+        initials = "".join(own.words[token].replace(".", "")[:1] for token in full)
+        for token in short:
+            word = side.words[token].replace(".", "")
+            longer = side.sentence.words[token].isupper() and len(word) > 2
+            if (len(word) > 1 and word in initials) or (longer and word[:-1] == initials):
+                return True
+    return False
