@@ -123,6 +123,7 @@ CASES = {
         Tea and cake cost $2 and $4 respectively. | Cake costs $4 and tea $2.
         It is due on 03/05/2024. | It is due on 5 March 2024.
         It weighs 1.000 kg. | It weighs 1000 kg.
+        Reply by Friday. | Reply no later than Friday.
         Stop when x < 10. | Stop when 10 > x.
         trains Rome to Oslo | trains to Oslo from Rome
         Oslo is similar to Bergen. | Bergen is similar to Oslo.
@@ -248,3 +249,9 @@ def test_one_change_is_found_in_a_long_text():
 def test_a_decade_may_lack_its_century(decade, kinds):
     found = find_differences(align("It was built in the 1980s.", f"It was built in the {decade}."))
     assert {each.kind for each in found} & set(DECISIVE) == kinds
+
+
+def test_swapped_things_of_one_name_are_told_apart():
+    pair = "Can I put latex paint over oil paint?", "Can I put oil paint over latex paint?"
+    (found,) = find_differences(align(*pair))
+    assert found.description == '"latex paint" and "oil paint" have swapped roles'

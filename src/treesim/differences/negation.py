@@ -98,6 +98,8 @@ def _scope(side: Side, token: int) -> list[int]:
         following = side.word(token + 1)
         if following in _IDIOMS or side.word(token - 1) == "or" or head < 0:
             return []
+        if side.word(token + 2) == "than":  # "no later than" sets a limit, and denies no verb
+            return [token + 1]
         numbered = following in (".", ",") or following.isdigit()
         numbered |= side.sentence.words[token] == "No" and token > 0 and following in CARDINALS[2:]
         if word == "no" and (numbered or side.relations[token] == "intj"):

@@ -79,7 +79,9 @@ def _report(aligned: AlignedPair, ours: tuple[int, int], theirs: tuple[int, int]
     left = aligned.left
     if left.explained.issuperset(ours):
         return
-    names = tuple(left.quote([token]) for token in sorted(ours))
+    # "latex paint" and "oil paint" cannot be told apart by their heads.
+    parts = ("compound", "amod", "poss") if len({left.words[it] for it in ours}) == 1 else ()
+    names = tuple(left.quote([it, *left.dependents(it, parts)]) for it in sorted(ours))
     aligned.report("roles", Wording("{} and {} have swapped roles", names), left, ours, theirs)
 
 

@@ -66,3 +66,9 @@ def yes_no_calibration(
     sure = logit(COVERAGE) + LOGITS[1] - LOGITS[0]
     low, high = np.where(sure < LOGITS, scores, 0.0), np.where(-sure > LOGITS, scores, 1.0)
     return Calibration(knots.tolist(), scores.tolist(), low.tolist(), high.tolist())
+
+
+def gives_probabilities(calibration: Calibration | None) -> bool:
+    """Whether `yes_no_calibration` made it."""
+    scores = calibration.score if calibration else []
+    return len(scores) == len(LOGITS) and np.allclose(scores, expit(LOGITS))

@@ -5,12 +5,16 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import treesim
+from treesim.data.pairs import UNIT_SCALE
+from treesim.learners.recalibration import yes_no_calibration
 from treesim.runtime import parallel
 from treesim.tasks.batches import Scored
 from treesim.tasks.search import merging
+from treesim.tasks.search.dedupe import Grouping
 
 LOOK_ALIKES = [
     ("The server proda is down.", "The server prodb is down."),
@@ -54,7 +58,7 @@ def test_no_group_holds_a_pair_with_doubts(fast, rewrite, threshold):
 def test_a_look_alike_is_found_among_the_many_members_of_a_group(fast):
     fillers = [f"The server is down{'!' * count}" for count in range(3 * merging.FELLOWS)]
     texts = [*fillers[:12], PROD_A, *fillers[12:], PROD_B]
-    whole, apart = treesim.dedupe(texts, model=fast, threshold=3.9)  # one more word may join
+    whole, apart = treesim.dedupe(texts, model=fast, threshold=3.7)  # one more word may join
     assert (len(whole.members), apart.members) == (len(texts) - 1, (len(texts) - 1,))
     assert PROD_A in apart.near_match.doubts[0]
 
@@ -183,8 +187,8 @@ def test_a_variant_leads_a_group_of_its_own(command, fast):
     plain, decaf = "Coffee beans from Brazil 1kg", "Decaf coffee beans from Brazil 1kg"
     texts = [
         plain,
-        decaf,
         "Decaf coffee beans from Brazil, 1 kg",
+        decaf,
         "coffee beans from Brazil 1000 g",
     ]
     assert [it.members for it in treesim.dedupe(texts, model=fast)] == [(0, 3), (1, 2)]
@@ -195,3 +199,13 @@ def test_a_variant_leads_a_group_of_its_own(command, fast):
         ("2", "yes"),
     ]
     assert 'Only one of the texts has "Decaf"' in rows()[0]["flags"]
+
+
+def test_a_probability_merges_only_from_a_half_unless_asked(fast):
+    raw, labels = np.array([1.0, 2, 3, 4, 4.5, 5]), np.array([0.0, 0, 1, 0, 1, 1])
+    model = replace(fast.model, scale=UNIT_SCALE, calibration=yes_no_calibration(raw, labels))
+    adapted = replace(fast, model=model, cutoff=0.27)
+    assert Grouping(None, None).threshold_for(adapted) == 0.5
+    assert Grouping(0.27, None).threshold_for(adapted) == 0.27
+    assert Grouping(None, None).threshold_for(replace(adapted, cutoff=0.8)) == 0.8
+    assert Grouping(None, None).threshold_for(replace(fast, cutoff=0.27)) == 0.27

@@ -54,8 +54,7 @@ class Grouping:
         return self.groups(given, vetted(said, self.ties(said, scorer), scorer, threshold), scorer)
 
     def threshold_for(self, scorer: Scorer) -> float:
-        usual = texts.same_meaning(scorer.scale) if scorer.cutoff is None else scorer.cutoff
-        return texts.checked_score("threshold", self.threshold, usual, scorer)
+        return texts.checked_score("threshold", self.threshold, _usual_threshold(scorer), scorer)
 
     def ties(
         self, given: Sequence[str], scorer: Scorer, journal: Journal = NO_JOURNAL
@@ -110,6 +109,17 @@ class Grouping:
                 near[row] = Match(tie.leader, given[tie.leader], *astuple(tie.scored))
         columns = (zip(*each, strict=True) for each in members.values())
         return [Group(rows, scores, flags, near.get(rows[0])) for rows, scores, flags in columns]
+
+
+def _usual_threshold(scorer: Scorer) -> float:
+    if scorer.cutoff is None:
+        return texts.same_meaning(scorer.scale)
+    from treesim.learners.recalibration import gives_probabilities  # it loads scikit-learn
+
+    # The best F1 can lie lower, but a merge must be likelier right than wrong.
+    return (
+        max(scorer.cutoff, 0.5) if gives_probabilities(scorer.model.calibration) else scorer.cutoff
+    )
 
 
 def least_cosine(threshold: float, scorer: Scorer) -> float:
