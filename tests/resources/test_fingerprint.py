@@ -57,7 +57,7 @@ def test_an_installed_treesim_counts_by_its_own_code_alone(tmp_path):
     shutil.copytree(Path(treesim.__file__).parent, site / "treesim", ignore=unused)
     # A library that the module imports only when it needs it.
     write_package(site, {"spellchecker/__init__.py": "WORDS = 1"})
-    wanted = site, "treesim.text.values.reader", "read_values.__wrapped__"
+    wanted = site, "treesim.text.values.reader", "read_values"
     before = fingerprint_in(*wanted)
     write_package(site, {"spellchecker/__init__.py": "WORDS = 2"})
     assert fingerprint_in(*wanted) == before

@@ -13,6 +13,7 @@ from treesim.grading.terms import Passage, Term
 from treesim.text.lexicons.dictionary import dictionary, is_everyday
 from treesim.text.lexicons.nomenclature import TECHNICAL
 from treesim.text.lexicons.opposites import word_set
+from treesim.text.lexicons.paraphrases import synonyms_of
 from treesim.text.rewriting.look_alikes import sound_alike
 
 _REGIONS = word_set("new north south east west northern southern equatorial papua")
@@ -26,6 +27,7 @@ _KINDS = _PLACES | TITLES | word_set("emperor pope general professor")
 _NAMING = _PLACES | word_set("name title role month game sport constellation sign capital answer")
 _AWAY = word_set("outside near beyond before after opposite beside behind")
 _NEAR = 0.7  # the share of letters in common from which two words look alike
+_RESPELT = 0.5  # likewise, from which two names may be one, as Kiev and Kyiv are
 _TERM_WORDS = 3  # more are a description, which may be put in other words
 _TERSE = 3  # words of content
 
@@ -101,6 +103,13 @@ def _is_name(passage: Passage, number: int) -> bool:
     return passage.terms[number].text[0].isupper()
 
 
+def _is_bare_name(passage: Passage) -> bool:
+    """One word, which has no meaning that another could share."""
+    if len(passage.terms) != 1 or not _is_name(passage, 0):
+        return False
+    return not (is_everyday(word := passage.word(0)) or synonyms_of(word))
+
+
 def _ends_phrase(answer: Passage, number: int) -> bool:
     """Unlike a verb, which an object follows."""
     return answer.gap(number + 1) != " " or answer.word(number + 1) in ("is", "was", "are", "and")
@@ -117,6 +126,10 @@ def rule_on_part(statement: Statement, wanted: str) -> Ruling | None:
             return Rule.near_term("The answer has {}, which only looks like {}.".format(*shown))
     if statement.replaced and len(statement.spare) <= _TERSE:
         return Rule.part_replaced(conflicts(statement)[0])
+    # Two cities are close in meaning, which no judge may take for one city.
+    if not statement.places and _is_bare_name(answer) and _is_bare_name(reference):
+        if OSA.normalized_similarity(answer.word(0), reference.word(0)) < _RESPELT:
+            return Rule.name_differs(f"The answer has {answer.quote()} for {wanted}.")
     # The question's "empire" need not be said again, but "republic" must not take its place.
     unstated = [it for it in reference.content if it not in statement.places]
     for number, step in product(unstated, (1, -1)):

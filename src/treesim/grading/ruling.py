@@ -91,6 +91,7 @@ class Rule(Enum):
     term_extended = Outlook.GUARDED
     part_missing = Outlook.GUARDED
     rival_mentioned = Outlook.GUARDED
+    name_differs = Outlook.UNLIKELY, CONTRADICTS
     longer_term = Outlook.UNSURE
     related_term = Outlook.UNSURE
     shorter_term = Outlook.UNSURE

@@ -83,14 +83,14 @@ def test_groups_show_the_weakest_first_and_download_as_the_command_wrote(run, br
 
 
 def test_another_threshold_says_that_its_groups_are_an_estimate(run, browser, download):
-    strict = run("dedupe", "tickets.csv", "--threshold", 4.8)
+    strict = run("dedupe", "tickets.csv", "--threshold", 4.9)
     usual = run("dedupe", "tickets.csv")
     assert texts(browser, "#estimate") == [""]
-    slide(browser, 4.8)
+    slide(browser, 4.9)
     browser.refresh()
-    assert "Run dedupe again with --threshold 4.8" in texts(browser, "#estimate")[0]
+    assert "Run dedupe again with --threshold 4.9" in texts(browser, "#estimate")[0]
     assert picked(rows := download("page")) == picked(strict) != picked(usual)
-    assert rows[0]["estimated_for_threshold"] == "4.8"
+    assert rows[0]["estimated_for_threshold"] == "4.9"
     slide(browser, 2.5)
     assert (
         download("page")[8]["representative"] == "Where is my parcel?" != usual[8]["representative"]

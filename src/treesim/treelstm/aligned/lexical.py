@@ -16,6 +16,7 @@ from treesim.alignment.similarity import within_reach
 from treesim.text.lexicons.opposites import (
     OPPOSITE_RELATIONS,
     near_opposites,
+    negates,
     word_groups,
     word_set,
 )
@@ -114,6 +115,9 @@ def _marks(
         elif word.synonyms.isdisjoint(others):
             if not _opposites(word.lemma, affixed[1 - side]).isdisjoint(others):
                 marks.append((side, token, "antonym"))
+                bases = (it.lemma for it in sides[1 - side] if denials[0] == denials[1])
+                if any(negates(word.lemma, base) for base in bases):  # as "unsafe" does "safe"
+                    marks.append((side, token, "negation"))
             if word.mark:
                 marks.append((side, token, word.mark))
     return marks
