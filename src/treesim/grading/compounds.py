@@ -127,9 +127,9 @@ def rule_on_part(statement: Statement, wanted: str) -> Ruling | None:
     if statement.replaced and len(statement.spare) <= _TERSE:
         return Rule.part_replaced(conflicts(statement)[0])
     # Two cities are close in meaning, which no judge may take for one city.
-    if not statement.places and _is_bare_name(answer) and _is_bare_name(reference):
-        if OSA.normalized_similarity(answer.word(0), reference.word(0)) < _RESPELT:
-            return Rule.name_differs(f"The answer has {answer.quote()} for {wanted}.")
+    names = not statement.places and _is_bare_name(answer) and _is_bare_name(reference)
+    if names and OSA.normalized_similarity(answer.word(0), reference.word(0)) < _RESPELT:
+        return Rule.name_differs(f"The answer has {answer.quote()} for {wanted}.")
     # The question's "empire" need not be said again, but "republic" must not take its place.
     unstated = [it for it in reference.content if it not in statement.places]
     for number, step in product(unstated, (1, -1)):

@@ -55,6 +55,11 @@ def test_an_opposite_that_a_prefix_makes_is_marked_on_both_sides(prefix):
     assert {("woollen", "antonym"), (f"{prefix}woollen", "antonym")} < marks
 
 
+def test_a_negative_affix_is_a_negation_unless_another_one_cancels_it():
+    assert ("unfair", "negation") in found("The rule is fair.", "The rule is unfair.")[1]
+    assert ("unfair", "negation") not in found("The rule is not fair.", "The rule is unfair.")[1]
+
+
 def test_both_orders_give_the_same_links_and_marks(random_readings):
     for first, second, *_ in random_readings(200):
         (links, marks), (back, theirs) = map(links_and_marks, (first, second), (second, first))
