@@ -150,11 +150,13 @@ def assert_same_table(printed, shown):
 
 def assert_same_text(printed, shown):
     """Another processor rounds int8 differently, which can reorder lines and resize bars."""
-    number = re.compile(r"[-+]?\d+\.\d+")
-    words = [Counter(re.findall(r"\w+", number.sub("", text))) for text in (printed, shown)]
+    margins = {r"[-+]?\d+\.\d+": 0.15, r"\d+(?=%)": 3}
+    texts = printed, shown
+    words = [Counter(re.findall(r"\w+", re.sub("|".join(margins), "", text))) for text in texts]
     assert words[0] == words[1]
-    figures = [sorted(map(float, number.findall(text))) for text in (printed, shown)]
-    assert figures[0] == pytest.approx(figures[1], abs=0.15)
+    for number, margin in margins.items():
+        figures = [sorted(map(float, re.findall(number, text))) for text in texts]
+        assert figures[0] == pytest.approx(figures[1], abs=margin)
 
 
 @pages_with(lambda block: block.language == "python")
