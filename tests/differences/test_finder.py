@@ -25,6 +25,7 @@ CASES = {
         Ann sang but Joe did not dance. | Ann did not sing but Joe danced.
         Bulb A is in a closed path. | Bulb A is not in a closed path.
         Oil is less dense than vinegar. | Oil is not less dense than vinegar.
+        The van is out of fuel. | The van is not out of fuel.
         The board rejected the offer. | The board did not reject the offer.
     """,
     "number": """
@@ -123,6 +124,7 @@ CASES = {
         Tea and cake cost $2 and $4 respectively. | Cake costs $4 and tea $2.
         It is due on 03/05/2024. | It is due on 5 March 2024.
         It weighs 1.000 kg. | It weighs 1000 kg.
+        The van is out of fuel. | The van has no fuel.
         Reply by Friday. | Reply no later than Friday.
         Stop when x < 10. | Stop when 10 > x.
         trains Rome to Oslo | trains to Oslo from Rome
@@ -210,6 +212,14 @@ def test_a_pair_has_just_its_kind_of_conflict(kind, first, second):
 def test_only_values_that_are_stated_alike_count_as_read(first, second, case):
     found = find_differences(align(first, second))
     assert {each.case for each in found if each.kind == "number"} == {case}
+
+
+@pytest.mark.parametrize(
+    ("lead", "named"), [("Ping", "addresses or files"), ("Install", "versions")]
+)
+def test_four_dotted_numbers_are_an_address_unless_they_name_software(lead, named):
+    found, *_ = find_differences(align(f"{lead} 10.2.0.1 first.", f"{lead} 10.2.0.7 first."))
+    assert found.description.startswith(f"different {named}:")
 
 
 def test_a_difference_names_its_words_and_tokens():

@@ -88,7 +88,15 @@ def _cues(side: Side) -> list[Cue]:
             cues.append(Cue(token, scope))
         elif lemma in _NEGATIVE_WORDS or has_negative_affix(lemma):
             cues.append(Cue(token, [*_predicate(side, token), *_clause(side, token)], firm=False))
+        elif _is_out_of(side, token):
+            cues.append(Cue(token, _predicate(side, token + 2), firm=False))
     return cues
+
+
+def _is_out_of(side: Side, token: int) -> bool:
+    """Whether something has run out. With an article, as in "out of the room", it is a place."""
+    said = side.word(token), side.word(token + 1)
+    return said == ("out", "of") and bool(side.word(token + 2)) and side.tags[token + 2][0] == "N"
 
 
 def _scope(side: Side, token: int) -> list[int]:

@@ -51,6 +51,7 @@ _DOTTED = re.compile(
     r"(?<![\w.,$€£\0])([vV]\.?)?(\d{1,9}(?:\.\d{1,9})*)(-?(?:rc|alpha|beta)\d*)?(?![\w%]|[.,]\d)"
 )
 _THOUSANDS = re.compile(r"\d{1,3}\.\d{3}\.\d{3}|\d{1,3}(?:\.\d{3})+\.000")
+_IP_ADDRESS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|$)){4}")
 _LABEL = re.compile(
     r"(?i:\b(?:version|ver\.|release|build|firmware|section|chapter|clause|figure|fig\.|table|step"
     r"|exercise|python|java|node|ruby|php|ios|macos|android|ubuntu|windows"
@@ -109,6 +110,9 @@ def read_versions(text: str) -> Iterator[Value]:
             written = re.sub(r"(?:\.0)+$", "", match[2]) + (match[3] or "").lstrip("-")
             figure = Fraction(".".join(parts[:2]))
             meanings = Meaning("version", written), *[Meaning("", figure)] * written.isdigit()
+            before = text[max(match.start() - 30, 0) : match.start()]
+            if _IP_ADDRESS.fullmatch(match[0]) and not _SOFTWARE.search(before):
+                meanings = Meaning("address", match[0]), *meanings
             yield Value(*match.span(), meanings, figure=figure)
 
 
