@@ -4,6 +4,7 @@ import sys
 
 import treesim
 from treesim.checking.checker import Checker
+from treesim.features.examiner import Examiner
 from treesim.features.treelstm import TreeLSTMScore
 from treesim.resources.model_folder import find_model
 
@@ -20,6 +21,8 @@ def main(run: str, name: str, version: str) -> None:
                 it and name for it in (family.checkpoint, family.student)
             )
             family.seen_ = family.seen_[:0]  # the model has them too
+        if isinstance(family, Examiner):
+            family.adapter = family.adapter and name
     loaded.save(find_model(name))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Encoding
 
+from treesim.encoders.adapter import Adapter
 from treesim.encoders.checkpoint import class_labels, is_nli
 from treesim.encoders.matching import Matching
 from treesim.encoders.state_store import StateStore
@@ -17,14 +18,18 @@ Output = tuple[np.ndarray, np.ndarray]  # logits, and a state for each token
 
 
 class Entailment:
-    def __init__(self, folder: Path, device: str, int8: bool) -> None:
+    def __init__(
+        self, folder: Path, device: str, int8: bool, adapter: Adapter | None = None
+    ) -> None:
         self.labels = class_labels(folder)
         if not is_nli(folder):
             raise ResourceError(
                 f"The model in {folder} predicts {', '.join(self.labels) or 'no labels'}, and not "
                 "entailment. Name an NLI model."
             )
-        self.transformer = Transformer(folder, classify=True, device=device, int8=int8)
+        self.transformer = Transformer(
+            folder, classify=True, device=device, int8=int8, adapter=adapter
+        )
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """By pair and label."""
@@ -67,5 +72,7 @@ def _reading(output: Output, tokens: Encoding) -> np.ndarray:
 
 
 @cache
-def load_entailment(folder: Path, device: str = "cpu", int8: bool = False) -> Entailment:
-    return Entailment(folder, device, int8)
+def load_entailment(
+    folder: Path, device: str = "cpu", int8: bool = False, adapter: Adapter | None = None
+) -> Entailment:
+    return Entailment(folder, device, int8, adapter)

@@ -9,6 +9,7 @@ import numpy as np
 from safetensors import safe_open
 from scipy.special import ndtr
 
+from treesim.encoders.adapter import Adapter
 from treesim.encoders.checkpoint import load_tokenizer, read_settings
 from treesim.runtime.imports import import_onnxruntime
 
@@ -76,12 +77,19 @@ class OnnxModel:
 
     parallel = True
 
-    def __init__(self, folder: Path, classify: bool, int8: bool, depth: int = 0) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        classify: bool,
+        int8: bool,
+        depth: int = 0,
+        adapter: Adapter | None = None,
+    ) -> None:
         onnxruntime = import_onnxruntime()
         from treesim.encoders.bert_graph import BertGraph
         from treesim.encoders.deberta_graph import DebertaGraph
 
-        self.tokenizer = load_tokenizer(folder)
+        self.tokenizer, self.adapter = load_tokenizer(folder), adapter
         self.config = config = read_settings(folder / "config.json")
         self.depth = config["num_hidden_layers"] = depth or config["num_hidden_layers"]
         self.path, self.relative = folder / "model.safetensors", config["model_type"] == _DEBERTA
@@ -137,4 +145,5 @@ class OnnxModel:
             found = [prefix + name for prefix in _PREFIXES if prefix + name in names]
             if not found:
                 raise ValueError(f"it lacks the weight {name}")
-            return file.get_tensor(found[0]).astype(np.float32, copy=False)
+            weight = file.get_tensor(found[0]).astype(np.float32, copy=False)
+        return self.adapter.applied(found[0], weight) if self.adapter else weight

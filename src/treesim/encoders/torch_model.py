@@ -8,6 +8,7 @@ import numpy as np
 import torch
 import transformers
 
+from treesim.encoders.adapter import Adapter
 from treesim.encoders.checkpoint import layer_count
 from treesim.runtime.devices import checked_device
 
@@ -15,7 +16,9 @@ from treesim.runtime.devices import checked_device
 class TorchModel:
     parallel = False  # torch has threads of its own
 
-    def __init__(self, folder: Path, classify: bool, device: str) -> None:
+    def __init__(
+        self, folder: Path, classify: bool, device: str, adapter: Adapter | None = None
+    ) -> None:
         self.classify, self.device = classify, checked_device(device)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
@@ -33,6 +36,9 @@ class TorchModel:
             raise ValueError(f"it lacks the weight {min(lacking)}")
         self.max_tokens = _positions(self.model) or tokenizer.model_max_length
         self.depth = layer_count(self.model.config.to_dict()) or self.model.config.num_hidden_layers
+        if adapter:
+            for name, weight in self.model.named_parameters():
+                weight.data = torch.from_numpy(adapter.applied(name, weight.detach().numpy()))
         self.model.to(self.device)
 
     @torch.inference_mode()

@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 from tokenizers import Encoding, Tokenizer, normalizers
 
 from treesim.encoders import onnx_model
+from treesim.encoders.adapter import Adapter
 from treesim.encoders.checkpoint import read_settings, usual_layers
 from treesim.errors import DataError, ResourceError
 from treesim.runtime.parallel import cores
@@ -46,17 +47,24 @@ class Transformer:
     """
 
     def __init__(
-        self, folder: Path, classify: bool, device: str, int8: bool = False, depth: int = 0
+        self,
+        folder: Path,
+        classify: bool,
+        device: str,
+        int8: bool = False,
+        depth: int = 0,
+        adapter: Adapter | None = None,
     ) -> None:
         self.model: Model
         self.folder, self.classifies, self.int8 = folder, classify, False
         try:
             if device == "cpu" and onnx_model.is_supported(folder):
-                self.model, self.int8 = onnx_model.OnnxModel(folder, classify, int8, depth), int8
+                self.model = onnx_model.OnnxModel(folder, classify, int8, depth, adapter)
+                self.int8 = int8
             else:
                 from treesim.encoders.torch_model import TorchModel
 
-                self.model = TorchModel(folder, classify, device)
+                self.model = TorchModel(folder, classify, device, adapter)
         except (OSError, ValueError, SafetensorError) as error:
             raise ResourceError(
                 f"The model in {folder} does not load ({str(error).splitlines()[0]}). "

@@ -14,8 +14,10 @@ from tokenizers import Encoding
 
 from treesim.data.pairs import gold_scores
 from treesim.encoders import matching
+from treesim.encoders.adapter import Adapter
 from treesim.encoders.entailment import Entailment, Output
 from treesim.encoders.probe import Probing
+from treesim.errors import ConfigError
 from treesim.features.analysis import Analysis
 from treesim.features.answers import marked
 from treesim.features.family import Training
@@ -23,6 +25,7 @@ from treesim.features.pretrained import NLIFamily
 from treesim.features.row_cache import Texts
 from treesim.grading.options import without_options
 from treesim.grading.reading import ReadAnswer
+from treesim.resources.model_folder import find_model
 from treesim.text.sentences import sentence_spans
 
 # A long question's last words ask it, and the rest sets the scene at a cost in time.
@@ -32,7 +35,9 @@ PART_WORDS = 150
 _PHRASE_WORDS = 5
 _MATCHES = ("recall", "weakest", "least")
 _LEAD = "The answer is "
-_FILE = "probe.safetensors"
+# Tells a tuned model to mark as a teacher would, who forgives more than a judge of points.
+_AS_A_WHOLE = "Mark: "
+_FILE, _ADAPTER_FILE = "probe.safetensors", "adapter.safetensors"
 
 
 @dataclass
@@ -42,8 +47,11 @@ class Examiner(NLIFamily):
     alpha: PositiveFloat = 4000.0  # the probe's ridge penalty
     # For a judge of points: a short reference is no name, and a second probe finds contradictions.
     points: bool = False
+    # A file of scripts/tune_examiner.py, or a model that has one. It must not have seen the pairs.
+    adapter: str | None = None
 
     def fit_transform(self, analysis: Analysis, training: Training) -> pd.DataFrame:
+        self.adapter_ = self._named_adapter()
         table, states = self._read(analysis)
         pairs = marked(training.data.train)
         self.arrays_: dict[str, np.ndarray] = {}
@@ -75,21 +83,33 @@ class Examiner(NLIFamily):
     def fit_inputs(self, training: Training) -> Any:
         pairs = marked(training.data.train)
         labels = [(pair.gold, pair.contradicts, pair.domain, pair.subset) for pair in pairs]
-        return [self._quantised, labels, training.folds]
+        adapter = self._named_adapter()
+        return [self._quantised, labels, training.folds, adapter and adapter.digest]
 
     def save(self, folder: Path) -> None:
         save_file(self.arrays_, folder / _FILE)
+        if self.adapter_:
+            self.adapter_.write(folder / _ADAPTER_FILE)
 
     def load(self, folder: Path) -> None:
         self.arrays_ = load_file(folder / _FILE)
+        self.adapter_ = Adapter.read(folder / _ADAPTER_FILE) if self.adapter else None
+
+    def _named_adapter(self) -> Adapter | None:
+        if not self.adapter:
+            return None
+        if (path := Path(self.adapter).expanduser()).is_file():
+            return Adapter.read(path)
+        for path in find_model(self.adapter).glob(f"features/*/{_ADAPTER_FILE}"):
+            return Adapter.read(path)
+        raise ConfigError(f"The model {self.adapter} has no adapter. Name best-points, or null.")
 
     def _read(self, analysis: Analysis) -> tuple[pd.DataFrame, np.ndarray]:
         """The columns that need no training, and the states."""
-        model, inputs = (
-            self._entailment(self._quantised),
-            [_inputs(answer, not self.points) for answer in marked(analysis.pairs)],
-        )
+        model, answers = self._entailment(self._quantised), marked(analysis.pairs)
+        inputs = [premises(it, not self.points, bool(self.adapter_)) for it in answers]
         variant = [*_MATCHES, *["int8"] * self._quantised]
+        variant += [self.adapter_.digest] if self.adapter_ else []
         flat = [texts for each in inputs for texts in each]
         rows = self._rows(analysis, flat, partial(_readings, model), *variant)
         ends = np.cumsum([len(model.labels), len(_MATCHES)])
@@ -111,12 +131,15 @@ class Examiner(NLIFamily):
         return pd.DataFrame(plain | dict(zip(_MATCHES, matches.T, strict=True))), states
 
 
-def _inputs(answer: ReadAnswer, phrases: bool) -> list[Texts]:
-    """Premises and their hypothesis. A line break parts the question from the answer."""
+def premises(answer: ReadAnswer, whole: bool, tuned: bool) -> list[Texts]:
+    """Each with its hypothesis. A line break parts the question from the answer."""
     question = " ".join(without_options(answer.question).split()[-QUESTION_WORDS:])
-    phrase = phrases and len(answer.second.split()) <= _PHRASE_WORDS
+    phrase = whole and len(answer.second.split()) <= _PHRASE_WORDS
     claim = f"{_LEAD}{answer.second.rstrip('.')}." if phrase else answer.second
-    return [(f"{question}\n{part}", claim) for part in _parts(answer.first)]
+    return [
+        (f"{_AS_A_WHOLE * (whole and tuned)}{question}\n{part}", claim)
+        for part in _parts(answer.first)
+    ]
 
 
 def _parts(text: str) -> list[str]:

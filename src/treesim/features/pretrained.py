@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from treesim.encoders import matching
+from treesim.encoders.adapter import Adapter
 from treesim.encoders.agreement import TransformerProbe
 from treesim.encoders.entailment import Entailment, load_entailment
 from treesim.encoders.hub import Pretrained, find_pretrained
@@ -36,6 +37,7 @@ class PretrainedModel:
 
     def __post_init__(self) -> None:
         self.device_ = "cpu"
+        self.adapter_: Adapter | None = None  # for the model as a classifier
         self.probes_: dict[str, TransformerProbe] = {}  # a saved model's, by role and identity
         if not Path(self.model).expanduser().is_dir():
             self.revision = self.pretrained.folder.name
@@ -79,7 +81,7 @@ class PretrainedModel:
         return self.device_ == "cpu" and (saved is None or saved.int8)
 
     def _entailment(self, int8: bool) -> Entailment:
-        model = load_entailment(self.pretrained.folder, self.device_, int8)
+        model = load_entailment(self.pretrained.folder, self.device_, int8, self.adapter_)
         self._check("classifier", model.transformer)
         return model
 

@@ -13,6 +13,7 @@ from treesim.data.benchmarks.corpora import year_pairs
 from treesim.data.benchmarks.jobs import JOBS, sample_pairs
 from treesim.data.benchmarks.paragraphs import Rewording
 from treesim.data.benchmarks.paraphrases import paws_pairs
+from treesim.data.benchmarks.parts import Part, in_part
 from treesim.data.benchmarks.translations import post_edit_pairs
 from treesim.data.overlap import remove_overlap
 from treesim.data.pairs import UNIT_SCALE, Answer, Dataset, Pair, Source
@@ -31,32 +32,32 @@ _LIKE_USE = ("realsumm", "pupils", "replies", "sentences")
 _DAMAGE = ("negation", "number", "entity", "antonym", "roles", "direction")
 
 
-def load_points(rows: int = 400) -> Dataset:
+def load_points(rows: int = 400, part: Part = "all") -> Dataset:
     """`rows` sets how many pairs each source gives."""
 
     def some(pairs: Sequence[Pair], share: float = 1) -> list[Pair]:
-        return sample_pairs(pairs, int(share * rows), "yes_no")
+        return sample_pairs(in_part(pairs, part), int(share * rows), "yes_no")
 
     edited = [it for it in post_edit_pairs() if (it.gold or 0) >= _SAME]
     sources: dict[str, Sequence[Pair]] = {
-        "realsumm": list(map(_with_evidence, some(facts.summary_facts("train"), 4))),
+        "realsumm": list(map(with_evidence, some(facts.summary_facts("train"), 4))),
         **{name: some(facts.entailment_pairs(name)) for name in facts.ENTAILMENT_FILES},
         "wikipedia": some(facts.wikipedia_pairs(), 0.5),
         "cannot": some(facts.refutations(), 0.7),
-        "sts": _paraphrases(_sts(_LEARNED), 2 * rows),
-        "post_edits": _paraphrases(edited, rows * 3 // 4),
-        "scientsbank": list(map(_with_evidence, some(_pupils("scientsbank"), 2))),
-        "beetle": list(map(_with_evidence, some(_pupils("beetle"), 0.75))),
+        "sts": _paraphrases(in_part(_sts(_LEARNED), part), 2 * rows),
+        "post_edits": _paraphrases(in_part(edited, part), rows * 3 // 4),
+        "scientsbank": list(map(with_evidence, some(_pupils("scientsbank"), 2))),
+        "beetle": list(map(with_evidence, some(_pupils("beetle"), 0.75))),
         "paws": [
             Answer.of(replace(it, gold=float(bool(it.gold)))) for it in some(paws_pairs("train"))
         ],
-        **{name: _labelled_points(name) for name in ("pupils", "replies", "sentences")},
+        **{name: _labelled_points(name, part) for name in ("pupils", "replies", "sentences")},
     }
     train = [
         replace(pair, subset=name, domain=name) for name, pairs in sources.items() for pair in pairs
     ]
     test = sample_pairs(facts.summary_facts("test"), 400, "yes_no")
-    test = [replace(_with_evidence(pair), subset="realsumm") for pair in test]
+    test = [replace(with_evidence(pair), subset="realsumm") for pair in test]
     banned = [*test, *(pair for job in JOBS.values() for pair in job.test())]
     kinds = {name: Source("yes_no", 1.0 + (name in _LIKE_USE)) for name in sources}
     return Dataset("points", UNIT_SCALE, remove_overlap(train, banned), (), test, sources=kinds)
@@ -117,17 +118,18 @@ def _pupils(name: str) -> list[Answer]:
     return found
 
 
-def _labelled_points(subset: str) -> list[Answer]:
+def _labelled_points(subset: str, part: Part) -> list[Answer]:
     return [
-        _with_evidence(
+        with_evidence(
             replace(answer, second=text, gold=float(state == "s"), contradicts=state == "c")
         )
         for answer, points in facts.model_labelled(subset, "train")
+        if in_part([answer], part)
         for text, state in points
     ]
 
 
-def _with_evidence(pair: Pair) -> Answer:
+def with_evidence(pair: Pair) -> Answer:
     answer = Answer.of(pair)
     evidence = Statements(answer.first).evidence(Claim(answer.second, (0, 0)))
     return replace(answer, first=evidence.text, question=evidence.question(answer.question))

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from treesim.data.benchmarks import answers
+from treesim.data.benchmarks import answers, facts
 from treesim.data.benchmarks.jobs import sample_pairs, sample_size
+from treesim.data.benchmarks.parts import Part, in_part
 from treesim.data.overlap import without_test_pairs
 from treesim.data.pairs import UNIT_SCALE, Answer, Dataset, Pair, Source
 
@@ -16,9 +17,12 @@ from treesim.data.pairs import UNIT_SCALE, Answer, Dataset, Pair, Source
 BEETLE_ROWS, TRIVIA_ROWS = 1500, 1400
 # So that a checker also learns to do without.
 UNASKED_SHARE = 0.1
+MODEL_LABELLED = ("pupils", "sentences")
 
 
-def load_answers(quick: bool = False, rows: int | None = None) -> Dataset:
+def load_answers(
+    quick: bool = False, rows: int | None = None, part: Part = "all", model_labelled: bool = False
+) -> Dataset:
     """`quick` and `rows` choose each job's test rows, as they do for that job alone."""
     count = sample_size(quick, rows)
     beetle = answers.student_answers("beetle", "train", closest_reference)
@@ -29,6 +33,8 @@ def load_answers(quick: bool = False, rows: int | None = None) -> Dataset:
         "triviaqa": _trivia(answers.first_reference, 0),
         "triviaqa_aliases": _trivia(closest_reference, 1),
     }
+    if model_labelled:
+        training |= {name: model_labelled_answers(name) for name in MODEL_LABELLED}
     tests = {
         "scientsbank": answers.student_answers("scientsbank", "test"),
         "triviaqa": answers.trivia_answers("test"),
@@ -37,7 +43,7 @@ def load_answers(quick: bool = False, rows: int | None = None) -> Dataset:
     train = [
         _named(pair, name, asked=chance.random() >= UNASKED_SHARE)
         for name, pairs in training.items()
-        for pair in pairs
+        for pair in in_part(pairs, part)
     ]
     test = [_named(pair, name) for name, pairs in tests.items() for pair in pairs]
     sources = dict.fromkeys(training, Source("yes_no"))
@@ -47,6 +53,16 @@ def load_answers(quick: bool = False, rows: int | None = None) -> Dataset:
     by_job = ([pair for pair in test if pair.subset == name] for name in tests)
     chosen = [pair for pairs in by_job for pair in sample_pairs(pairs, count or 0, "yes_no")]
     return replace(data, test=chosen) if count else data
+
+
+def model_labelled_answers(subset: str) -> list[Answer]:
+    """Many are right in other words, or wrong in the reference's, which people's seldom are."""
+    return [
+        replace(
+            answer, gold=float(answer.gold == 1), contradicts=any(it == "c" for _, it in points)
+        )
+        for answer, points in facts.model_labelled(subset, "train")
+    ]
 
 
 def held_out_answers() -> list[Answer]:
