@@ -10,6 +10,7 @@ from scipy.special import expit
 
 import treesim
 from treesim.checking.findings import MOST_POINTS
+from treesim.checking.inputs import Case
 from treesim.checking.leniency import Credit, Leniency
 from treesim.checking.verdict import Point
 from treesim.tasks.check.decision import in_whole_points
@@ -243,3 +244,33 @@ def test_a_term_that_the_whole_scheme_rejects_is_named_for_a_person_to_judge():
     found = check("fast", "Bees carry pollen and nectar. Seeds form.", scheme)
     assert found.doubtful
     assert any("nectar" in flag for flag in found.flags)
+
+
+@pytest.mark.parametrize(
+    ("reference", "searched"),
+    [
+        ("Invoices are sent by email.", True),
+        ("Invoices are sent by email", True),
+        ("Love Is Blind", False),
+    ],
+)
+def test_a_long_answer_is_searched_for_a_sentence_even_with_no_full_stop(reference, searched):
+    case = Case(" ".join(FACTS * 5), (reference,), "")
+    ((comparison,),) = treesim.load("fast-checker").compare([case])
+    assert (comparison.whole is None) == searched
+
+
+def test_a_right_answer_that_rambles_is_read_whole():
+    answer = (
+        "We did this last week when it snowed. The wipers were stuck to the glass on my dad's car. "
+        "Anyway you put it on the roads because then it has to get a lot colder before the water "
+        "turns solid. That means what is lying there goes runny again, and cars can get a grip."
+    )
+    reference = "Salt lowers the freezing point of water, so the ice melts."
+    assert check("best", answer, reference, "Why is salt spread on icy roads?").correct
+
+
+def test_a_name_after_another_is_left_to_a_person(model):
+    answer = "Hedda Lindqvist won it, narrowly beating her old rival Ngozi Adeyemi."
+    found = check(model, answer, "Ngozi Adeyemi", "Who won the marathon?")
+    assert found.doubtful or not found.correct

@@ -10,7 +10,7 @@ from treesim.checking.judge import Examined, Judge
 from treesim.checking.verdict import RIGHT_PROBABILITY, WRONG_PROBABILITY
 from treesim.data.pairs import Answer
 from treesim.errors import DataError
-from treesim.grading.evidence import Evidence, Statements, says_only
+from treesim.grading.evidence import WHOLE_WORDS, Evidence, Statements, says_only
 from treesim.grading.points import Claim, as_one, claims_of, needed_of
 from treesim.grading.reading import cleaned, read_answer
 from treesim.grading.ruling import Outlook, Rule, Ruling, is_undecided
@@ -18,7 +18,7 @@ from treesim.grading.terms import has_denial, quoted
 from treesim.text.lexicons.words import is_content
 
 MOST_POINTS = 200
-_SENTENCE_WORDS = 6
+_SENTENCE_WORDS, _REPLY_WORDS = 6, 80
 _REJECTING = Rule.rejected, Rule.rejected_too
 _OPERATOR = re.compile(r"[=*^+]| [/-] ")  # around which the order matters
 
@@ -38,8 +38,12 @@ class Comparison:
 
         In a long answer, or one with headings or tables, the evidence has to be found first.
         """
-        sentences = all(it.clause for it in self.claims) and self.reference.rstrip().endswith(".")
-        if sentences and not taught and not self.statements.plain:
+        named = _is_title(self.reference) and not self.reference.rstrip().endswith(".")
+        sentences = all(it.clause for it in self.claims) and not named
+        # A reply to a question is one thought for longer than a text that answers none.
+        most = _REPLY_WORDS if self.case.question else WHOLE_WORDS
+        glanced = self.statements.plain and sum(self.statements.sizes) <= most
+        if sentences and not taught and not glanced:
             return None
         return as_one(self.reference, self.claims)
 
@@ -169,10 +173,15 @@ def _needs_points(comparison: Comparison, taught: bool, threshold: float) -> boo
     open_ = is_undecided(whole.ruling) or (
         whole.ruling and whole.ruling.rule is Rule.phrase_reworded
     )
-    # A title such as "Love Is Blind" parses as a clause, and is a name.
     (claim,) = comparison.claims
-    titled = not any(word.islower() and is_content(word) for word in claim.text.split())
     # The parser takes "The heart pumps blood around the body." for a name.
     stopped = claim.text.endswith(".") and len(claim.text.split()) >= _SENTENCE_WORDS
-    sentence = (claim.clause or stopped) and not (titled and whole.answer.marking.short)
+    sentence = (claim.clause or stopped) and not (
+        _is_title(claim.text) and whole.answer.marking.short
+    )
     return bool(passes and sentence and open_)
+
+
+def _is_title(text: str) -> bool:
+    """A title such as "Love Is Blind" parses as a clause, and is a name."""
+    return not any(word.islower() and is_content(word) for word in text.split())

@@ -58,9 +58,7 @@ class Statements:
         self.pieces = [each for piece in pieces(self._final.text) for each in piece.sentences()]
         self.terms = [_content(f"{it.block.context}: {it.text}") for it in self.pieces]
         self.sizes = [len(f"{it.block.context} {it.text}".split()) for it in self.pieces]
-        self.plain = sum(self.sizes) <= WHOLE_WORDS and not any(
-            it.block.context or _CORRECTION.match(it.text) for it in self.pieces
-        )
+        self.plain = not any(it.block.context or _CORRECTION.match(it.text) for it in self.pieces)
         flat = [term for terms in self.terms for term in terms]
         self._words = {word: at for at, word in enumerate(dict.fromkeys(it.word for it in flat))}
         self._vectors = self._embed(list(self._words))
@@ -97,7 +95,7 @@ class Statements:
             chosen.append(more)
         spans = tuple(self._span(self.pieces[it]) for it in sorted(chosen))
         share = float(weights @ matches[:, chosen].max(axis=1, initial=0))
-        if self.plain:
+        if self.plain and sum(self.sizes) <= WHOLE_WORDS:
             chosen = list(range(len(self.pieces)))
         elif best and _LEANING.match(self.pieces[best].text) and self._fits([*chosen, best - 1]):
             chosen.append(best - 1)

@@ -63,10 +63,19 @@ def rule_on_mention(
     if hedging and "also" in answer.keys and spare[-1] > first:
         return Rule.alternative(f"The answer offers {wanted}, and also something else.")
     instead = _leads(statement, spare[0]) and _answers_instead(statement, spare[0], first)
+    rivals = rivals or [it for it in spare if named and _is_earlier_name(statement, it, first)]
     if not (rivals or compared or instead):
         return None
     shown = answer.quote(*[(rivals or spare)[0]] * 2)
     return Rule.rival_mentioned(f"The answer mentions {wanted}, but its choice may be {shown}.")
+
+
+def _is_earlier_name(statement: Statement, number: int, first: int) -> bool:
+    """Whether this term goes on a name that an earlier clause gives. Vectors know few names."""
+    terms = statement.answer.terms
+    capitals = number > 0 and all(it.text.istitle() for it in terms[number - 1 : number + 1])
+    own = number - 1 in statement.spare and statement.answer.gap(number) == " "
+    return capitals and own and terms[number].clause < terms[first].clause
 
 
 def _answers_instead(statement: Statement, number: int, first: int) -> bool:
