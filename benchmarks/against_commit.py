@@ -1,6 +1,6 @@
 """Training and scoring speed beside an earlier commit's. The two take turns, each in its process.
 
-python benchmarks/against_commit.py 2632c53 [--rounds 3] [training] [fast] [best] [compare]
+python benchmarks/against_commit.py 2632c53 [--rounds 3] [training] [fast] [best] [compare] [check]
 python benchmarks/against_commit.py efb6644 dedupe rank --rows 100000 --rounds 1
 
 The earlier commit needs its own dependencies too, such as snowballstemmer before 0.2.0.
@@ -8,6 +8,7 @@ The earlier commit needs its own dependencies too, such as snowballstemmer befor
 
 import argparse
 import os
+import random
 import subprocess
 import sys
 import time
@@ -20,7 +21,8 @@ from runs import print_table
 from spreadsheets import sentences
 
 from treesim.data.benchmarks.catalogue import load_benchmark
-from treesim.data.pairs import pair_table
+from treesim.data.benchmarks.jobs import JOBS
+from treesim.data.pairs import Answer, pair_table
 
 ROOT = Path(__file__).parents[1]
 # Each prints pairs a second, from its own commit's code.
@@ -38,6 +40,13 @@ pairs = pairs[:: 1 if sys.argv[1] == "fast" else 4]
 start = time.perf_counter()
 scorer.score(pairs)
 print(len(pairs) / (time.perf_counter() - start))
+"""
+CHECKING = """
+import sys, time, pandas, treesim
+checker, texts = treesim.load("best-checker"), pandas.read_parquet(sys.argv[2]).T.to_numpy()
+checker.check(*texts[:, :10].tolist())
+start = time.perf_counter()
+print(len(checker.check(*texts[:, 10:].tolist())) / (time.perf_counter() - start))
 """
 # Whole commands with fast. rank has a query for every 50 rows.
 COMMANDS = {
@@ -57,7 +66,9 @@ def speed(tree: Path, measure: str, pairs: Path, rows: int) -> float:
         subprocess.check_output(command, env=os.environ | paths, cwd=pairs.parent)
         count = {"compare": 1, "dedupe": rows, "rank": rows // 50}[measure]
         return count / (time.perf_counter() - start)
-    command = [sys.executable, "-c", TRAINING if measure == "training" else SCORING, measure, pairs]
+    code = {"training": TRAINING, "check": CHECKING}.get(measure, SCORING)
+    texts = pairs.with_name("answers.parquet") if measure == "check" else pairs
+    command = [sys.executable, "-c", code, measure, texts]
     return float(subprocess.check_output(command, env=os.environ | paths).split()[-1])
 
 
@@ -73,6 +84,11 @@ def main() -> None:
         archive = subprocess.check_output(["git", "archive", arguments.commit], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         pair_table(load_benchmark("sts2016").test).to_parquet(pairs)
+        if "check" in arguments.measures:
+            answers = map(Answer.of, random.Random(0).sample(JOBS["scientsbank"].test(), 110))
+            cells = [(it.first, it.second, it.question) for it in answers]
+            table = pd.DataFrame(cells, columns=["answer", "reference", "question"])
+            table.to_parquet(earlier / "answers.parquet")
         if {"dedupe", "rank"} & set(arguments.measures):
             texts = pd.DataFrame({"text": sentences(arguments.rows + arguments.rows // 50)})
             texts[: arguments.rows].to_csv(earlier / "rows.csv", index=False)
