@@ -25,8 +25,8 @@ from treesim.resources.model_folder import find_model
 from treesim.tasks.models import load_checker
 from treesim.training.points import validation_rewordings
 
-# A wrong answer that passes costs this many right ones that fail. `fast` can tell less.
-CAUTION = {"best": 1.0, "fast": 2.0}
+# A wrong answer that passes costs this many right ones that fail.
+CAUTION = 2.0
 # Of the model-labelled pupils' answers that contradict a point or state none. Many of them have the
 # reference's words.
 MOST_PASSING = 0.15
@@ -84,7 +84,7 @@ def main(name: str) -> None:
     def cost(shift: float) -> float:
         lender.leniency = Leniency(shift)
         found = ((passes(key), right[key]) for key in LONG)
-        return sum(CAUTION[name] * it[~own].mean() + (~it[own]).mean() for it, own in found)
+        return sum(CAUTION * it[~own].mean() + (~it[own]).mean() for it, own in found)
 
     shifts = np.arange(-1.5, 1.6, 0.1).round(1)
     # Neighbours are averaged, so that a few answers near the line do not move it.

@@ -2,7 +2,7 @@
 # The checker behind `treesim check --model best`. See docs/methods/checker.md.
 defaults:
   - _self_
-  - override /data: answers
+  - override /data: answers_best
   - override /learner: logistic
 
 model:
@@ -17,9 +17,10 @@ model:
     conflicts:
       similarity: vectors
       entities: false
-    relevance:
-      kind: encoder_relevance
-      model: sentence-transformers/all-MiniLM-L6-v2
     examiner:
       model: cross-encoder/nli-deberta-v3-base
       int8: true
+      adapter: ${model.points}
+
+learner:
+  c: 0.2

@@ -2,7 +2,7 @@
 # The judge of each point behind `treesim check --model best`. See docs/methods/checker.md.
 defaults:
   - _self_
-  - override /data: points
+  - override /data: points_best
   - override /learner: logistic_trees
 
 model:
@@ -20,3 +20,4 @@ model:
       model: cross-encoder/nli-deberta-v3-base
       int8: true
       points: true
+      adapter: best-points  # or a file of scripts/tune_examiner.py

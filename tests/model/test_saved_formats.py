@@ -72,6 +72,14 @@ def test_an_adapted_checker_keeps_what_it_learned():
     assert list(chances[learned]) == pytest.approx(list(table.probability[learned]), abs=0.002)
 
 
+def test_a_checker_of_an_earlier_best_keeps_its_untuned_judge(no_data):
+    folder = SAVED / "efb6644-best-checker"
+    table = pd.read_csv(folder / "verdicts.tsv", sep="\t")
+    found = treesim.check(table.answer, table.reference, model=folder)
+    assert [each.verdict for each in found] == list(table.verdict)
+    assert [each.probability for each in found] == pytest.approx(list(table.probability), abs=0.05)
+
+
 def test_an_earlier_model_cleans_characters_but_rewrites_no_value():
     scorer, other = treesim.load(SAVED / "2632c53-stack"), "We bought 1500 units."
     texts = "We sold five fine units.", "We sold ﬁve **fi\u200bne** units.", "We sold 5 fine units."

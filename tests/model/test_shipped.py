@@ -23,7 +23,7 @@ PINNED = {
     "best": [4.797, 1.782, 0.083],
     "multilingual": [4.384, 1.984, 0.117],
     "fast-checker": [0.479, 0.112],
-    "best-checker": [0.529, 0.027],
+    "best-checker": [0.655, 0.08],
 }
 # Add a line for each rebuild: one version never stands for two models.
 VERSIONS = {
@@ -37,9 +37,11 @@ VERSIONS = {
     ("fast-checker", "1"): "4b1cbbb0a3ae0066",
     ("fast-checker", "2"): "73e7354c7cc5121b",
     ("best-checker", "1"): "0f474a1e61134e15",
+    ("best-checker", "2"): "8b03ceea70422a92",
     ("fast-points", "1"): "9e57f74d4e179884",
     ("fast-points", "2"): "5e76a637a76c5a5c",
     ("best-points", "1"): "dcc955d49de83907",
+    ("best-points", "2"): "f2f02a96736ee1a3",
 }
 SAMPLE = [(pair.first, pair.second) for pair in load_benchmark("sample").test[:40]]
 
@@ -172,7 +174,7 @@ print(len(read), *sys.modules)
     assert {"torch", "transformers", "spacy", "xgboost"}.isdisjoint(modules)
 
 
-def test_fast_fits_in_25_megabytes_best_in_3_and_the_other_models_in_1():
+def test_fast_fits_in_25_megabytes_best_in_3_and_its_checker_in_4():
     def size(folder):
         files = (Path(treesim.__file__).parent / folder).rglob("*")
         return sum(path.stat().st_size for path in files if path.is_file())
@@ -183,5 +185,5 @@ def test_fast_fits_in_25_megabytes_best_in_3_and_the_other_models_in_1():
         < 30e6
     )
     assert size("models/best") < 3e6
-    own = sum(size(f"models/{it}") for it in ("best", "fast", "fast-checker", "fast-points"))
-    assert size("models") - own < 1e6
+    assert size("models/best-checker") + size("models/best-points") < 4e6
+    assert size("models/multilingual") < 1e6
