@@ -274,3 +274,22 @@ def test_a_name_after_another_is_left_to_a_person(model):
     answer = "Hedda Lindqvist won it, narrowly beating her old rival Ngozi Adeyemi."
     found = check(model, answer, "Ngozi Adeyemi", "Who won the marathon?")
     assert found.doubtful or not found.correct
+
+
+def test_a_short_point_is_not_stated_by_words_of_two_clauses():
+    reference = "1. Volume decreases\n2. Pressure increases"
+    assert "s" not in states(check("best", "Volume increases and pressure decreases.", reference))
+    assert states(check("best", "Pressure increases and volume decreases.", reference)) == "ss"
+
+
+def test_values_in_brackets_belong_to_what_precedes_them():
+    reference = "Starter includes 3 seats. Team includes 10 seats. Billing is monthly."
+    answer = "We have 2 plans: Starter ($9, {} seats) and Team ($29, {} seats). Billing is monthly."
+    assert check("best", answer.format(3, 10), reference).correct
+    assert states(check("best", answer.format(10, 3), reference)) == "ccs"
+
+
+def test_another_address_contradicts_its_point(model):
+    reference = f"{REFERENCE} Questions go to help@acme.example."
+    assert check(model, reference.replace("Questions", "Any questions"), reference).correct
+    assert states(check(model, reference.replace("help@", "support@"), reference)) == "ssssc"

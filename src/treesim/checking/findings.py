@@ -10,7 +10,14 @@ from treesim.checking.judge import Examined, Judge
 from treesim.checking.verdict import RIGHT_PROBABILITY, WRONG_PROBABILITY
 from treesim.data.pairs import Answer
 from treesim.errors import DataError
-from treesim.grading.evidence import WHOLE_WORDS, Evidence, Statements, says_only
+from treesim.grading.evidence import (
+    WHOLE_WORDS,
+    Evidence,
+    Statements,
+    changes_an_address,
+    is_scattered,
+    says_only,
+)
 from treesim.grading.points import Claim, as_one, claims_of, needed_of
 from treesim.grading.reading import cleaned, read_answer
 from treesim.grading.ruling import Outlook, Rule, Ruling, is_undecided
@@ -140,8 +147,10 @@ def _by_words(claim: Claim, evidence: Evidence, examined: Examined) -> Examined:
             return examined._replace(answer=noted, probability=WRONG_PROBABILITY, opposed=True)
         if ruling.outlook is Outlook.RIGHT:
             return examined._replace(probability=RIGHT_PROBABILITY)
+    if changes_an_address(claim.text, asked):
+        return examined._replace(probability=WRONG_PROBABILITY, opposed=True)
     plain = not (claim.clause or has_denial(asked) or answer.doubts or _OPERATOR.search(claim.text))
-    if plain and answer.marking.complete:
+    if plain and answer.marking.complete and not is_scattered(claim.text, asked):
         return examined._replace(probability=RIGHT_PROBABILITY)
     return examined
 

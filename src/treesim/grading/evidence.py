@@ -15,7 +15,7 @@ from treesim.grading.terms import Passage, Term
 from treesim.resources.pipeline import Pipeline
 from treesim.text.edited import EditedText, Span
 from treesim.text.outline import Piece, pieces
-from treesim.text.values.value import Agreement, agreement, comparable
+from treesim.text.values.value import Agreement, Meaning, agreement, comparable
 from treesim.text.vectors.lookup import pipeline_vectors
 
 # A plain answer of up to this many words is read whole for every point.
@@ -174,6 +174,24 @@ def says_only(text: str, other: str) -> bool:
     return {it.key for it in _content(text)} <= {it.key for it in _content(other)}
 
 
+def is_scattered(text: str, other: str) -> bool:
+    """Whether `other` has a phrase's words only in different clauses or items."""
+    together = any(says_only(text, it) for it in _JOINT.split(other))
+    return says_only(text, other) and not (together or _JOINT.search(text))
+
+
+def changes_an_address(text: str, other: str) -> bool:
+    """To a judge, two addresses look alike. Only one of them works."""
+    ours = _addresses(text)
+    theirs = _addresses(other) if ours else set()
+    return bool(ours - theirs and theirs - ours)
+
+
+def _addresses(text: str) -> set[Meaning]:
+    values = (it.value for it in _content(text) if it.value)
+    return {it.meanings[0] for it in values if it.dimension == "address"}
+
+
 def _content(text: str) -> list[Term]:
     return [term for term in Passage(EditedText(text)).terms if term.content]
 
@@ -192,10 +210,11 @@ def _disputes(ours: Term, theirs: Term) -> bool:
 
 
 def _by_value(piece: Piece) -> Iterator[Piece]:
-    """The statement, cut between its values."""
+    """The statement, cut between its values. Brackets stay with what they describe."""
     values, start = [it for it in _content(piece.text) if it.value], 0
     for one, other in pairwise(values):
-        if joint := _JOINT.search(piece.text, one.stop, other.start + 1):
+        joint = _JOINT.search(piece.text, one.stop, other.start + 1)
+        if joint and piece.text.count("(", 0, joint.end()) <= piece.text.count(")", 0, joint.end()):
             yield piece.part(start, joint.start())
             start = joint.end()
     yield piece.part(start, len(piece.text))
