@@ -9,7 +9,7 @@ import pytest
 import treesim
 from treesim.data.benchmarks.catalogue import load_benchmark
 
-SAMPLE = load_benchmark("sample").train[200:400]
+SAMPLE = load_benchmark("sample").train[:400]  # with half as many, the gain is within chance
 TEXTS = [(pair.first, pair.second) for pair in SAMPLE]
 
 
@@ -33,7 +33,7 @@ def fitted(command, tmp_path_factory):
 
 def test_the_report_and_the_notes(fitted):
     _marks, report, notes = fitted
-    assert (report["pairs"], report["scale"]) == (200, {"low": 0, "high": 10})
+    assert (report["pairs"], report["scale"]) == (400, {"low": 0, "high": 10})
     assert report["helped"]
     assert report["after"]["mae"] < report["before"]["mae"]
     assert report["precision"] == report["after"]["precision"]
@@ -46,7 +46,7 @@ def test_the_saved_model_is_an_ordinary_one_and_equals_that_from_python(fitted):
     saved = treesim.load(report["model"])
     made = treesim.fit(TEXTS, [2 * pair.gold for pair in SAMPLE], model="fast").scorer
     assert saved.cutoff == made.cutoff == report["cutoff"]
-    assert saved.model.has_seen(SAMPLE).sum() == 200
+    assert saved.model.has_seen(SAMPLE).sum() == 400
     assert saved.estimate(TEXTS[:5]) == pytest.approx(made.estimate(TEXTS[:5]))
 
     pair = "The shop opens at nine.", "The store is open from ten."
@@ -124,5 +124,5 @@ def test_a_column_of_percentages_is_found(command, tmp_path):
 
 
 def test_python_needs_one_label_for_each_pair():
-    with pytest.raises(treesim.TreesimError, match="200 pairs and 2 labels"):
+    with pytest.raises(treesim.TreesimError, match="400 pairs and 2 labels"):
         treesim.fit(TEXTS, [1, 2], model="fast")
