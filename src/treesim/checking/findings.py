@@ -49,8 +49,7 @@ class Comparison:
         sentences = all(it.clause for it in self.claims) and not named
         # A reply to a question is one thought for longer than a text that answers none.
         most = _REPLY_WORDS if self.case.question else WHOLE_WORDS
-        glanced = self.statements.plain and sum(self.statements.sizes) <= most
-        if sentences and not taught and not glanced:
+        if sentences and not taught and not self.statements.is_plain(most):
             return None
         return as_one(self.reference, self.claims)
 

@@ -30,7 +30,6 @@ class Tuning:
     epochs: int = 1
     batch_size: int = 16
     learning_rate: float = 6e-4
-    bfloat16: bool = False  # quicker only where the processor has it
 
 
 class Example(NamedTuple):
@@ -57,12 +56,13 @@ def tuned(
     torch.manual_seed(seed)
     loaded = TorchModel(folder, True, "cpu")
     model = loaded.model.requires_grad_(False).eval()  # one pass needs no dropout
-    adapted = _adapt(model, loaded.depth - settings.layers, settings)
+    adapted = _adapt(model, loaded.depth - settings.layers, settings.rank)
     model.to(device)
     loaded.tokenizer.no_padding()
     loaded.tokenizer.no_truncation()
     tokens = loaded.tokenizer.encode_batch([it[:2] for it in examples])
-    allowed = torch.tensor([_labels(it, class_labels(folder)) for it in examples], device=device)
+    labels = class_labels(folder)
+    allowed = torch.tensor([_labels(it, labels) for it in examples], device=device)
     shares = torch.tensor([[it.entailed, 1 - it.entailed] for it in examples], device=device)
     batches = list(_batches(list(map(len, tokens)), settings, np.random.default_rng(seed)))
     learning = [it for it in model.parameters() if it.requires_grad]
@@ -72,8 +72,7 @@ def tuned(
     )
     for rows in track(batches, "Tuning the entailment model"):
         ids = pad_sequence([torch.tensor(tokens[it].ids) for it in rows], True, -1).to(device)
-        with torch.autocast(torch.device(device).type, torch.bfloat16, settings.bfloat16):
-            chances = logits(model, ids).float().log_softmax(1)
+        chances = logits(model, ids).log_softmax(1)
         either = chances[:, None].masked_fill(~allowed[rows], -torch.inf).logsumexp(2)
         (-(shares[rows] * either).sum() / settings.batch_size).backward()
         nn.utils.clip_grad_norm_(learning, 1.0)
@@ -85,15 +84,14 @@ def tuned(
     return Adapter.of({name: it.detach().cpu().numpy() for name, it in parts.items()})
 
 
-def _adapt(model: Any, lowest: int, settings: Tuning) -> dict[str, _Adapted]:
+def _adapt(model: Any, lowest: int, rank: int) -> dict[str, _Adapted]:
     """Every matrix from layer `lowest` on, and those of the head, which have no number."""
     adapted = {}
     for name, module in list(model.named_modules()):
-        if isinstance(module, nn.Linear):
-            module.to(torch.bfloat16 if settings.bfloat16 else torch.float32)  # once, not each step
-            if not (number := re.search(r"\.(\d+)\.", name)) or int(number[1]) >= lowest:
-                adapted[name] = _Adapted(module, settings.rank)
-                model.set_submodule(name, adapted[name])
+        number = re.search(r"\.(\d+)\.", name)
+        if isinstance(module, nn.Linear) and (not number or int(number[1]) >= lowest):
+            adapted[name] = _Adapted(module, rank)
+            model.set_submodule(name, adapted[name])
     return adapted
 
 

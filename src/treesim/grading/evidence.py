@@ -58,7 +58,7 @@ class Statements:
         self.pieces = [each for piece in pieces(self._final.text) for each in piece.sentences()]
         self.terms = [_content(f"{it.block.context}: {it.text}") for it in self.pieces]
         self.sizes = [len(f"{it.block.context} {it.text}".split()) for it in self.pieces]
-        self.plain = not any(it.block.context or _CORRECTION.match(it.text) for it in self.pieces)
+        self._plain = not any(it.block.context or _CORRECTION.match(it.text) for it in self.pieces)
         flat = [term for terms in self.terms for term in terms]
         self._words = {word: at for at, word in enumerate(dict.fromkeys(it.word for it in flat))}
         self._vectors = self._embed(list(self._words))
@@ -67,6 +67,10 @@ class Statements:
         self._values = [(at, it) for at, it in enumerate(flat) if it.value]
         self._owners = np.repeat(np.arange(len(self.terms)), [len(it) for it in self.terms])
         self._holders = Counter(key for terms in self.terms for key in {it.key for it in terms})
+
+    def is_plain(self, most_words: int) -> bool:
+        """Whether it can be read whole: it is short, with no heading, table or correction."""
+        return self._plain and sum(self.sizes) <= most_words
 
     def evidence(self, claim: Claim) -> Evidence:
         if not self.pieces:
@@ -95,7 +99,7 @@ class Statements:
             chosen.append(more)
         spans = tuple(self._span(self.pieces[it]) for it in sorted(chosen))
         share = float(weights @ matches[:, chosen].max(axis=1, initial=0))
-        if self.plain and sum(self.sizes) <= WHOLE_WORDS:
+        if self.is_plain(WHOLE_WORDS):
             chosen = list(range(len(self.pieces)))
         elif best and _LEANING.match(self.pieces[best].text) and self._fits([*chosen, best - 1]):
             chosen.append(best - 1)
@@ -176,8 +180,9 @@ def says_only(text: str, other: str) -> bool:
 
 def is_scattered(text: str, other: str) -> bool:
     """Whether `other` has a phrase's words only in different clauses or items."""
-    together = any(says_only(text, it) for it in _JOINT.split(other))
-    return says_only(text, other) and not (together or _JOINT.search(text))
+    if _JOINT.search(text) or not says_only(text, other):
+        return False
+    return not any(says_only(text, it) for it in _JOINT.split(other))
 
 
 def changes_an_address(text: str, other: str) -> bool:
