@@ -75,7 +75,7 @@ def test_the_trained_stack_explains_the_example_of_make_run(command, stack_run, 
 )
 def test_a_mistyped_path_is_never_scored(compare, argument):
     for arguments in [argument], [argument, "A text."], ["A text.", argument]:
-        with pytest.raises(SystemExit, match=r"none is there.*treesim score"):
+        with pytest.raises(SystemExit, match=r"looks like a path.*treesim score"):
             compare(*arguments)
 
 

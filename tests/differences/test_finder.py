@@ -31,6 +31,7 @@ CASES = {
     "number": """
         She baked a dozen rolls. | She baked 20 rolls.
         The bridge cost $1.5 million. | The bridge cost $1.5 billion.
+        Take 5 mg a day. | Take 5 mg per hour.
         Take 5 mg daily. | Take 5 g daily.
         He finished third in the race. | He finished fifth in the race.
         The shop opens at 9 am. | The shop opens at 9 pm.
@@ -119,7 +120,15 @@ CASES = {
     "list": """
         Pack a tent, a stove and a map. | Pack a tent and a map.
         apples, pears, plums, figs | figs, apples, pears""",
+    "term": """
+        The queue ordersa is full. | The queue ordersb is full.
+        Restart the authsvc pod. | Restart the paysvc pod.
+        She takes metformin daily. | She takes metoprolol daily.
+        Drain node kafka-a first. | Drain node kafka-b first.""",
     "": """
+        I forgot my pasword again. | I forgot my passwrd again.
+        The job fails on postgres now. | The job fails on postgresql now.
+        The file is unreadable. | I cannot read the file.
         Tea is $2 and cake is $4. | Cake is $4 and tea is $2.
         Tea and cake cost $2 and $4 respectively. | Cake costs $4 and tea $2.
         It is due on 03/05/2024. | It is due on 5 March 2024.

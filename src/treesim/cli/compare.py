@@ -50,7 +50,7 @@ def _text(argument: str) -> str:
         # Path.is_file raises for a text that is too long to be a name.
         exists = os.path.isfile(argument)  # noqa: PTH113
         if exists or looks_like_a_path(argument):
-            found = "is a file" if exists else "looks like the path of a file, though none is there"
+            found = "is a file" if exists else "looks like a path"
             raise DataError(
                 f"'{argument}' {found}. `treesim compare` takes two texts; for files, use "
                 "`treesim score FILE`. If you do mean this text, add a space at its end."

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from treesim.alignment.similarity import REACH
 from treesim.differences.aligned_pair import AlignedPair, Side
-from treesim.differences.negation import NEGATIONS
 from treesim.text.lexicons.opposites import OPPOSITE_RELATIONS, negates, opposites
+from treesim.text.lexicons.words import NEGATIONS
 
 _RELATIONS = ("prep", "prt", "mark", "advmod", "dative", "acomp")
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from treesim.differences.aligned_pair import Side
 from treesim.differences.names import MONTHS, WEEKDAYS, name_spans
-from treesim.differences.negation import NEGATIONS
 from treesim.differences.roles import SYMMETRIC
 from treesim.text.lexicons.opposites import listed_opposites, word_groups, word_set
+from treesim.text.lexicons.words import NEGATIONS
 from treesim.text.parsing.sentence import Sentence
 from treesim.text.values.numerals import CARDINALS
 

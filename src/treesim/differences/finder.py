@@ -13,6 +13,7 @@ from treesim.differences import (
     sequence,
     slots,
     symbols,
+    terms,
 )
 from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.difference import Difference, in_order
@@ -33,7 +34,8 @@ _RULES = (
 # These need no parse. They run after the leftovers are counted, which saved models rely on.
 SURFACE_RULES = (
     symbols.find_literals,
-    symbols.find_terms,
+    terms.find_terms,
+    terms.find_labels,
     symbols.find_emoji_clashes,
     sequence.find_reversal,
     sequence.find_reordering,

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.differences.wording import Wording
 from treesim.text.lexicons.opposites import has_negative_affix, word_set
+from treesim.text.lexicons.words import NEGATIONS, NEGATIVE_ADVERBS, NEGATIVE_NOMINALS
 from treesim.text.values.numerals import CARDINALS
 
-_ADVERBS = word_set("not n't nt never cannot")
-_NOMINALS = word_set("no none nobody nothing nowhere noone neither")
-NEGATIONS = _ADVERBS | _NOMINALS
 # These negate a clause that they govern: "failed to open", "denied taking".
 _CLAUSE_NEGATORS = word_set(
     """fail failure refuse refusal deny decline neglect forget avoid prevent stop cease quit refrain
@@ -58,7 +56,11 @@ def find_negations(aligned: AlignedPair) -> None:
     for side, other in aligned.directions:
         # A negation of unaligned words may well be the other sentence's way of saying it.
         adrift = sum(cue.firm and not other.across(cue.scope) for cue in cues[other])
-        for cue in [cue for cue in cues[side] if cue.firm and side.across(cue.scope)][adrift:]:
+        firm = [cue for cue in cues[side] if cue.firm and side.across(cue.scope)]
+        # So may "unreadable" be, where nothing stands for the "read" of "cannot read".
+        if any(not cue.firm and cue.token not in other.links for cue in cues[other]):
+            firm = [cue for cue in firm if cue.scope[0] in side.links]
+        for cue in firm[adrift:]:
             shared = [token for token in cue.scope if token in side.counterparts]
             focus = next((token for token in shared if side.content[token]), shared[0])
             claim = Wording("{} is negated", (side.quote([focus]),))
@@ -112,7 +114,7 @@ def _scope(side: Side, token: int) -> list[int]:
         numbered |= side.sentence.words[token] == "No" and token > 0 and following in CARDINALS[2:]
         if word == "no" and (numbered or side.relations[token] == "intj"):
             return []
-        if side.relations[token] in _ARGUMENTS and word in _NOMINALS:
+        if side.relations[token] in _ARGUMENTS and word in NEGATIVE_NOMINALS:
             return _clause(side, token)
         if side.relations[head] in ("aux", "auxpass", "advmod", "det", "predet"):
             head = side.heads[head]
@@ -186,7 +188,7 @@ def _moved(left: Side, cue: Cue, right: Side, other: Cue) -> bool:
     """Whether "not" is on another verb: "did not promise to go", "promised not to go"."""
     i, j = cue.scope[0], other.scope[0]
     return j not in left.counterparts.get(i, ()) and all(
-        side.words[each.token] in _ADVERBS
+        side.words[each.token] in NEGATIVE_ADVERBS
         and side.tags[verb][0] == "V"
         and verb in side.links
         and side.lemmas[verb] not in _TRANSPARENT

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.text.lexicons.opposites import word_set
+from treesim.text.values.compounds import rates_beside
 from treesim.text.values.lexicon import MONEY
 from treesim.text.values.value import EXACT, Agreement, Value, agreement, comparable
 
@@ -23,8 +24,8 @@ class Quantity(NamedTuple):
 
 def find_numbers(aligned: AlignedPair) -> None:
     left, right = aligned.left, aligned.right
-    ours = _quantities(left)
-    if not ours or not (theirs := _quantities(right)):
+    ours = _quantities(left, right)
+    if not ours or not (theirs := _quantities(right, left)):
         return
     _find_exchanged(aligned, ours, theirs)
     ours = [each for each in ours if left.reported.isdisjoint(each.tokens)]
@@ -84,9 +85,9 @@ def find_numbers(aligned: AlignedPair) -> None:
         theirs = [each for j, each in enumerate(theirs) if j not in taken[1]]
 
 
-def _quantities(side: Side) -> list[Quantity]:
+def _quantities(side: Side, other: Side) -> list[Quantity]:
     found = []
-    for value in side.values:
+    for value in side.values and rates_beside(side.text, side.values, other.values):
         if value.dimension not in EXACT:
             tokens = side.tokens_at(value.start - value.hedge, value.stop)
             found.append(Quantity(value, tokens, _counted(side, tokens)))

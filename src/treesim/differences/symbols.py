@@ -1,10 +1,9 @@
-"""Code, identifiers, operators, terms and emoji, which differ unless they are the same."""
+"""Code, identifiers, operators and emoji, which differ unless they are the same."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 
 from treesim.differences.aligned_pair import AlignedPair, Side
 from treesim.text.lexicons.emoji_senses import find_emoji
-from treesim.text.lexicons.nomenclature import are_other_terms
 from treesim.text.values.value import EXACT, Value
 
 _LABELS = {"code": "code", "identifier": "identifiers", "address": "addresses or files"}
@@ -25,20 +24,6 @@ def find_literals(aligned: AlignedPair) -> None:
                 aligned.contrast("code", f"different {_LABELS[dimension]}", ours, theirs)
             elif not _turned_round(left, a, right, b):
                 aligned.contrast("operator", "different operators", ours, theirs)
-
-
-def find_terms(aligned: AlignedPair) -> None:
-    """Terms that only an ending or a capital tells apart, to which vectors are nearly blind."""
-    left, right = aligned.left, aligned.right
-    words = [{word: t for t, word in enumerate(side.sentence.words)} for side in (left, right)]
-    by_opening = defaultdict(list)
-    for other in sorted(words[1].keys() - words[0].keys()):
-        by_opening[other[:3].lower()].append(other)
-    for word in sorted(words[0].keys() - words[1].keys()):
-        for other in by_opening.get(word[:3].lower(), ()):
-            ours, theirs = [words[0][word]], [words[1][other]]
-            if are_other_terms(word, other) and not aligned.is_reported(ours, theirs):
-                aligned.contrast("term", "different terms", ours, theirs)
 
 
 def _related(aligned: AlignedPair) -> bool:

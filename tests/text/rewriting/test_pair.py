@@ -43,6 +43,11 @@ def cases(text):
         I dont know | I do not know.
         Please recieve teh parcel | Please receive the parcel.
         The colour of the harbour | The color of the harbor
+        Grey Aluminium Organiser | Gray Aluminum Organizer
+        Winter tyres, analysed | Winter tires, analyzed
+        It does 60 kilometres an hour. | It does 60 km/h.
+        Press Ctrl+Z in the C++ editor | Press ctrl+z in the c++ editor
+        Where is it | Where is it?
         Thanks a lot 😊 | Thanks a lot
         Well done 👍🏽 | Well done 👍
         Rated ⭐⭐⭐ | Rated three stars
@@ -81,6 +86,11 @@ def test_texts_that_differ_only_in_notation(first, second):
         Call `Parse()`. | Call `parse()`.
         Help us | Help US
         You paid. | You paid?
+        Payment received | Payment received?
+        Check the timbre. | Check the timber.
+        Block 192.168.1.0 now. | Block 192.168.1 now.
+        I ran 5 km an hour ago. | I ran 5 km/h ago.
+        Take 5 mg a day. | Take 5 mg.
         It is 5! | It is 5
         Due 03/05/2024 | Due 05/03/2024
         It is 3.142 | It is 3142
@@ -108,6 +118,11 @@ def test_texts_that_differ_only_in_notation(first, second):
 )
 def test_texts_that_differ_in_more(first, second):
     assert not read(first, second).same
+
+
+def test_a_rates_amount_is_written_as_the_other_texts():
+    pair = read("Take 500 mg a day.", "Take 0.5 g daily.")
+    assert pair.first.removesuffix(" a day.") == pair.second.removesuffix(" daily.")
 
 
 def test_guesses_are_told():

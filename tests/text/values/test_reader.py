@@ -68,6 +68,8 @@ def test_words_that_only_look_like_values(text):
         ("3 oz", "oz", "g"),
         ("3 °F", "degF", "degC"),
         ("3 km/h", "kph", "m/s"),
+        ("3 miles an hour", "mph", "m/s"),
+        ("3 km every second", "km/s", "m/s"),
         ("3 litres", "liter", "liter"),
         ("3 MW", "MW", "W"),
         ("3 mW", "mW", "W"),
@@ -100,6 +102,7 @@ AGREEMENTS = {
         5 am | 5 pm; 05:00 | 5 pm; 2024-05-03 | 2024-03-05; 03/05/2024 | 4 May 2024; 1.000 | 5;
         1/3 | 0.3; print(x) | print(y); np.sum | np.mean; ls -la | ls -lh; 0x1F | 0x2F;
         180 °C | 375 °F; 180 °C | 185 °C; 37 °C | 100 °F; 5% | 5 percentage points;
+        5 mg a day | 5 mg per hour; 192.168.1.0 | 192.168.1.1;
         over 40 | under 40; a.txt | A.txt; 0042 | 042; 10.0.3.1 | 10.0.1.3; 200 °C | 200 °F;
         12345678901234567890 | 12345678901234567891; 5 Mb | 5 MB; 25% | 0.25%; 10² | 102""",
 }

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from treesim.data.pairs import Pair
-from treesim.differences import negation, unparsed
+from treesim.differences import unparsed
+from treesim.text.lexicons.words import NEGATIONS
 from treesim.text.parsing.roles import ROLES, role_of
 from treesim.text.parsing.sentence import Sentence
 
@@ -24,7 +25,7 @@ def pair_traits(pairs: Sequence[Pair], trees: Sequence[Sentence] = ()) -> pd.Dat
 
     def is_negated(text: int) -> bool:
         if languages[text] == "en":
-            return not negation.NEGATIONS.isdisjoint(words[text])
+            return not NEGATIONS.isdisjoint(words[text])
         return marked[text] if by_tree else not unparsed.NEGATIONS.isdisjoint(words[text])
 
     sides = pd.DataFrame({LENGTH: [sum(it[0].isalnum() for it in own) for own in words]})

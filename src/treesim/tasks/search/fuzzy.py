@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from treesim.differences.negation import NEGATIONS
 from treesim.differences.unparsed import NEGATIONS as FOREIGN_NEGATIONS
 from treesim.text.cleaning.placeholders import PLACEHOLDER
+from treesim.text.lexicons.words import NEGATIONS
 from treesim.text.parsing.sentence import normalise
 from treesim.text.values.numerals import in_words
 

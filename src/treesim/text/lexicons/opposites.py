@@ -1,5 +1,6 @@
 """Which words are opposites: WordNet's list, affixes, and a few closed classes."""
 
+import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
@@ -132,4 +133,6 @@ def negates(word: str, base: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def has_negative_affix(word: str) -> bool:
-    return word.endswith("less") or any(negates(word, base) for base in listed_opposites(word))
+    if word.endswith("less") or re.fullmatch(r"un(?!der)\w{3,}able", word):
+        return True
+    return any(negates(word, base) for base in listed_opposites(word))

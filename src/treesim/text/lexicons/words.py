@@ -18,6 +18,9 @@ STOP_WORDS = frozenset(
     's 'd 'll 're 've 'm ’s ’d ’ll ’re ’ve ’m
     """.split()  # noqa: SIM905
 )
+NEGATIVE_ADVERBS = frozenset({"not", "n't", "nt", "never", "cannot"})
+NEGATIVE_NOMINALS = frozenset({"no", "none", "nobody", "nothing", "nowhere", "noone", "neither"})
+NEGATIONS = NEGATIVE_ADVERBS | NEGATIVE_NOMINALS
 # Unicode files these under punctuation, but they are read aloud as words.
 _SPOKEN_MARKS = frozenset("%&#@")
 _TREEBANK_BRACKETS = frozenset({"-lrb-", "-rrb-", "-lsb-", "-rsb-", "-lcb-", "-rcb-"})

@@ -1,21 +1,25 @@
 """Words of two texts that are spelt nearly alike, and may be one word or two terms."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA, LCSseq, Prefix
 from Stemmer import Stemmer
 
 from treesim.text.lexicons.dictionary import dictionary, is_everyday
 from treesim.text.lexicons.nomenclature import TECHNICAL, are_other_terms
 from treesim.text.lexicons.words import STOP_WORDS
 from treesim.text.plain import RECENT
+from treesim.text.vectors.lookup import pipeline_ranks, pipeline_vectors
 
 _WORD, _VOWEL = re.compile(r"[\w@/\\]+"), re.compile("[aeiou]")
 _COMPARED = re.compile(r"(?<![\w@/\\])[a-z]{4,30}(?![\w@/\\])")
 _ALIKE = 0.6  # the share of letters that two words must have in common
 _LONG = 7  # letters, from which two words that differ in two are alike
+_FAMILIAR = 30_000  # the rank by frequency up to which vectors know what a word means
 _MOST = 5  # pairs that are told
 # Spellings of one sound, between which writers and countries choose.
 _SOUNDS = [
@@ -59,6 +63,36 @@ def look_alikes(first: str, second: str) -> list[str]:
             found.append(sorted((word, other)))
     shown = sorted(found)[:_MOST]
     return [f'"{a}" and "{b}" look alike, and may be different things.' for a, b in shown]
+
+
+def are_other_labels(word: str, other: str) -> bool:
+    """Whether two words in one place are letters, or unlisted and no spellings of one word."""
+    if len(word) == len(other) == 1:
+        return (word + other).isalpha() and word.lower() != other.lower()
+    if not (_is_unlisted(word) and _is_unlisted(other)):
+        return False
+    shortened = LCSseq.similarity(word, other) == min(len(word), len(other))
+    if shortened or is_plain_slip(word, other) or _are_forms(word, other):
+        return False
+    if OSA.distance(word, other) == 1:
+        return word[:-1] == other[:-1]  # elsewhere, one letter is likelier a slip
+    known = dictionary("en")
+    return OSA.distance(word, other) > 2 or not any(it in known for it in _between(word, other))
+
+
+def _between(word: str, other: str) -> Iterator[str]:
+    """The words of which each of the two may be a slip."""
+    for at, gone, letter in product(range(len(word) + 1), (0, 1), ["", *set(other)]):
+        if OSA.distance(between := word[:at] + letter + word[at + gone :], other) == 1:
+            yield between
+
+
+def _is_unlisted(word: str) -> bool:
+    if not (word.islower() and _COMPARED.fullmatch(word)):
+        return False
+    row = pipeline_vectors("small").row(word)
+    familiar = row is not None and pipeline_ranks("small")[row] < _FAMILIAR
+    return not familiar and word not in dictionary("en")
 
 
 def is_plain_slip(word: str, right: str) -> bool:

@@ -13,6 +13,7 @@ from treesim.text.lexicons.emoji_senses import find_emoji, may_hold_emoji
 from treesim.text.lexicons.nomenclature import are_other_symbols
 from treesim.text.plain import RECENT, letter_runs
 from treesim.text.rewriting.look_alikes import look_alikes
+from treesim.text.rewriting.spellings import british_spellings
 from treesim.text.rewriting.typos import missing_apostrophes, typos
 from treesim.text.values.notation import common_notation
 from treesim.text.values.reader import read_values
@@ -25,6 +26,10 @@ _HYPHENATED = re.compile(r"(?<!\S)(?!(?i:re|co|un)-)[A-Za-z]+-[A-Za-z]{2,}(?=[.,
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
 _CONTRACTIONS |= {"'re": " are", "'ve": " have", "'m": " am", "'ll": " will", " & ": " and "}
 _CONTRACTION = re.compile("|".join(_CONTRACTIONS), re.IGNORECASE)
+_ASKING = re.compile(
+    r"(?i)(?:wh(?:at|ich|o|om|ose|en|ere|y)|how|am|is|are|was|were|do|does|did|has|have|can|could"
+    r"|may|must|shall|should|will|would)(?:n?'t)?\b"
+)
 
 
 def rewrite_pair(
@@ -42,6 +47,10 @@ def rewrite_pair(
     a, b = borrow_case(a, b.text), borrow_case(b, a.text)
     a, b = _formal(a, languages[0]), _formal(b, languages[1])
     a, b = _joined(a, b.text), _joined(b, a.text)
+    if languages == ["en", "en"]:
+        a, b = (
+            it.spliced(british_spellings(it.text, other.text)) for it, other in ((a, b), (b, a))
+        )
     # A misspelt text is often taken for another language, so the other's is what counts.
     mended = (
         list(typos(a.text, b.text, languages[1], pipeline if english else None)),
@@ -137,8 +146,14 @@ def same_but_for_notation(first: str, second: str) -> bool:
         return False
     if letter_runs(without_contractions(first)) != letter_runs(without_contractions(second)):
         return False
-    if wording_key(first) != wording_key(second) or {first[-1:], second[-1:]} == {"?", "."}:
+    if wording_key(first) != wording_key(second) or _only_one_asks(first, second):
         return False
     meanings = [[each.meanings for each in read_values(text)] for text in (first, second)]
     in_code = any(each[0].dimension in ("operator", "code") for each in meanings[0])
     return meanings[0] == meanings[1] and not (in_code and first.count('"') != second.count('"'))
+
+
+def _only_one_asks(first: str, second: str) -> bool:
+    """People leave out a question mark where the words ask by themselves."""
+    ends = {first[-1:], second[-1:]}
+    return "?" in ends and len(ends) > 1 and ("." in ends or not _ASKING.match(first))

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from treesim.text.values.lexicon import MONEY, Unit
+from treesim.text.values.value import Meaning, Value
 
 # Dimensions that have a name of their own, with the size of their base unit in those of the parts.
 _NAMED = {
@@ -15,8 +17,13 @@ _NAMED = {
     "volume": ({"length": 3}, Fraction(1, 1000)),
     "concentration": ({"amount": 1, "length": -3}, Fraction(1000)),
 }
+# "5 km an hour" is a rate, and "5 km an hour ago" is none.
+_EACH = (
+    r" (?:an?|each|every) (?=(?:second|minute|hour|day|week|month|year)\b"
+    r"(?! (?:ago|later|earlier|before|after|or|and a)\b))"
+)
 _PART = re.compile(
-    r"(?P<join>/|[·⋅]| per |)(?P<name>[^\W\d²³¹]+)"
+    rf"(?P<join>(?P<divided>/| per |{_EACH})|[·⋅]|)(?P<name>[^\W\d²³¹]+)"
     r"(?:(?:\^|(?=[⁻²³]))(?P<power>[-⁻]?[123¹²³])|(?P<spoken> squared| cubed))?(?!\w)"
 )
 _DIGITS = str.maketrans("⁻¹²³", "-123")
@@ -36,7 +43,7 @@ def compound_unit(
             break
         power = {" squared": 2, " cubed": 3}.get(part["spoken"])
         power = power or int((part["power"] or "1").translate(_DIGITS))
-        power *= -1 if part["join"] in ("/", " per ") else 1
+        power *= -1 if part["divided"] else 1
         simple, base = _NAMED.get(units[0].dimension, ({units[0].dimension: 1}, 1))
         powers.update({name: each * power for name, each in simple.items()})
         size, stop = size * (units[0].size * base) ** power, part.end()
@@ -51,6 +58,21 @@ def compound_unit(
     head = parts[0][0] if len(parts) == 2 and parts[1][1] == -1 else None
     written = text[start:stop]
     return Unit(dimension, size, Fraction(0), written, written, written, head), stop
+
+
+def rates_beside(text: str, values: Sequence[Value], others: Sequence[Value]) -> list[Value]:
+    """Only the "5 mg" of "5 mg a day" if `others` has no such rate: its text may say "daily"."""
+    kinds = {each.dimension for each in others}
+    return [it if it.dimension in kinds else _without_divisor(text, it) for it in values]
+
+
+def _without_divisor(text: str, value: Value) -> Value:
+    unit = value.unit
+    if not (unit and unit.head and value.figure and text.endswith(unit.symbol, 0, value.stop)):
+        return value
+    part = _PART.match(text, value.stop - len(unit.symbol))
+    meaning = Meaning(unit.head.dimension, value.figure * unit.head.size)
+    return replace(value, stop=part.end(), unit=unit.head, meanings=(meaning,)) if part else value
 
 
 def _can_combine(unit: Unit) -> bool:

@@ -27,7 +27,8 @@ _CODE = re.compile(
             [A-Za-z_][\w.]{{0,80}}\((?!e?s\))(?:[^()]{{0,80}}\))?
             | [a-z]\w{{1,40}}(?:\.[a-z]\w+)+ | (?<=[a-z]\ )-[A-Za-z]{{1,3}}\b
             | [A-Za-z_]{{1,40}}[A-Za-z\d]_\w+ | __\w+ | [a-z]{{2,40}}[A-Z][a-z]\w* | --[a-z][\w-]+
-            | [A-Z](?:\+\+|\#)
+        ) | (?P<caseless>
+            [A-Zcf](?:\+\+|\#) | (?i:(?:(?:ctrl|cmd|alt|shift)\+){{1,3}})\w{{1,9}}\b
         )
     )""",
     re.VERBOSE,
@@ -89,6 +90,8 @@ def read_code(text: str) -> Iterator[Value]:
         if match["address"]:
             address = re.sub(r"^(?:https?://)?(?:www\.)?|/$", "", match[0])
             meaning = Meaning("address", address.lower() if "@" in address else address)
+        elif match["caseless"]:
+            meaning = Meaning("code", match[0].upper())
         else:
             code = re.sub(r"(?<=[,(]) | (?=\))", "", match["quoted"] or match[0])
             meaning = Meaning("code", code.removesuffix("()"))
@@ -107,11 +110,13 @@ def read_versions(text: str) -> Iterator[Value]:
     for match in _DOTTED.finditer(text):
         parts = match[2].split(".")
         if match[1] or (len(parts) > 1 and _is_version(text, match)):
-            written = re.sub(r"(?:\.0)+$", "", match[2]) + (match[3] or "").lstrip("-")
+            before = text[max(match.start() - 30, 0) : match.start()]
+            is_address = _IP_ADDRESS.fullmatch(match[0]) and not _SOFTWARE.search(before)
+            written = match[2] if is_address else re.sub(r"(?:\.0)+$", "", match[2])
+            written += (match[3] or "").lstrip("-")
             figure = Fraction(".".join(parts[:2]))
             meanings = Meaning("version", written), *[Meaning("", figure)] * written.isdigit()
-            before = text[max(match.start() - 30, 0) : match.start()]
-            if _IP_ADDRESS.fullmatch(match[0]) and not _SOFTWARE.search(before):
+            if is_address:
                 meanings = Meaning("address", match[0]), *meanings
             yield Value(*match.span(), meanings, figure=figure)
 

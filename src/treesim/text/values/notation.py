@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from treesim.text.edited import Splice
 from treesim.text.lexicons.nomenclature import are_other_symbols
+from treesim.text.values.compounds import rates_beside
 from treesim.text.values.lexicon import MONEY, Unit, units
 from treesim.text.values.numerals import CARDINALS, ORDINALS
 from treesim.text.values.quantities import is_range
@@ -38,6 +39,7 @@ def common_notation(
     texts: Sequence[str], values: Sequence[Sequence[Value]], english: bool
 ) -> tuple[list[list[Splice]], list[str]]:
     """Each text's splices, and a note on each ambiguous value whose reading matters."""
+    values = list(map(rates_beside, texts, values, values[::-1]))
     everything = [value for each in values for value in each]
     currencies = {each.dimension for each in everything if each.dimension.startswith(MONEY)}
     spelt = english and _is_prose(texts, values)

@@ -22,7 +22,7 @@ from treesim.text.lexicons.opposites import (
 )
 from treesim.text.lexicons.paraphrases import synonyms_of
 from treesim.text.lexicons.stems import root
-from treesim.text.lexicons.words import is_content
+from treesim.text.lexicons.words import NEGATIONS, is_content
 from treesim.text.parsing.sentence import Sentence
 
 # A sentence's vector hardly depends on these words, so each gets a column of its own.
@@ -51,7 +51,7 @@ _SMALL_WORD, _TAG = (
 )
 CLASSES = len(SMALL_WORDS) + len(TAGS)
 
-_NEGATIONS = word_set("not n't never cannot no none nobody nothing nowhere neither without")
+_NEGATIONS = NEGATIONS | {"without"}
 _QUANTIFIERS = word_set(
     """all every each some any both many most few only always often usually sometimes rarely
     seldom everyone everybody everything someone somebody something almost nearly barely hardly"""
