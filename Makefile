@@ -53,7 +53,7 @@ model: setup
 	$(BIN)/python train.py model=$(NAME) output_dir=$(RUN_DIR) $(OVERRIDES)
 	$(BIN)/python scripts/ship_model.py $(RUN_DIR) $(NAME) $(VERSION)
 
-# Rebuild `fast` and its checker, as in: make fast VERSION=5 CHECKER=3
+# Rebuild `fast` and its checker, as in: make fast VERSION=6 CHECKER=3
 # The same command goes on where it was stopped.
 fast: RUNS = outputs/fast-$(VERSION)
 fast: TRAIN = $(BIN)/python train.py resume=true

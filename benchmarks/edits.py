@@ -17,9 +17,10 @@ from runs import print_table, run
 import treesim
 from treesim.data.benchmarks import rewordings
 from treesim.data.benchmarks.corpora import read_rows
+from treesim.data.benchmarks.rewordings import FILES
 
 TRIED, TAUGHT = (
-    read_rows(Path(rewordings.__file__).with_name(f"{name}.tsv"))[1:] for name in rewordings.FILES
+    read_rows(Path(rewordings.__file__).with_name(f"{name}.tsv"))[1:] for name in FILES
 )
 KINDS = sorted({kind for _, kind, *_ in TRIED} & {kind for _, kind, *_ in TAUGHT})
 
@@ -31,7 +32,7 @@ def outcomes(kinds: list[str], student: str, folder: Path) -> np.ndarray:
         pairs = (it for it in rewordings.written_pairs("more_rewordings") if it.origin in texts)
         rows = [(it.first, it.second, it.gold) for it in pairs]
         csv.writer(file).writerows([("first", "second", "score"), *rows])
-    sources = [f"data.sources.{name}=null" for name in ("judged", *rewordings.FILES)]
+    sources = [f"data.sources.{name}=null" for name in ("judged", "short_rewordings", *FILES)]
     sources.append(f"+data.sources.edits.file='{path}'")
     settings = "model=fast_network", "data.pairs=1", "model.features.treelstm.tuning=0"
     run(folder / "run", *settings, f"model.features.treelstm.student='{student}'", *sources)

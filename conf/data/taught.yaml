@@ -7,3 +7,4 @@ sources:
   judged: {}
   rewordings: {}
   more_rewordings: {}
+  short_rewordings: {}

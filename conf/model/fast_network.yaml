@@ -16,19 +16,20 @@ model:
   edits:
     count: 7500
     label: 0.4
+    stops: 0.25
   features:
     treelstm:
       student: fast  # or a run of model=fast_student
-      tuning: 1
-      ensemble: 2
+      tuning: 2
+      ensemble: 1
       leave_out: []
       network:
         lexical: true
         single: true
-        memory: 48
-        projection: 24
+        memory: 72
+        projection: 40
         learning_rate: 0.005
         l2: 0.15
         dropout: 0.12
         batch_size: 96
-        max_epochs: 4
+        max_epochs: 7

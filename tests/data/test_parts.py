@@ -1,5 +1,7 @@
 import pytest
 
+import treesim
+from treesim.data.benchmarks.checking import load_answers
 from treesim.data.benchmarks.parts import in_part
 from treesim.data.pairs import Answer
 from treesim.errors import ConfigError
@@ -19,3 +21,9 @@ def test_the_parts_share_no_question_and_lose_no_answer():
 def test_an_unknown_part_is_refused():
     with pytest.raises(ConfigError, match="one of all, tuning, held_out"):
         in_part(ANSWERS, "rest")
+
+
+@pytest.mark.real_data
+def test_bests_checker_knows_the_answers_that_tuned_its_adapter():
+    model = treesim.load("best-checker").model
+    assert model.has_seen(load_answers(part="tuning").train).all()

@@ -19,7 +19,7 @@ PAIRS = [
 ]
 # Rebuilding a model changes these on purpose. Nothing else may.
 PINNED = {
-    "fast": [4.793, 2.314, 0.078],
+    "fast": [4.849, 2.277, 0.089],
     "best": [4.797, 1.782, 0.083],
     "multilingual": [4.384, 1.984, 0.117],
     "fast-checker": [0.479, 0.112],
@@ -30,6 +30,7 @@ VERSIONS = {
     ("fast", "2"): "d8f828393dab8a07",
     ("fast", "3"): "04642c9eccb0bcf6",
     ("fast", "4"): "e5b120765182b234",
+    ("fast", "5"): "2defb1a9156e7a44",
     ("best", "2"): "1d442636523d246f",
     ("best", "3"): "124c8643b28eed34",
     ("multilingual", "2"): "d2bc340bf2305997",
@@ -38,6 +39,7 @@ VERSIONS = {
     ("fast-checker", "2"): "73e7354c7cc5121b",
     ("best-checker", "1"): "0f474a1e61134e15",
     ("best-checker", "2"): "8b03ceea70422a92",
+    ("best-checker", "3"): "c80ea72f6b76b0df",
     ("fast-points", "1"): "9e57f74d4e179884",
     ("fast-points", "2"): "5e76a637a76c5a5c",
     ("best-points", "1"): "dcc955d49de83907",

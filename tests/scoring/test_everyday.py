@@ -257,14 +257,7 @@ def test_opposites_conflict_where_no_other_word_has_content(fast):
     assert why.differences[0].kind == "negation"
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        ("legal", "illegal"),
-        ("hot", "cold"),
-        pytest.param(("safe", "unsafe"), marks=pytest.mark.xfail(strict=True, reason="gets 2.7")),
-    ],
-)
+@pytest.mark.parametrize("words", [("legal", "illegal"), ("hot", "cold"), ("safe", "unsafe")])
 def test_lone_opposites_score_in_the_lower_half(fast, words):
     assert fast.explain(*(f"It is {word}" for word in words)).score < 2.5
 
@@ -281,3 +274,16 @@ def test_a_hyphen_in_a_compound_is_notation_unless_it_makes_another_word(fast):
     same = "Wifi keeps dropping", "Wi-Fi keeps dropping"
     others = ("She will re-sign.", "She will resign."), ("Run it --dry-run", "Run it dryrun")
     assert [score == 5 for score in fast.score([same, *others])] == [True, False, False]
+
+
+@pytest.mark.parametrize("stops", [("", ""), (".", ""), ("", "."), (".", ".")])
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("Please refund my order", "My order was refunded", False),
+        ("Restart the authsvc pod", "Restart the paysvc pod", False),
+        ("The file is unreadable", "Cannot read the file", True),
+    ],
+)
+def test_a_fragment_is_read_with_or_without_its_full_stop(fast, first, second, same, stops):
+    assert (fast.score([(first + stops[0], second + stops[1])])[0] >= 4) == same

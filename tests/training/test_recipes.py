@@ -1,12 +1,14 @@
 import json
+from collections import Counter
 
 import pandas as pd
 import pytest
 
 import treesim
 from treesim.data.benchmarks.catalogue import load_benchmark
-from treesim.data.pairs import gold_scores
+from treesim.data.pairs import Pair, gold_scores
 from treesim.training.network.ensembles import Ensembles
+from treesim.training.recipes.augmentation import Edits
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 
@@ -85,6 +87,21 @@ def test_the_network_of_best_learns_from_verdicts_as_similarities(
 def test_a_guide_must_be_a_family(command, tmp_path):
     with pytest.raises(SystemExit, match="Give a list of families"):
         command("train", "model=best", "model.guides=[judge]", f"output_dir={tmp_path}")
+
+
+def test_stops_are_varied_in_each_text_by_itself_and_nothing_else_changes():
+    pairs = [Pair("It rains.", "Rain today", 3.0), Pair("Is it wet?", "Well...", 1.0)] * 400
+    varied = Edits(stops=0.25).varied(pairs, seed=0)
+    assert varied[1::2] == pairs[1::2]
+    counts = Counter((it.first, it.second, it.gold) for it in varied[::2])
+    expected = {
+        ("It rains.", "Rain today", 3): 225,
+        ("It rains", "Rain today", 3): 75,
+        ("It rains.", "Rain today.", 3): 75,
+        ("It rains", "Rain today.", 3): 25,
+    }
+    assert counts == pytest.approx(expected, abs=20)
+    assert Edits().varied(pairs, seed=0) == pairs
 
 
 def test_fast_trains_with_synthetic_pairs_kept_out_of_its_figures(command, no_data, tmp_path):

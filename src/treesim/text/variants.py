@@ -28,6 +28,9 @@ _PADDING = frozenset(
     actually simply exactly""".split()  # noqa: SIM905
 )
 _DIRECTIONS = frozenset({"up", "down", "off", "out", "over", "under", "above", "below"})
+# Writers choose freely among the vague ones.
+_VAGUE = frozenset({"in", "into", "on", "onto", "at", "of", "for", "to", "with", "about"})
+_LINKS = _VAGUE | _DIRECTIONS | {"by", "from", "until", "before", "after", "within", "and", "or"}
 _UNORDERED = frozenset({"and", "or", ",", "vs", "versus", "/", "&"})
 _ARTICLES = frozenset({"a", "an", "the"})
 _MOST_WORDS = 2  # without a counterpart: one in each text, or "Pro Max" in one
@@ -50,6 +53,8 @@ def lone_difference(first: str, second: str, only_codes: bool = False) -> list[s
     tokens = _tokens(first), _tokens(second)
     ours, theirs = _unmatched(*tokens)
     own, other = ([it for it in side if it.is_content] for side in (ours, theirs))
+    if not only_codes and (replaced := _replaced_link(*tokens)):
+        return _told(replaced)
     left = [*own, *other]
     if not left:
         return _exchanged(*tokens)
@@ -61,7 +66,21 @@ def lone_difference(first: str, second: str, only_codes: bool = False) -> list[s
     is_code = any(it.is_code for it in left) and len(left) <= min(_MOST_BESIDE_CODE, shared + 1)
     if not (shared and (is_code or (is_lone and not only_codes))):
         return []
-    shown = sorted(f'"{" ".join(it.text for it in side)}"' for side in (own, other) if side)
+    return _told([" ".join(it.text for it in side) for side in (own, other) if side])
+
+
+def _replaced_link(first: list[_Token], second: list[_Token]) -> list[str]:
+    """The two small words, where "sign in" and "sign up" are all that differs."""
+    words = [[it for it in side if it.text.isalnum()] for side in (first, second)]
+    changed = [(a.text, b.text) for a, b in zip(*words, strict=False) if a.key != b.key]
+    if len(words[0]) != len(words[1]) or len(changed) != 1:
+        return []
+    lower = set(map(str.lower, changed[0]))
+    return list(changed[0]) if lower <= _LINKS and not lower <= _VAGUE else []
+
+
+def _told(phrases: list[str]) -> list[str]:
+    shown = sorted(f'"{each}"' for each in phrases)
     if len(shown) == 1:
         return [f"Only one of the texts has {shown[0]}, and little else differs."]
     return [f"One text has {shown[0]} and the other {shown[1]}, and little else differs."]

@@ -85,6 +85,4 @@ def test_the_shipped_mixtures_hold_no_restricted_data_and_no_test_pair(names):
     homes = set(zip((pair.domain for pair in data.train), make_folds(data.train, 0), strict=True))
     assert len(homes) == len({domain for domain, _ in homes})
     assert treesim.load("best").model.has_seen(banned).sum() == 0
-    # Its card owns up to the two pairs of MSRpar that SMTeuroparl's file repeats.
-    fast = treesim.load("fast")
-    assert fast.model.has_seen(banned).sum() == fast.model.has_seen(restricted).sum() <= 2
+    assert treesim.load("fast").model.has_seen(banned).sum() == 0

@@ -6,7 +6,9 @@ from treesim.data.benchmarks.rewordings import restatement_pairs, written_pairs
 from treesim.data.folds import make_folds
 
 
-@pytest.mark.parametrize(("name", "subjects"), [("rewordings", 3), ("more_rewordings", 4)])
+@pytest.mark.parametrize(
+    ("name", "subjects"), [("rewordings", 3), ("more_rewordings", 4), ("short_rewordings", 10)]
+)
 def test_each_text_has_two_pairs_on_each_side_of_4_and_all_in_one_fold(name, subjects):
     pairs = written_pairs(name)
     assert set(Counter((pair.origin, pair.gold >= 4) for pair in pairs).values()) == {2}

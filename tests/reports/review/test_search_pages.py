@@ -176,12 +176,12 @@ def test_two_groups_that_are_one_question_become_one_row(any_browser, command, s
 
 
 def test_only_a_person_merges_a_near_match_with_a_doubt(run, browser, download):
-    lines = ["The server proda is down.", *["The server prodb is down."] * 2]
+    lines = ["The server hostab is down.", *["The server hostbb is down."] * 2]
     lines += ["I forgot my password.", "I forgot my pasword."]
     Path("orders.csv").write_text("\n".join(["text", *lines]))
     written, names = run("dedupe", "orders.csv"), [*COLUMNS[1:], "flags"]
     assert texts(browser, ".row:first-child .near .text") == lines[:1]
-    assert ["prodb" in it or "pasword" in it for it in texts(browser, ".flag")] == [True] * 2
+    assert ["hostbb" in it or "pasword" in it for it in texts(browser, ".flag")] == [True] * 2
     assert picked(download("page"), names) == picked(written, names)
     slide(browser, 3)
     assert [row["group"] for row in download("page")] == list("12233")

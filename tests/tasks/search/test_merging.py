@@ -17,11 +17,11 @@ from treesim.tasks.search import merging
 from treesim.tasks.search.dedupe import Grouping
 
 LOOK_ALIKES = [
-    ("The server proda is down.", "The server prodb is down."),
+    ("The server hostab is down.", "The server hostbb is down."),
     ("Move my booking to 03/05/2024.", "Move my booking to 5 March 2024."),
     ("Take 1.250 mg daily.", "Take 1,250 mg daily."),
 ]
-PROD_A, PROD_B = LOOK_ALIKES[0]
+HOST_A, HOST_B = LOOK_ALIKES[0]
 TYPO = "I forgot my password.", "I forgot my pasword."
 
 
@@ -45,7 +45,7 @@ def own_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("threshold", [0, 2.5, 4, 5])
 def test_no_group_holds_a_pair_with_doubts(fast, rewrite, threshold):
     texts = ["The server is down.", *(text for pair in LOOK_ALIKES for text in pair)]
-    texts += [PROD_B, PROD_B.replace(" ", "\n"), f" {PROD_A}"]
+    texts += [HOST_B, HOST_B.replace(" ", "\n"), f" {HOST_A}"]
     assert all(merging.doubts_about(fast, *pair, threshold) for pair in LOOK_ALIKES)
     groups = treesim.dedupe(texts, model=replace(fast, rewrite=rewrite), threshold=threshold)
     assert sorted(row for group in groups for row in group.members) == list(range(len(texts)))
@@ -57,16 +57,16 @@ def test_no_group_holds_a_pair_with_doubts(fast, rewrite, threshold):
 
 def test_a_look_alike_is_found_among_the_many_members_of_a_group(fast):
     fillers = [f"The server is down{'!' * count}" for count in range(3 * merging.FELLOWS)]
-    texts = [*fillers[:12], PROD_A, *fillers[12:], PROD_B]
+    texts = [*fillers[:12], HOST_A, *fillers[12:], HOST_B]
     whole, apart = treesim.dedupe(texts, model=fast, threshold=3.7)  # one more word may join
     assert (len(whole.members), apart.members) == (len(texts) - 1, (len(texts) - 1,))
-    assert PROD_A in apart.near_match.doubts[0]
+    assert HOST_A in apart.near_match.doubts[0]
 
 
 def test_the_groups_are_the_same_on_any_number_of_cores(fast, monkeypatch):
     texts = ["The server is down.", *(text for pair in LOOK_ALIKES for text in pair), *TYPO]
     texts += [text for pair in DUPLICATES.splitlines() for text in pair.split("|")]
-    texts += [PROD_B, PROD_B.replace(" ", "\n"), f" {PROD_A}", TYPO[1]]
+    texts += [HOST_B, HOST_B.replace(" ", "\n"), f" {HOST_A}", TYPO[1]]
     monkeypatch.setattr(parallel, "_can_fork", lambda: True)
     monkeypatch.setattr(merging, "_SHARE", 1)
     found = []
@@ -78,31 +78,31 @@ def test_the_groups_are_the_same_on_any_number_of_cores(fast, monkeypatch):
 
 def test_a_tie_under_the_threshold_has_its_doubts_for_the_page(fast):
     ties = [None, merging.Tie(0, Scored(3)), None, merging.Tie(2, Scored(3))]
-    found = merging.vetted_below([PROD_A, PROD_B, *TYPO], ties, fast, 4)
+    found = merging.vetted_below([HOST_A, HOST_B, *TYPO], ties, fast, 4)
     assert [it and bool(it.scored.doubts) for it in found] == [None, True, None, False]
 
 
 def test_a_group_names_its_near_match_and_its_members_flags(fast):
-    groups = treesim.dedupe([PROD_A, PROD_B, *TYPO], model=fast)
+    groups = treesim.dedupe([HOST_A, HOST_B, *TYPO], model=fast)
     assert [group.members for group in groups] == [(0,), (1,), (2, 3)]
     near = groups[1].near_match
     assert (near.index, near.text, near.doubts) == (
         0,
-        PROD_A,
-        merging.doubts_about(fast, PROD_A, PROD_B, 4),
+        HOST_A,
+        merging.doubts_about(fast, HOST_A, HOST_B, 4),
     )
-    assert near.score == pytest.approx(fast.score([(PROD_A, PROD_B)])[0])
+    assert near.score == pytest.approx(fast.score([(HOST_A, HOST_B)])[0])
     assert groups[0].near_match is groups[2].near_match is None
     assert groups[2].flags == ((), tuple(fast.explain(*TYPO).flags)) != ((), ())
 
 
 def test_the_command_says_what_it_held_back(command, capsys):
-    write("in.csv", [PROD_A, PROD_B, *TYPO])
+    write("in.csv", [HOST_A, HOST_B, *TYPO])
     command("dedupe", "in.csv", "--model", "fast", "-o", "out.csv")
     assert [row["is_representative"] for row in rows()] == ["yes", "yes", "yes", "no"]
     first, held, _, merged = (row["flags"] for row in rows())
     assert not first
-    assert held.startswith(f'Not merged with "{PROD_A}" in line 2')
+    assert held.startswith(f'Not merged with "{HOST_A}" in line 2')
     assert "pasword" in merged
     printed = capsys.readouterr().err
     assert held in printed
@@ -110,12 +110,12 @@ def test_the_command_says_what_it_held_back(command, capsys):
 
 
 def test_a_row_joins_the_indexed_row_that_is_beyond_doubt(command):
-    for indexed, in_index in ([PROD_A], "no"), ([PROD_A, f"Please, {PROD_B}"], "yes"):
+    for indexed, in_index in ([HOST_A], "no"), ([HOST_A, f"Please, {HOST_B}"], "yes"):
         command("index", write("old.csv", indexed), "-o", "index", "--model", "fast")
-        write("new.csv", [PROD_B, PROD_B])
+        write("new.csv", [HOST_B, HOST_B])
         command("dedupe", "new.csv", "--index", "index", "-o", "out.csv")
         assert [(row["group"], row["in_index"]) for row in rows()] == [("1", in_index)] * 2
-        assert PROD_A not in [row["match_text"] for row in rows()]
+        assert HOST_A not in [row["match_text"] for row in rows()]
         assert ("in the index" in rows()[0].get("flags", "")) == (in_index == "no")
 
 
@@ -151,11 +151,15 @@ Transfer from savings to checking failed|Transfer from checking to savings faile
 2 x 500 ml bottles|500 x 2 ml bottles
 Nightly backup failed on staging|Nightly backup failed on production
 Nightly backup failed|Nightly backup failed on staging
+Cannot sign in|Cannot sign up
+Pay the invoice by Friday|Pay the invoice on Friday
+Bring a badge and a key|Bring a badge or a key
 Schraube M6 verzinkt|Schraube M6 verzinkt kurz"""
 DUPLICATES = """Coca-Cola 330ml can|Coca Cola 330 ml can
 SANDISK ULTRA 64GB MICROSD|SanDisk Ultra 64GB microSD
 Can't login to Outlook|Cannot log in to Outlook
 Wifi keeps dropping|Wi-Fi keeps dropping
+The app crashes at startup|The app crashes on startup
 Navy colour sofa|Navy color sofa
 Garden hose 6'|Garden hose 6 ft
 RE: FW: Calendar invites are not arriving|Calendar invites are not arriving

@@ -72,7 +72,7 @@ def test_every_match_from_the_floor_on_is_found_beyond_the_first_shortlist(fast)
 @pytest.mark.parametrize(
     ("query", "wanted"),
     [
-        ("The printer shows error QZ-7741", "qz7741 again this morning"),
+        ("The printer shows error QZ-7741", "qz7741 came up again over lunch with my aunt"),
         ("Please call the customer Kowalska", "Kowalski left a voicemail"),
         ("The printer shows no reimbursment", "Reimbursements are paid monthly"),
     ],

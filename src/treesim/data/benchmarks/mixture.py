@@ -38,6 +38,7 @@ CORPORA = {
     "post_edits": Corpus(translations.post_edit_pairs, "graded", "translations"),
     "mlqe": Corpus(partial(translations.mlqe_pairs, "train"), "graded", "translations"),
     **{it: Corpus(partial(rewordings.written_pairs, it), "similarity") for it in rewordings.FILES},
+    "short_rewordings": Corpus(partial(rewordings.written_pairs, "short_rewordings"), "similarity"),
     "judged": Corpus(judged.judged_pairs, "similarity"),
     "restatements": Corpus(rewordings.restatement_pairs, "yes_no", "entailment"),
 }

@@ -1,4 +1,4 @@
-"""Synthetic training pairs: a sentence beside a minimal edit that changes its meaning."""
+"""Edits of the training pairs: minimal ones that change the meaning, and harmless ones."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +24,18 @@ MAX_TOKENS = 20
 class Edits:
     count: NonNegativeInt = 0
     label: Annotated[float, Field(ge=0, le=1)] = 0.4  # as a share of the scale
+    stops: Annotated[float, Field(ge=0, le=1)] = 0.0  # the share of texts that `varied` changes
+
+    def varied(self, pairs: Sequence[Pair], seed: int) -> Sequence[Pair]:
+        """Some texts gain or lose their final full stop.
+
+        Otherwise a stop on only one text shows that two people wrote them, and so a paraphrase.
+        """
+        chosen = np.random.default_rng(seed).random((len(pairs), 2)) < self.stops
+        return [
+            replace(pair, first=_restopped(pair.first, a), second=_restopped(pair.second, b))
+            for pair, (a, b) in zip(pairs, chosen, strict=True)
+        ]
 
     def pairs(self, training: Training, parser: Parser) -> tuple[Sequence[Pair], np.ndarray]:
         """The synthetic pairs, spread evenly over kinds of edit, each in its source's fold."""
@@ -52,3 +64,10 @@ class Edits:
             if any(difference.kind in DECISIVE for difference in found)
         ][: self.count]
         return [pair for pair, _ in chosen], np.array([fold for _, fold in chosen], np.int64)
+
+
+def _restopped(text: str, chosen: bool) -> str:
+    bare = text.removesuffix(".")
+    if not (chosen and bare[-1:].isalnum()):
+        return text
+    return f"{text}." if bare == text else bare

@@ -37,13 +37,14 @@ class ScorerRecipe(Recipe):
     def prepared(self, training: Training, parser: Parser) -> Training:
         data = training.data
         synthetic, folds = self.edits.pairs(training, parser)
+        varied = self.edits.varied([*data.train, *synthetic], training.seed)
         english = self.rewrite and reads_english(self.families)
         splits: list[Sequence[Pair]] = [
             [
                 read_pair(pair, self.rewrite, english, parser.pipeline)
                 for pair in track(pairs, "Reading")
             ]
-            for pairs in ([*data.train, *synthetic], data.val, data.test)
+            for pairs in (varied, data.val, data.test)
         ]
         train, val, test = map(in_fixed_order, splits) if self.calibrated else splits
         data = replace(data, train=train, val=val, test=test)
