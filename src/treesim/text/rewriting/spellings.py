@@ -29,8 +29,8 @@ def british_spellings(text: str, other: str) -> Iterator[Splice]:
         if (american := _american(word)) in theirs and _is_british(word)
     }
     for match in _WORD.finditer(mask_code(text)) if found else ():
-        if american := found.get(match[0].lower()):
-            yield Splice(*match.span(), american.title() if match[0].istitle() else american)
+        if spelt := found.get(match[0].lower()):
+            yield Splice(*match.span(), spelt.title() if match[0].istitle() else spelt)
 
 
 @lru_cache(RECENT)
