@@ -51,10 +51,10 @@ def lone_difference(first: str, second: str, only_codes: bool = False) -> list[s
     With `only_codes`, an ordinary word more or less is no cause for one.
     """
     tokens = _tokens(first), _tokens(second)
-    ours, theirs = _unmatched(*tokens)
-    own, other = ([it for it in side if it.is_content] for side in (ours, theirs))
     if not only_codes and (replaced := _replaced_link(*tokens)):
         return _told(replaced)
+    ours, theirs = _unmatched(*tokens)
+    own, other = ([it for it in side if it.is_content] for side in (ours, theirs))
     left = [*own, *other]
     if not left:
         return _exchanged(*tokens)

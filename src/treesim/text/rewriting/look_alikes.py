@@ -74,10 +74,9 @@ def are_other_labels(word: str, other: str) -> bool:
     shortened = LCSseq.similarity(word, other) == min(len(word), len(other))
     if shortened or is_plain_slip(word, other) or _are_forms(word, other):
         return False
-    if OSA.distance(word, other) == 1:
+    if (edits := OSA.distance(word, other)) == 1:
         return word[:-1] == other[:-1]  # elsewhere, one letter is likelier a slip
-    known = dictionary("en")
-    return OSA.distance(word, other) > 2 or not any(it in known for it in _between(word, other))
+    return edits > 2 or not any(it in dictionary("en") for it in _between(word, other))
 
 
 def _between(word: str, other: str) -> Iterator[str]:
