@@ -289,6 +289,22 @@ def test_values_in_brackets_belong_to_what_precedes_them():
     assert states(check("best", answer.format(10, 3), reference)) == "ccs"
 
 
+def test_turned_causes_and_added_conditions_show_among_many_facts(model):
+    reference = f"{REFERENCE} Prices rose because wages rose."
+    turned = check(model, f"{REFERENCE} Wages rose because prices rose.", reference)
+    assert (turned.verdict, states(turned)) == ("contradictory", "sssscc")
+    assert "The answer turns cause and effect round." in turned.flags
+    assert check(model, f"{REFERENCE} Wages rose, so prices rose.", reference).correct
+    limited = check(model, REFERENCE.replace("by email", "by email only if you opt in"))
+    assert limited.doubtful
+    assert 'The answer adds a condition: "only if you opt in".' in limited.flags
+
+
+def test_an_item_is_not_both_missing_and_contradicted(model):
+    found = check(model, "Red, green and yellow.", "Red, green and blue.")
+    assert (states(found), found.reasons) == ("ssm", ['Missing: "blue".'])
+
+
 def test_another_address_contradicts_its_point(model):
     reference = f"{REFERENCE} Questions go to help@acme.example."
     assert check(model, reference.replace("Questions", "Any questions"), reference).correct

@@ -18,6 +18,7 @@ from treesim.grading.evidence import (
     is_scattered,
     says_only,
 )
+from treesim.grading.logic import rule_on_logic
 from treesim.grading.points import Claim, as_one, claims_of, needed_of
 from treesim.grading.reading import cleaned, read_answer
 from treesim.grading.ruling import Outlook, Rule, Ruling, is_undecided
@@ -74,6 +75,8 @@ class Comparison:
     def is_silent(self, at: int, stated: Sequence[int]) -> bool:
         """Whether a claim's evidence only states another claim, or names another of the choices."""
         own = self.evidence[at]
+        if self.names and self.ruling and self.ruling.rule is Rule.item_missing:
+            return True
         if self.names and self.needed < len(self.claims) and not self.claims[at].key:
             return not says_only(self.claims[at].text, own.text)
         others = [self.claims[it] for it in stated if self.evidence[it].spans == own.spans]
@@ -126,7 +129,9 @@ def compare(
     for comparison in wanted:
         found_for = zip(comparison.claims, comparison.evidence, results, strict=False)
         comparison.judged = [
-            _by_words(claim, evidence, it) for claim, evidence, it in found_for if it
+            _by_logic(comparison, claim, evidence, _by_words(claim, evidence, it))
+            for claim, evidence, it in found_for
+            if it
         ]
     return found
 
@@ -138,8 +143,7 @@ def _by_words(claim: Claim, evidence: Evidence, examined: Examined) -> Examined:
         examined = examined._replace(opposed=True)
     ruling = _ruling(asked, f"{claim.text.rstrip('.')}; {claim.notes}") if claim.notes else None
     if ruling and ruling.rule in _REJECTING:  # it spoils no one point, so a person decides
-        noted = replace(answer, notes=(*answer.notes, ruling.reason), doubts=(ruling.reason,))
-        examined = examined._replace(answer=noted)
+        examined = _doubted(examined, ruling.reason)
     if claim.key and (ruling := _ruling(asked, claim.key)):
         if ruling.rule in _REJECTING:
             noted = replace(answer, notes=(*answer.notes, ruling.reason))
@@ -152,6 +156,24 @@ def _by_words(claim: Claim, evidence: Evidence, examined: Examined) -> Examined:
     if plain and answer.marking.complete and not is_scattered(claim.text, asked):
         return examined._replace(probability=RIGHT_PROBABILITY)
     return examined
+
+
+def _by_logic(
+    comparison: Comparison, claim: Claim, evidence: Evidence, examined: Examined
+) -> Examined:
+    """What only the claim's whole sentence shows."""
+    spans = [it.span for it in comparison.claims if it.sentence == claim.sentence]
+    sentence = comparison.reference[spans[0][0] : spans[-1][1]]
+    if not (ruling := rule_on_logic(evidence.text, sentence, comparison.case.question)):
+        return examined
+    examined = _doubted(examined, ruling.reason)
+    failed = ruling.fails and not comparison.whole  # the whole's own ruling leaves partial credit
+    return examined._replace(probability=WRONG_PROBABILITY, opposed=True) if failed else examined
+
+
+def _doubted(examined: Examined, reason: str) -> Examined:
+    notes = *examined.answer.notes, reason
+    return examined._replace(answer=replace(examined.answer, notes=notes, doubts=(reason,)))
 
 
 def _ruling(evidence: str, reference: str) -> Ruling | None:

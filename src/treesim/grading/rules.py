@@ -5,6 +5,7 @@ from treesim.grading.attachments import rule_on_attachments
 from treesim.grading.capitals import rule_on_case
 from treesim.grading.forms import rule_on_form
 from treesim.grading.formulas import is_formula, rule_on_formula
+from treesim.grading.logic import rule_on_logic
 from treesim.grading.options import rule_on_options
 from treesim.grading.polarity import rule_on_polarity
 from treesim.grading.reasons import conflicts
@@ -27,7 +28,9 @@ def rule_on(statement: Statement, same: bool) -> Ruling | None:
     if ruling and ruling.fails:
         return ruling
     attached = None if formula else rule_on_attachments(statement)
-    return attached or rule_on_form(statement, same) or rule_on_case(statement) or ruling
+    taken = attached or rule_on_form(statement, same) or rule_on_case(statement)
+    texts = statement.answer.text, statement.reference.text, statement.question.text
+    return taken or rule_on_logic(*texts) or ruling
 
 
 def _rule_on_meaning(statement: Statement, same: bool, formula: bool) -> Ruling | None:

@@ -117,6 +117,8 @@ class Rule(Enum):
     denial_differs = Outlook.UNLIKELY, CONTRADICTS
     word_turned = Outlook.UNSURE, CONTRADICTS
     words_swapped = Outlook.UNSURE, CONTRADICTS
+    cause_turned = Outlook.UNSURE, CONTRADICTS
+    condition_added = Outlook.GUARDED
     heap = Outlook.UNSURE
 
 
