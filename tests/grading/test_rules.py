@@ -93,7 +93,7 @@ def test_an_open_answer_is_the_learners_and_a_guard_doubts_its_pass(biased):
         for case in [
             ("What is pi to two places?", "3.14", "3.1", "value_rough"),
             ("Is a whale a mammal?", "Yes", "It lives in the sea.", "polarity_absent"),
-            ("", "Shipping is free.", "Shipping is free for members only.", "condition_added"),
+            ("", "Shipping is free.", "Shipping is free for members only.", "condition_differs"),
             ("What do bees make?", "honey", "wild honey", "term_extended"),
             ("Which is larger, Mars or Venus?", "Venus", "Mars is smaller.", "choice_unclear"),
         ]

@@ -22,3 +22,16 @@ def test_sentences(marked):
     assert [text[a:b] for a, b in sentence_spans(text)] == [
         each.strip().replace("\nwrapped", " wrapped") for each in marked.split("|")
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Heat it to 80 °C. Stir well.", 2),
+        ("The rod is 2 m. The supply gives 12 V. Both are new.", 3),
+        ("Add 5 g. of salt.", 1),
+        ("In 1905 A. Einstein wrote it.", 1),
+    ],
+)
+def test_a_unit_of_one_letter_can_end_a_sentence(text, count):
+    assert len(sentence_spans(text)) == count

@@ -1,78 +1,108 @@
-"""Answers that have each fact of the reference, and tie the facts together in another way.
+"""How an answer ties its facts together: which causes which, and under what condition.
 
-A judge of points reads one fact at a time, so it finds nothing missing in them.
+A judge of points reads one fact at a time, and so sees neither.
 """
 
 import re
 from collections.abc import Iterator, Set
 from itertools import product
+from typing import NamedTuple
 
 from treesim.grading.ruling import Rule, Ruling
-from treesim.grading.terms import Passage, quoted
+from treesim.grading.terms import Passage, has_denial, quoted
 from treesim.text.edited import EditedText
 from treesim.text.sentences import sentence_spans
 
 _LINK = re.compile(
-    r"\b(?:(?P<cause_follows>because(?: of)?|(?:due|owing) to|(?:caused|driven|triggered) by"
-    r"|(?:as a|the) result of|result(?:s|ed)? from)|so(?! (?:much|many|far|that)\b)|therefore|thus"
-    r"|hence|(?:which|that) is why|caus(?:es|ed|ing)|(?:leads?|led|leading) to"
-    r"|result(?:s|ed|ing) in)\b",
+    r"\b(?:(?:is|are|was|were) )?(?:"
+    r"(?P<cause_follows>because(?: of)?|(?:due|owing) to|(?:caused|driven|triggered) by"
+    r"|(?:as a|a|the) (?:result|consequence) of|result(?:s|ed)? from)"
+    r"|so(?! (?:much|many|far|that)\b)|therefore|thus|hence|as a result|(?:which|that) is why"
+    r"|caus(?:es|ed|ing)|(?:leads?|led|leading) to|result(?:s|ed|ing) in"
+    r"|the (?:cause of|reason for))\b",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(
-    r"\b(?:(?<!not )only (?:if|when|for|with|on|after)|unless|except|provided that|as long as)\b"
-    r"[^,;.]*|\b(?:for|to|on|with) (?:[\w-]+ ){1,4}only\b(?= *(?:[,;.!]|$))",
+    r"\b(?:(?<!not )only (?:if|when|for|with|on|after)|unless|except|provided that|as long as"
+    r"|(?<!even )(?<!\bas )(?<!know )if(?! I\b))\b[^,;.]*"  # not "let me know if" or "if I recall"
+    r"|\b(?:for|to|on|with) (?:[\w-]+ ){1,4}only\b(?= *[,;.!]|$)",
     re.IGNORECASE,
 )
-_RESTRICTED = re.compile(r"\b(?:only|if|when|unless|except|provided|as long as)\b", re.IGNORECASE)
+_RESTRICTING = re.compile(
+    r"\b(?:only|if|when(?:ever)?|once|unless|except|provid(?:ed|ing)|as long as|must)\b", re.I
+)
 _MOST = 0.6  # of a fact's words, for a stretch to be about that fact
+_IDLE = "a", "an", "the", "and"
 
-Link = tuple[frozenset[str], frozenset[str]]  # the words of a cause alone, and of its effect
+
+class _Link(NamedTuple):
+    cause: str
+    effect: str
+
+    def agrees(self, other: "_Link") -> bool:
+        """By the words that only one side of a link has."""
+        ours, theirs = ([_keys(a) - _keys(b) for a, b in (it, it[::-1])] for it in (self, other))
+        return all(map(_holds, theirs, ours))
+
+
+def rule_on_same_cause(answer: str, reference: str) -> Ruling | None:
+    """Each text is one link, between the same two phrases."""
+    texts = answer, reference
+    if not all(map(_LINK.search, texts)) or any(map(has_denial, texts)):
+        return None
+    if any(len(_sentences(text)) > 1 or "?" in text for text in texts):
+        return None
+    ours, theirs = ([[*map(_wording, link)] for link in _links(text)] for text in texts)
+    if len(ours) == 1 and all(ours[0]) and ours == theirs:
+        return Rule.cause_stated("The answer has the reference's cause and effect.")
+    return None
 
 
 def rule_on_logic(answer: str, reference: str, question: str) -> Ruling | None:
-    return _rule_on_cause(answer, reference) or _rule_on_condition(answer, reference, question)
-
-
-def _rule_on_cause(answer: str, reference: str) -> Ruling | None:
-    wanted = list(_links(reference))
-    given = list(_links(answer)) if wanted else []
-    if any(_agree(*it) for it in product(wanted, given)):
-        return None
-    if any(_agree(ours, theirs[::-1]) for ours, theirs in product(wanted, given)):
+    """It can only take a pass away."""
+    if _turns_a_cause(answer, reference):
         return Rule.cause_turned("The answer turns cause and effect round.")
+    for verb, text, other in ("adds", answer, reference), ("lacks", reference, answer):
+        if condition := _own_condition(text, other, question):
+            return Rule.condition_differs(f"The answer {verb} a condition: {quoted(condition)}.")
     return None
 
 
-def _rule_on_condition(answer: str, reference: str, question: str) -> Ruling | None:
-    if not _CONDITION.search(answer) or _RESTRICTED.search(f"{reference} {question}"):
+def _turns_a_cause(answer: str, reference: str) -> bool:
+    wanted = list(_links(reference))
+    pairs = list(product(wanted, _links(answer) if wanted else ()))
+    if any(ours.agrees(theirs) for ours, theirs in pairs):
+        return False
+    return any(ours.agrees(_Link(theirs.effect, theirs.cause)) for ours, theirs in pairs)
+
+
+def _own_condition(text: str, other: str, question: str) -> str | None:
+    """One under which `text` says what `other` says outright."""
+    if not _CONDITION.search(text) or _RESTRICTING.search(f"{other} {question}"):
         return None
-    wanted = _keys(reference)
-    for sentence in _sentences(answer):
-        found = _CONDITION.search(sentence)
-        if found and _holds(_keys(sentence), wanted):
-            own = _keys(_RESTRICTED.sub("", found[0]))
-            if own and own.isdisjoint(wanted | _keys(question)):
-                return Rule.condition_added(f"The answer adds a condition: {quoted(found[0])}.")
+    stated = _keys(other)
+    for sentence in _sentences(text):
+        if found := _CONDITION.search(sentence):
+            own = _keys(_RESTRICTING.sub("", found[0]))
+            is_new = bool(own) and own.isdisjoint(stated | _keys(question))
+            if is_new and _holds(_keys(sentence), stated):
+                return found[0]
     return None
 
 
-def _links(text: str) -> Iterator[Link]:
-    for sentence in _sentences(text) if _LINK.search(text) else ():
+def _links(text: str) -> Iterator[_Link]:
+    sentences = _sentences(text) if _LINK.search(text) else []
+    for earlier, sentence in zip(["", *sentences], sentences, strict=False):
         found = list(_LINK.finditer(sentence))
         starts, stops = [0, *(it.end() for it in found)], [*(it.start() for it in found), None]
         parts = [sentence[start:stop] for start, stop in zip(starts, stops, strict=True)]
         for link, before, after in zip(found, parts, parts[1:], strict=False):
-            if link["cause_follows"] and not link.start():  # "Because it rained, it is wet"
-                after, _, before = after.partition(",")
-            cause, effect = map(
-                _keys, (after, before) if link["cause_follows"] else (before, after)
-            )
-            yield cause - effect, effect - cause
-
-
-def _agree(wanted: Link, given: Link) -> bool:
-    return all(map(_holds, given, wanted))
+            if not link["cause_follows"]:
+                yield _Link(before if link.start() else earlier, after)
+            elif link.start():
+                yield _Link(after, before)
+            else:  # "Because it rained, it is wet"
+                yield _Link(*after.partition(",")[::2])
 
 
 def _holds(keys: Set[str], wanted: Set[str]) -> bool:
@@ -83,5 +113,9 @@ def _sentences(text: str) -> list[str]:
     return [text[start:stop] for start, stop in sentence_spans(text)]
 
 
-def _keys(text: str) -> frozenset[str]:
-    return frozenset(it.key for it in Passage(EditedText(text)).terms if it.content)
+def _keys(text: str) -> set[str]:
+    return {it.key for it in Passage(EditedText(text)).terms if it.content}
+
+
+def _wording(text: str) -> list[str]:
+    return [word for it in text.lower().split() if (word := it.strip(",.!")) and word not in _IDLE]

@@ -5,7 +5,7 @@ from treesim.grading.attachments import rule_on_attachments
 from treesim.grading.capitals import rule_on_case
 from treesim.grading.forms import rule_on_form
 from treesim.grading.formulas import is_formula, rule_on_formula
-from treesim.grading.logic import rule_on_logic
+from treesim.grading.logic import rule_on_logic, rule_on_same_cause
 from treesim.grading.options import rule_on_options
 from treesim.grading.polarity import rule_on_polarity
 from treesim.grading.reasons import conflicts
@@ -51,6 +51,7 @@ def _rule_on_meaning(statement: Statement, same: bool, formula: bool) -> Ruling 
         # Rewriting spells out a small number, which the question's option does not.
         or rule_on_options(answer.text, reference.edited.typed, statement.question.text)
         or rule_on_polarity(statement)
+        or rule_on_same_cause(answer.text, reference.text)
         or _rule_on_content(statement)
     )
 

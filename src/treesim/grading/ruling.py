@@ -117,8 +117,9 @@ class Rule(Enum):
     denial_differs = Outlook.UNLIKELY, CONTRADICTS
     word_turned = Outlook.UNSURE, CONTRADICTS
     words_swapped = Outlook.UNSURE, CONTRADICTS
+    cause_stated = Outlook.LIKELY
     cause_turned = Outlook.UNSURE, CONTRADICTS
-    condition_added = Outlook.GUARDED
+    condition_differs = Outlook.GUARDED
     heap = Outlook.UNSURE
 
 

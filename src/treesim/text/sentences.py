@@ -13,6 +13,7 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Capt|Rev|Inc|Corp|Co|Ltd|No"
     r"|vs|etc|approx|Fig|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|[A-Za-z])|(?:^|\s)\d\d?|\.\.)\.$"
 )
+_UNIT = re.compile(r"(?:°|(?<!\d{3})\d )[A-Za-z]\.$")  # after a year, the letter is an initial
 # These tie a sentence to the one before it, so the two cannot change places.
 _SEQUEL = re.compile(r"(?:Then|Next,|Afterwards?|After that|Finally|Secondly|Lastly)\b")
 # A sentence about "it", a bare value or answer, or a field of a record.
@@ -43,6 +44,8 @@ def sentence_spans(text: str, joining: bool = True) -> list[Span]:
         short = end[0] != "\n" and _ABBREVIATION.search(tail)
         # A figure may end a sentence, but not one that is only a list's number.
         if short and short[0].strip()[0].isdigit() and end.start() - start > 3:
+            short = None
+        if short and _UNIT.search(tail) and text[end.end()].isupper():
             short = None
         if stop > start and not short and not (joining and _SEQUEL.match(text, end.end())):
             spans.append((start, stop))

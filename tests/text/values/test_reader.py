@@ -87,6 +87,7 @@ AGREEMENTS = {
         £40 | 40 GBP; -$5 | $-5; 90 minutes | an hour and a half; 2 hours 30 minutes | 150 min;
         180 °C | 350 °F; 200 °C | 400 °F; 0.25 percentage points | 25 basis points;
         5 business days | five working days; 30 calendar days | 30 days;
+        5 days, excluding weekends | 5 weekdays; 10 days (working days) | two working weeks;
         5 miles | 8 km; 98.6 °F | 37 °C; 5 pm | 17:00; 5.30 p.m. | half past five; noon | 12 pm;
         2024-05-03 | May 3rd, 2024; 25/12/2024 | 12/25/2024; 03/05/2024 | 5 March 2024;
         1.000 | 1000; 1.000 | 1; v2.0 | version 2; OPS-12 | ops12; H₂O | H2O; 3.50 | 3.5;
@@ -103,7 +104,7 @@ AGREEMENTS = {
         5 am | 5 pm; 05:00 | 5 pm; 2024-05-03 | 2024-03-05; 03/05/2024 | 4 May 2024; 1.000 | 5;
         1/3 | 0.3; print(x) | print(y); np.sum | np.mean; ls -la | ls -lh; 0x1F | 0x2F;
         180 °C | 375 °F; 180 °C | 185 °C; 37 °C | 100 °F; 5% | 5 percentage points;
-        30 days | 30 business days;
+        30 days | 30 business days; code 8471.30 | code 8471.3; article 2.20 | article 2.2;
         5 mg a day | 5 mg per hour; 192.168.1.0 | 192.168.1.1;
         over 40 | under 40; a.txt | A.txt; 0042 | 042; 10.0.3.1 | 10.0.1.3; 200 °C | 200 °F;
         12345678901234567890 | 12345678901234567891; 5 Mb | 5 MB; 25% | 0.25%; 10² | 102""",

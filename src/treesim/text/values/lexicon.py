@@ -29,7 +29,8 @@ _ALSO = {
         kb KB:kilobyte, M:molar, Nm newton_metres newton_meters:newton-meter, Tb Tbit:terabit,
         rad radian radians:radian, percentage_point percentage_points:percentage-point,
         basis_point basis_points:basis-point, calendar_day calendar_days:day,
-        business_day business_days working_day working_days workday workdays:working-day,
+        business_day business_days working_day working_days workday workdays weekday weekdays
+        banking_day banking_days:working-day, working_week working_weeks:working-week,
         sq_m:square-meter, square_metres:square-meter""",
     "ar": "في_المائة في_المئة بالمائة بالمئة:percent, أيام_عمل يوم_عمل:working-day",
     "de": """Grad:degree celsius fahrenheit, Tagen:day, Jahren:year, Monaten:month,
@@ -66,6 +67,7 @@ _MORE_UNITS = {
     "penny": (f"{MONEY}GBP", "1/100", "0", "pence", "penny", "pence"),
     "fortnight": ("duration", "1209600", "0", "fortnights", "fortnight", "fortnights"),
     "working-day": ("working time", "1", "0", "working days", "working day", "working days"),
+    "working-week": ("working time", "5", "0", "working weeks", "working week", "working weeks"),
     "millivolt": ("voltage", "1/1000", "0", "mV", "millivolt", "millivolts"),
     "kilovolt": ("voltage", "1000", "0", "kV", "kilovolt", "kilovolts"),
 }

@@ -55,7 +55,8 @@ _THOUSANDS = re.compile(r"\d{1,3}\.\d{3}\.\d{3}|\d{1,3}(?:\.\d{3})+\.000")
 _IP_ADDRESS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|$)){4}")
 _LABEL = re.compile(
     r"(?i:\b(?:version|ver\.|release|build|firmware|section|chapter|clause|figure|fig\.|table|step"
-    r"|exercise|python|java|node|ruby|php|ios|macos|android|ubuntu|windows"
+    r"|exercise|paragraph|article|rule|heading|code(?: is|:)?"
+    r"|python|java|node|ruby|php|ios|macos|android|ubuntu|windows"
     r"|go|rust|swift|angular|react|pandas|versión|versione|versão)|§) ?$"
 )
 _NAME = re.compile(r"(\w[,;]? )?\b(?![A-Z]{1,3} |pH)([a-z]?[A-Z][\w+#.]*) $")

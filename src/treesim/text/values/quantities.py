@@ -30,6 +30,9 @@ _OF_MONEY = {"m": 10**6, "mil": 10**6, "b": 10**9}
 _SCALE = re.compile(rf"[ -]?([万亿億]|مليون|مليار|{LETTER}+)", re.IGNORECASE)
 _AND_A_HALF = re.compile(r" and a half\b", re.IGNORECASE)
 _BELOW_ZERO = " below zero"
+_WEEKDAYS_ONLY = re.compile(
+    r",? (\()?(?:(?:excluding|not counting|except) weekends|(?:working|business) days)(?(1)\)?)"
+)
 _UNIT_GAP = re.compile(r"(?: de | d'| of an? |[ -])?")
 _UNIT_END = re.compile(r"(?<=[^\W\u2e80-\ud7ff])(?![\w'/]|-\d)|(?<=[%°$€£¥¢₹₽₺.\u2e80-\ud7ff])")
 _SMALLER_UNIT = re.compile(r"(h|ft) \d\d? ?((?:m|in)\b)")  # "1h 30m" and "5 ft 11 in"
@@ -113,6 +116,8 @@ def _complete(text: str, value: Value, free: int, language: str) -> int:
         half += _read_half(text, value)
         if text.startswith(_BELOW_ZERO, value.stop):
             sign, value.stop = -1, value.stop + len(_BELOW_ZERO)
+        if units == names["days"] and (match := _WEEKDAYS_ONLY.match(text, value.stop)):
+            units, value.stop = names["working days"], match.end()
 
     def amounts(meanings: Iterable[Meaning]) -> list[Fraction]:
         if not half and sign == scale == 1:  # a fraction's arithmetic is slow
