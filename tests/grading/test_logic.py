@@ -57,6 +57,7 @@ def test_a_condition_that_is_left_out_is_named():
     found = rule_on_logic("The deposit is refunded.", reference, "")
     assert found.reason == 'The answer lacks a condition: "if the flat is clean".'
     assert rule_on_logic("The deposit is refunded for a clean flat.", reference, "") is None
+    assert rule_on_logic("Yes", "Yes, if both parents carry the gene.", "") is None
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,8 @@ def _own_condition(text: str, other: str, question: str) -> str | None:
     """One under which `text` says what `other` says outright."""
     if not _CONDITION.search(text) or _RESTRICTING.search(f"{other} {question}"):
         return None
-    stated = _keys(other)
+    if len(stated := _keys(other)) < 2:  # a bare yes or name leaves the details to the other text
+        return None
     for sentence in _sentences(text):
         if found := _CONDITION.search(sentence):
             own = _keys(_RESTRICTING.sub("", found[0]))
