@@ -5,6 +5,7 @@ A judge of points reads one fact at a time, and so sees neither.
 
 import re
 from collections.abc import Iterator, Set
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -114,8 +115,9 @@ def _sentences(text: str) -> list[str]:
     return [text[start:stop] for start, stop in sentence_spans(text)]
 
 
-def _keys(text: str) -> set[str]:
-    return {it.key for it in Passage(EditedText(text)).terms if it.content}
+@lru_cache(maxsize=4096)  # each link of one text meets each of the other's
+def _keys(text: str) -> frozenset[str]:
+    return frozenset(it.key for it in Passage(EditedText(text)).terms if it.content)
 
 
 def _wording(text: str) -> list[str]:
