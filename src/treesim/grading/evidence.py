@@ -11,7 +11,7 @@ import numpy as np
 from treesim.grading.final_answer import set_aside
 from treesim.grading.points import Claim
 from treesim.grading.statement import rarity
-from treesim.grading.terms import Passage, Term
+from treesim.grading.terms import Passage, Term, content_keys
 from treesim.resources.pipeline import Pipeline
 from treesim.text.edited import EditedText, Span
 from treesim.text.outline import Piece, pieces
@@ -108,7 +108,7 @@ class Statements:
 
     def beyond(self, known: str, used: Collection[Span]) -> list[Piece]:
         """The substantial statements that are no evidence, and that `known` has little of."""
-        keys = {term.key for term in _content(known)}
+        keys = content_keys(known)
         found = []
         for piece in self.pieces:
             start, stop = self._span(piece)
@@ -175,7 +175,7 @@ class Statements:
 
 
 def says_only(text: str, other: str) -> bool:
-    return {it.key for it in _content(text)} <= {it.key for it in _content(other)}
+    return content_keys(text) <= content_keys(other)
 
 
 def is_scattered(text: str, other: str) -> bool:

@@ -5,13 +5,11 @@ A judge of points reads one fact at a time, and so sees neither.
 
 import re
 from collections.abc import Iterator, Set
-from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from treesim.grading.ruling import Rule, Ruling
-from treesim.grading.terms import Passage, has_denial, quoted
-from treesim.text.edited import EditedText
+from treesim.grading.terms import content_keys, has_denial, quoted
 from treesim.text.sentences import sentence_spans
 
 _LINK = re.compile(
@@ -42,7 +40,9 @@ class _Link(NamedTuple):
 
     def agrees(self, other: "_Link") -> bool:
         """By the words that only one side of a link has."""
-        ours, theirs = ([_keys(a) - _keys(b) for a, b in (it, it[::-1])] for it in (self, other))
+        ours, theirs = (
+            [content_keys(a) - content_keys(b) for a, b in (it, it[::-1])] for it in (self, other)
+        )
         return all(map(_holds, theirs, ours))
 
 
@@ -81,13 +81,15 @@ def _own_condition(text: str, other: str, question: str) -> str | None:
     """One under which `text` says what `other` says outright."""
     if not _CONDITION.search(text) or _RESTRICTING.search(f"{other} {question}"):
         return None
-    if len(stated := _keys(other)) < 2:  # a bare yes or name leaves the details to the other text
+    if (
+        len(stated := content_keys(other)) < 2
+    ):  # a bare yes or name leaves the details to the other text
         return None
     for sentence in _sentences(text):
         if found := _CONDITION.search(sentence):
-            own = _keys(_RESTRICTING.sub("", found[0]))
-            is_new = bool(own) and own.isdisjoint(stated | _keys(question))
-            if is_new and _holds(_keys(sentence), stated):
+            own = content_keys(_RESTRICTING.sub("", found[0]))
+            is_new = bool(own) and own.isdisjoint(stated | content_keys(question))
+            if is_new and _holds(content_keys(sentence), stated):
                 return found[0]
     return None
 
@@ -113,11 +115,6 @@ def _holds(keys: Set[str], wanted: Set[str]) -> bool:
 
 def _sentences(text: str) -> list[str]:
     return [text[start:stop] for start, stop in sentence_spans(text)]
-
-
-@lru_cache(maxsize=4096)  # each link of one text meets each of the other's
-def _keys(text: str) -> frozenset[str]:
-    return frozenset(it.key for it in Passage(EditedText(text)).terms if it.content)
 
 
 def _wording(text: str) -> list[str]:

@@ -143,6 +143,11 @@ class Passage:
         return word == "unlike" or (self.word(number - 1), word) in _CONTRASTS
 
 
+@lru_cache(maxsize=4096)  # one text is compared with many
+def content_keys(text: str) -> frozenset[str]:
+    return frozenset(it.key for it in Passage(EditedText(text)).terms if it.content)
+
+
 def has_denial(text: str) -> bool:
     return not NEGATORS.isdisjoint(re.findall(r"n't|\w+", text.lower()))
 
